@@ -1,0 +1,140 @@
+//! The board, its queens and its solutions.
+
+mod solution;
+
+pub use solution::Solution;
+
+use crate::Error;
+
+/// A row's columns fit 32 bits, and a colour's diagonals 64.
+pub const MAX_SIZE: u32 = 32;
+
+/// `(row, column)`, from 0 at the top left.
+pub type Square = (u32, u32);
+
+/// The positions of a mask's set bits, in ascending order.
+#[inline(always)]
+pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros())?;
+        mask &= mask - 1;
+        Some(lowest)
+    })
+}
+
+pub fn attack(a: Square, b: Square) -> bool {
+    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    rows == 0 || columns == 0 || rows == columns
+}
+
+/// A board with queens on some rows, none attacking another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    n: u32,
+    /// The rows without a queen.
+    open_rows: u32,
+    /// For an open row, the columns that no queen attacks. For any other, its queen's column alone.
+    masks: [u32; MAX_SIZE as usize],
+}
+
+impl Board {
+    /// A board with fixed queens. A square that is named twice is one queen.
+    pub fn new(n: u32, queens: &[Square]) -> Result<Self, Error> {
+        if !(1..=MAX_SIZE).contains(&n) {
+            return Err(Error::Size(n));
+        }
+        let all = u32::MAX >> (MAX_SIZE - n);
+        let mut board = Board { n, open_rows: all, masks: [all; MAX_SIZE as usize] };
+        for &square in queens {
+            if square.0 >= n || square.1 >= n {
+                return Err(Error::OffBoard { square, n });
+            }
+            let rival = board.queens().find(|&queen| attack(queen, square));
+            match rival {
+                None => board = board.with(square),
+                Some(queen) if queen == square => {}
+                Some(queen) => return Err(Error::Attack(queen, square)),
+            }
+        }
+        Ok(board)
+    }
+
+    pub fn size(&self) -> u32 {
+        self.n
+    }
+
+    /// The rows without a queen, from the top.
+    pub fn open_rows(&self) -> impl Iterator<Item = u32> + use<> {
+        bits(self.open_rows)
+    }
+
+    pub fn open_row_count(&self) -> u32 {
+        self.open_rows.count_ones()
+    }
+
+    /// The columns of an open row that no queen attacks.
+    pub fn safe_columns(&self, row: u32) -> u32 {
+        self.masks[row as usize]
+    }
+
+    /// The column of a row's queen.
+    pub fn column(&self, row: u32) -> Option<u32> {
+        (self.open_rows >> row & 1 == 0).then(|| self.masks[row as usize].trailing_zeros())
+    }
+
+    /// The queens, from the top.
+    pub fn queens(&self) -> impl Iterator<Item = Square> {
+        (0..self.n).filter_map(|row| Some((row, self.column(row)?)))
+    }
+
+    /// The board with one more queen, on a safe square of an open row.
+    pub fn with(mut self, (row, column): Square) -> Self {
+        let queen = 1u32 << column;
+        for (other, mask) in (0u32..).zip(&mut self.masks) {
+            let distance = other.abs_diff(row);
+            *mask &= !(queen | queen << distance | queen >> distance);
+        }
+        self.masks[row as usize] = queen;
+        self.open_rows &= !(1 << row);
+        self
+    }
+
+    /// The safe squares of the first open row, from the left.
+    pub fn next_squares(&self) -> impl Iterator<Item = Square> + use<> {
+        let (row, columns) =
+            self.open_rows().next().map_or((0, 0), |row| (row, self.safe_columns(row)));
+        bits(columns).map(move |column| (row, column))
+    }
+
+    /// The board with left and right swapped.
+    pub fn mirrored(&self) -> Self {
+        Board { masks: self.masks.map(|mask| mask.reverse_bits() >> (MAX_SIZE - self.n)), ..*self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bad_boards_are_refused() {
+        assert_eq!(Board::new(0, &[]), Err(Error::Size(0)));
+        assert_eq!(Board::new(33, &[]), Err(Error::Size(33)));
+        assert_eq!(Board::new(8, &[(0, 8)]), Err(Error::OffBoard { square: (0, 8), n: 8 }));
+        for rival in [(4, 6), (0, 1), (6, 3), (5, 0)] {
+            assert_eq!(Board::new(8, &[(4, 1), rival]), Err(Error::Attack((4, 1), rival)));
+        }
+    }
+
+    #[test]
+    fn safe_columns_are_those_that_no_queen_attacks() {
+        let queens = [(0, 31), (17, 0), (31, 5)];
+        let board = Board::new(32, &[queens, queens].concat()).unwrap();
+        assert!(board.queens().eq(queens));
+        for row in board.open_rows() {
+            let safe =
+                (0..32).filter(|&column| queens.iter().all(|&queen| !attack(queen, (row, column))));
+            assert!(bits(board.safe_columns(row)).eq(safe));
+        }
+    }
+}

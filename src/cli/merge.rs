@@ -1,0 +1,105 @@
+//! `nqueens merge`.
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::json;
+
+use super::output::{self, Records};
+use super::progress::{Progress, When};
+use super::{signals, status, values, words};
+use crate::run::survey::Account;
+use crate::run::{self, Backend, Event, Ledger, Resources};
+
+pub const EXAMPLES: &str = "Examples:
+  nqueens merge q27/
+  nqueens merge route1.txt route2.txt          confirms one by the other
+  nqueens merge q27/ --audit 20";
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    files: status::Args,
+
+    /// Count K random pieces again, and compare
+    #[arg(long, value_name = "K", value_parser = values::within("an audit", 0..=u32::MAX), allow_negative_numbers = true)]
+    audit: Option<u32>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut accounts = status::survey(&args.files.paths)?.accounts;
+    let totals = accounts.iter().map(total).collect::<Result<Vec<_>>>()?;
+    let Some(&count) = totals.first() else {
+        bail!("there is no checkpoint in {:?}", args.files.paths[0])
+    };
+    for (place, ours) in accounts.iter().enumerate() {
+        for theirs in &accounts[place + 1..] {
+            Ledger::compare([(&ours.plan, &ours.ledger), (&theirs.plan, &theirs.ledger)])?;
+        }
+    }
+    if let Some(pieces) = args.audit {
+        signals::defer();
+        accounts
+            .iter_mut()
+            .try_for_each(|account| audit(account, pieces as usize))
+            .context("the audit failed")?;
+    }
+
+    let job = accounts[0].plan.job;
+    let independent = |account: &&Account| {
+        (account.plan.job.method, account.plan.job.route) != (job.method, job.route)
+    };
+    let witness = accounts.iter().find(independent).map(|account| account.plan.job);
+    if let Some(other) = witness {
+        say!(
+            "the count is confirmed: {} on route {} agrees with {} on route {}",
+            other.method,
+            other.route,
+            job.method,
+            job.route
+        );
+    }
+    let record = json!({
+        "n": job.problem.board.size(),
+        "count": count.to_string(),
+        "unique": job.problem.unique,
+        "place": Vec::from_iter(job.problem.board.queens()),
+        "method": job.method.name(),
+        "confirmed": witness.is_some(),
+        "core_seconds": output::seconds(accounts.iter().map(|account| account.ledger.busy.as_secs_f64()).sum()),
+    });
+    Ok(Records::new(args.files.format.format).print(&count.to_string(), &record)?)
+}
+
+fn total(account: &Account) -> Result<u128> {
+    let Account { plan, ledger, .. } = account;
+    ledger.total(plan)?.ok_or_else(|| {
+        let cure = status::missing_shards(account)
+            .unwrap_or_else(|| "resume it with its checkpoint".into());
+        anyhow!(
+            "`nqueens {}` is incomplete, with {} of {} done; {cure}",
+            plan.job,
+            ledger.done,
+            words::counted(plan.len(), "piece")
+        )
+    })
+}
+
+fn audit(Account { plan, ledger, .. }: &mut Account, count: usize) -> Result<()> {
+    let mut pieces = fastrand::choose_multiple(0..plan.len(), count.min(plan.len()));
+    pieces.sort_unstable();
+    let mut progress = Progress::new(When::Auto, "audit".into());
+    run::run(&Backend::new(plan, &Resources::default())?, &pieces, |event| -> Result<()> {
+        match event {
+            Event::Finished(record) => ledger.enter(record)?,
+            Event::Tick(done) => progress.update(done),
+        }
+        Ok(signals::check()?)
+    })?;
+    drop(progress);
+    say!(
+        "audit: {} of route {} counted again, with the same subtotals",
+        words::counted(pieces.len(), "piece"),
+        plan.job.route
+    );
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! The command line. Only this module prints.
+
+/// Writes a line on standard error. Unlike `eprintln!`, it does not panic when the terminal is gone.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($format)*);
+    }};
+}
+
+mod count;
+mod estimate;
+mod merge;
+mod options;
+mod output;
+mod progress;
+mod scale;
+mod selftest;
+mod show;
+mod signals;
+mod slurm;
+mod status;
+mod values;
+mod words;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::signals::Interrupted;
+use crate::Error;
+
+/// Counts the ways to put n queens on an n×n board so that none attacks another
+#[derive(Parser)]
+#[command(
+    name = "nqueens",
+    version,
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true
+)]
+#[command(subcommand_negates_reqs = true, max_term_width = 100)]
+#[command(override_usage = "nqueens [count] SIZES... [OPTIONS]\n       nqueens COMMAND [OPTIONS]")]
+#[command(after_help = "`nqueens COMMAND --help` has each command's options and examples.")]
+#[command(after_long_help = "Examples:
+  nqueens 8                 prints 92
+  nqueens 4..16 --time      a table, with the time of each count
+  nqueens solve 8           draws the first solution
+  nqueens scale 17          shows how this machine scales
+
+Exit status: 0 done, 1 failed or incomplete, 2 wrong usage, 128 + the signal when stopped.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    count: count::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the solutions (the default command)
+    #[command(after_long_help = count::EXAMPLES)]
+    Count(count::Args),
+    /// Show the first solution
+    #[command(after_long_help = show::SOLVE_EXAMPLES)]
+    Solve(show::Args),
+    /// Show all solutions, in order
+    #[command(after_long_help = show::LIST_EXAMPLES)]
+    List(show::ListArgs),
+    /// Time one count at several thread counts
+    #[command(after_long_help = scale::EXAMPLES)]
+    Scale(scale::Args),
+    /// Predict a count's time and memory from a sample
+    #[command(after_long_help = estimate::EXAMPLES)]
+    Estimate(estimate::Args),
+    /// Say how far some checkpoints have got
+    #[command(after_long_help = status::EXAMPLES)]
+    Status(status::Args),
+    /// Add up checkpoints, and print the count if complete
+    #[command(after_long_help = merge::EXAMPLES)]
+    Merge(merge::Args),
+    /// Submit a count to a Slurm cluster
+    #[command(after_long_help = slurm::EXAMPLES)]
+    Slurm(slurm::Args),
+    /// Check every method and back end on this machine
+    #[command(after_long_help = "Example:\n  nqueens selftest")]
+    Selftest(selftest::Args),
+    /// Print a completion script for a shell
+    #[command(after_long_help = "Example:\n  source <(nqueens completions bash)")]
+    Completions {
+        /// The shell to complete for
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_long_help = "Example:\n  nqueens man | man -l -")]
+    Man,
+}
+
+/// The command was used wrongly.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let Err(error) = parse_and_run() else { return ExitCode::SUCCESS };
+    if output::is_closed_pipe(&error) {
+        return ExitCode::SUCCESS;
+    }
+    say!("nqueens: {error:#}");
+    let misused = matches!(
+        error.downcast_ref(),
+        Some(
+            Error::Size(_)
+                | Error::Threads(_)
+                | Error::OffBoard { .. }
+                | Error::Attack(..)
+                | Error::Conflict(..)
+        )
+    );
+    ExitCode::from(match error.downcast_ref::<Interrupted>() {
+        Some(interrupted) => interrupted.exit_status(),
+        None if misused || error.is::<Usage>() => 2,
+        None => 1,
+    })
+}
+
+fn parse_and_run() -> Result<()> {
+    // The top level takes `count`'s options, but its help would not fit a screen with them.
+    let arguments =
+        Cli::command().mut_args(|argument| argument.hide_short_help(true)).try_get_matches();
+    let cli = match arguments
+        .and_then(|matches| <Cli as clap::FromArgMatches>::from_arg_matches(&matches))
+    {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => return Ok(help.print()?),
+        Err(help) if help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            help.exit()
+        }
+        Err(error) => return Err(Usage(one_line(&error)).into()),
+    };
+    signals::install()?;
+    match cli.command.unwrap_or(Command::Count(cli.count)) {
+        Command::Count(args) => count::run(&args),
+        Command::Solve(args) => show::solve(&args),
+        Command::List(args) => show::list(&args),
+        Command::Scale(args) => scale::run(&args),
+        Command::Estimate(args) => estimate::run(&args),
+        Command::Status(args) => status::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Slurm(args) => slurm::run(&args),
+        Command::Selftest(args) => selftest::run(&args),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nqueens", &mut script);
+            Ok(output::Stdout::new().finish_with(&script)?)
+        }
+        Command::Man => Ok(output::Stdout::new().finish_with(&manual()?)?),
+    }
+}
+
+/// clap's cause and tips, without its usage and its pointer to `--help`.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let useful = |paragraph: &&str| {
+        !["Usage:", "For more information", "  tip: to pass"]
+            .iter()
+            .any(|start| paragraph.starts_with(start))
+    };
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n").filter(useful);
+    Vec::from_iter(
+        paragraphs.map(|paragraph| Vec::from_iter(paragraph.split_whitespace()).join(" ")),
+    )
+    .join("; ")
+}
+
+/// One page, with a section for each command's options and examples.
+fn manual() -> io::Result<Vec<u8>> {
+    let (command, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
+    let man = clap_mangen::Man::new(command.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_extra_section(&mut page)?;
+    for subcommand in command.get_subcommands() {
+        let (man, mut sections) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
+        man.render_description_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        man.render_extra_section(&mut sections)?;
+        writeln!(page, ".SH \"nqueens {}\"", subcommand.get_name())?;
+        page.extend(
+            sections
+                .split_inclusive(|&byte| byte == b'\n')
+                .flat_map(|line| if line.starts_with(b".SH ") { b".PP\n" } else { line }),
+        );
+    }
+    let page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH DESCRIPTION");
+    // Examples are indented, and must keep their line breaks.
+    Ok(page.replace("\n  nqueens", "\n.br\n  nqueens").into_bytes())
+}

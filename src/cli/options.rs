@@ -1,0 +1,133 @@
+//! The options that several commands share.
+
+use anyhow::Result;
+
+use super::Usage;
+use super::values::{self, DeviceChoice, MethodChoice, Place, SimdChoice};
+use crate::Error;
+use crate::board::Board;
+use crate::run::{Plan, Problem, Request, Resources, Route};
+
+#[derive(clap::Args)]
+pub struct Queens {
+    /// Fix a queen, as 4,1 or b4; may be repeated
+    ///
+    /// A square is row,column from 0 at the top left, or a chess square with a1 at the bottom left.
+    #[arg(long, value_name = "SQUARE", value_parser = values::place, allow_hyphen_values = true)]
+    place: Vec<Place>,
+}
+
+impl Queens {
+    /// Errors name the squares as the user wrote them.
+    pub fn board(&self, n: u32) -> Result<Board> {
+        let off_board = |place: &Place| {
+            let last = n - 1;
+            Usage(format!(
+                "the square {} is off the {n}×{n} board, whose rows and columns are 0 to {last}",
+                place.text
+            ))
+        };
+        let squares =
+            self.place.iter().map(|place| place.square(n).ok_or_else(|| off_board(place)));
+        let squares = squares.collect::<Result<Vec<_>, _>>()?;
+        let text =
+            |square| &self.place[squares.iter().position(|&own| own == square).unwrap_or(0)].text;
+        Board::new(n, &squares).map_err(|error| match error {
+            Error::Attack(a, b) => {
+                Usage(format!("the queens at {} and {} attack each other", text(a), text(b))).into()
+            }
+            error => error.into(),
+        })
+    }
+}
+
+/// How a method runs.
+#[derive(clap::Args)]
+pub struct Tuning {
+    /// auto, avx512, avx2, neon or portable
+    ///
+    /// The instruction set. `auto` takes the fastest that the processor has.
+    #[arg(long, value_name = "SET", ignore_case = true, hide_possible_values = true)]
+    simd: Option<SimdChoice>,
+
+    /// Rows that a search fills before it splits
+    ///
+    /// At least 2, and cut down to fit the board. The default is 2, or with a checkpoint as many as
+    /// keep the pieces short.
+    #[arg(long, value_name = "K", value_parser = values::within("a split", 2..=u32::MAX), allow_negative_numbers = true)]
+    split_rows: Option<u32>,
+
+    /// The most memory to use, as 512M or 4G
+    ///
+    /// In powers of 1024. The default is half of what the machine or the cgroup has.
+    #[arg(long, value_name = "SIZE", value_parser = values::memory, allow_hyphen_values = true)]
+    memory: Option<u64>,
+}
+
+impl Tuning {
+    pub fn request(&self, problem: Problem) -> Request {
+        let resources = Resources {
+            simd: self.simd.and_then(SimdChoice::chosen),
+            memory: self.memory,
+            ..Resources::default()
+        };
+        Request { split_rows: self.split_rows, resources, ..Request::new(problem) }
+    }
+}
+
+/// What to count, and how.
+#[derive(clap::Args)]
+pub struct Counting {
+    /// Threads [default: the usable cores]
+    #[arg(short, long, short_alias = 'j', value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<u32>,
+
+    /// auto, colour, bitmask, iterative or recursive
+    ///
+    /// The default, `auto`, takes the fastest that can do the job: the colour join from n = 14, and
+    /// otherwise, or with --place or --split-rows, the bitmask search.
+    #[arg(short, long, value_name = "NAME", ignore_case = true, hide_possible_values = true)]
+    method: Option<MethodChoice>,
+
+    /// Count rotations and reflections once
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    queens: Queens,
+
+    #[command(flatten)]
+    tuning: Tuning,
+
+    /// cpu, or gpu for every visible CUDA device
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    device: Option<DeviceChoice>,
+
+    /// Route 2 gets there by other intermediate results
+    #[arg(long, value_name = "1|2", value_parser = values::route)]
+    route: Option<Route>,
+}
+
+impl Counting {
+    /// The request for one size, with its options checked.
+    pub fn request(&self, n: u32, stored: bool) -> Result<Request> {
+        let mut request =
+            self.tuning.request(Problem { board: self.queens.board(n)?, unique: self.unique });
+        request.method = self.method.and_then(MethodChoice::chosen);
+        request.route = self.route.unwrap_or_default();
+        request.stored = stored;
+        request.resources.threads = self.threads.map(|threads| threads as usize);
+        request.resources.device = self.device.map(DeviceChoice::chosen).unwrap_or_default();
+        request.check()?;
+        Ok(request)
+    }
+}
+
+/// A request's plan, with a warning if it had to give up the colour join.
+pub fn plan(request: &Request) -> Result<Plan> {
+    let (plan, shortage) = request.plan()?;
+    if let Some(shortage) = shortage {
+        say!("nqueens: {shortage}, so the much slower bitmask search is used; see --memory");
+    }
+    Ok(plan)
+}

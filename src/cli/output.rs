@@ -1,0 +1,140 @@
+//! Where results go: standard output and files, as text, JSON or CSV.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+pub struct FormatOption {
+    /// text, json or csv
+    #[arg(
+        short,
+        long,
+        default_value = "text",
+        ignore_case = true,
+        hide_possible_values = true,
+        hide_default_value = true
+    )]
+    pub format: Format,
+}
+
+/// Buffered standard output, whose errors say where they come from.
+pub struct Stdout(BufWriter<StdoutLock<'static>>);
+
+impl Stdout {
+    pub fn new() -> Self {
+        Stdout(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
+    }
+
+    pub fn finish_with(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_all(bytes)?;
+        self.flush()
+    }
+}
+
+fn on_stdout(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(on_stdout)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(on_stdout)
+    }
+}
+
+/// Whether the reader of the output has merely seen enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Writes results that all have the same fields.
+pub struct Records {
+    format: Format,
+    header_due: bool,
+}
+
+impl Records {
+    pub fn new(format: Format) -> Self {
+        Records { format, header_due: format == Format::Csv }
+    }
+
+    /// Writes `text`, or the fields of the object `record`, as a line.
+    pub fn write(&mut self, out: &mut impl Write, text: &str, record: &Value) -> io::Result<()> {
+        match self.format {
+            Format::Text => writeln!(out, "{text}"),
+            Format::Json => writeln!(out, "{record}"),
+            Format::Csv => {
+                let (fields, mut csv) = (
+                    record.as_object().expect("a record is an object"),
+                    csv::Writer::from_writer(Vec::new()),
+                );
+                if std::mem::take(&mut self.header_due) {
+                    csv.write_record(fields.keys())?;
+                }
+                csv.write_record(fields.values().map(|value| cell(value, " ")))?;
+                out.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
+            }
+        }
+    }
+
+    /// Writes to standard output, at once.
+    pub fn print(&mut self, text: &str, record: &Value) -> io::Result<()> {
+        let mut out = Stdout::new();
+        self.write(&mut out, text, record)?;
+        out.flush()
+    }
+}
+
+/// A list's items are separated by spaces, and a square's row and column by a comma.
+fn cell(value: &Value, separator: &str) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            Vec::from_iter(items.iter().map(|item| cell(item, ","))).join(separator)
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A file that is written once the work is done, but is tried before it starts.
+pub struct OutputFile<'a>(&'a Path);
+
+impl<'a> OutputFile<'a> {
+    /// Leaves the file as it was.
+    pub fn check(path: &'a Path) -> Result<Self> {
+        let tried = match File::create_new(path) {
+            Ok(_) => fs::remove_file(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                File::options().append(true).open(path).map(drop)
+            }
+            Err(error) => Err(error),
+        };
+        tried.with_context(|| format!("cannot write {path:?}")).map(|()| OutputFile(path))
+    }
+
+    pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
+        fs::write(self.0, contents).with_context(|| format!("cannot write {:?}", self.0))
+    }
+}
+
+/// Seconds for a record, to the microsecond.
+pub fn seconds(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
+}

@@ -1,0 +1,224 @@
+//! Reads the values of arguments: sizes, thread counts, amounts of memory and squares.
+
+use std::ops::RangeInclusive;
+
+use clap::ValueEnum;
+
+use crate::board::{MAX_SIZE, Square};
+use crate::run::{Device, MAX_THREADS, Method, ROUTES, Route};
+use crate::simd::Simd;
+
+fn number(text: &str, what: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!("{what} is a whole number from {} to {}", range.start(), range.end())
+    })
+}
+
+/// Reads a whole number in a range, and names the range otherwise.
+pub fn within(
+    what: &'static str,
+    range: RangeInclusive<u32>,
+) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| number(text, what, range.clone())
+}
+
+pub fn size(text: &str) -> Result<u32, String> {
+    number(text, "a size", 1..=MAX_SIZE)
+}
+
+pub fn threads(text: &str) -> Result<u32, String> {
+    number(text, "a thread count", 1..=MAX_THREADS as u32)
+}
+
+/// Numbers and inclusive ranges, separated by commas or spaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct List {
+    pub numbers: Vec<u32>,
+    /// Whether it was written as one bare number.
+    pub single: bool,
+}
+
+fn list(text: &str, item: fn(&str) -> Result<u32, String>) -> Result<List, String> {
+    let mut numbers = Vec::new();
+    for part in text.split(',').filter(|part| !part.trim().is_empty()) {
+        match ["..=", "..", "-"].iter().find_map(|dots| part.split_once(dots)) {
+            Some((first, last)) => match (item(first)?, item(last)?) {
+                (first, last) if first <= last => numbers.extend(first..=last),
+                (first, last) => {
+                    return Err(format!("a range goes upwards, as in {last}..{first}"));
+                }
+            },
+            None => {
+                numbers.extend(part.split_whitespace().map(item).collect::<Result<Vec<_>, _>>()?)
+            }
+        }
+    }
+    match numbers[..] {
+        [] => item("").map(|_| unreachable!("no number is empty")),
+        _ => Ok(List { numbers, single: item(text).is_ok() }),
+    }
+}
+
+pub fn sizes(text: &str) -> Result<List, String> {
+    list(text, size)
+}
+
+pub fn thread_counts(text: &str) -> Result<List, String> {
+    list(text, threads)
+}
+
+/// Bytes, from `512M`, `1.5G`, `4GB` or `4GiB`, all in powers of 1024.
+pub fn memory(text: &str) -> Result<u64, &'static str> {
+    let config = parse_size::Config::new().with_binary();
+    config
+        .parse_size(text.trim())
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .ok_or("an amount of memory looks like 512M, 4G or 4GiB")
+}
+
+/// A square as it was written. A chess square's row depends on the board's size.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub text: String,
+    column: u32,
+    row: Row,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Row {
+    FromTop(u32),
+    Rank(u32),
+}
+
+impl Place {
+    /// `None` if it is off the board.
+    pub fn square(&self, n: u32) -> Option<Square> {
+        let row = match self.row {
+            Row::FromTop(row) => row,
+            Row::Rank(rank) => n.checked_sub(rank)?,
+        };
+        (row < n && self.column < n).then_some((row, self.column))
+    }
+}
+
+pub fn place(text: &str) -> Result<Place, &'static str> {
+    let text = text.trim();
+    let inside = [('[', ']'), ('(', ')')]
+        .iter()
+        .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let pair = || {
+        let (row, column) = inside.unwrap_or(text).split_once(',')?;
+        Some((Row::FromTop(row.trim().parse().ok()?), column.trim().parse().ok()?))
+    };
+    let chess = || {
+        let file = text.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
+        Some((Row::Rank(text[1..].parse().ok()?), u32::from(file - b'a')))
+    };
+    let (row, column) = pair()
+        .or_else(chess)
+        .ok_or("a square is row,column from 0 (4,1) or a chess square (b4)")?;
+    Ok(Place { text: Vec::from_iter(text.split_whitespace()).concat(), column, row })
+}
+
+pub fn route(text: &str) -> Result<Route, String> {
+    number(text, "a route", 1..=2).map(|number| ROUTES[number as usize - 1])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum MethodChoice {
+    Auto,
+    #[value(alias = "color")]
+    Colour,
+    Bitmask,
+    Iterative,
+    Recursive,
+}
+
+impl MethodChoice {
+    pub fn chosen(self) -> Option<Method> {
+        match self {
+            MethodChoice::Auto => None,
+            MethodChoice::Colour => Some(Method::Colour),
+            MethodChoice::Bitmask => Some(Method::Bitmask),
+            MethodChoice::Iterative => Some(Method::Iterative),
+            MethodChoice::Recursive => Some(Method::Recursive),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum SimdChoice {
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+impl SimdChoice {
+    pub fn chosen(self) -> Option<Simd> {
+        match self {
+            SimdChoice::Auto => None,
+            SimdChoice::Avx512 => Some(Simd::Avx512),
+            SimdChoice::Avx2 => Some(Simd::Avx2),
+            SimdChoice::Neon => Some(Simd::Neon),
+            SimdChoice::Portable => Some(Simd::Portable),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum DeviceChoice {
+    Cpu,
+    Gpu,
+}
+
+impl DeviceChoice {
+    pub fn chosen(self) -> Device {
+        match self {
+            DeviceChoice::Cpu => Device::Cpu,
+            DeviceChoice::Gpu => Device::Gpu,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_ranges() {
+        for text in ["4..6", "4..=6", "4-6", "4,5,6", " 4, 5 ,6,", "4 5 6", "4 .. 5,6"] {
+            assert_eq!(sizes(text), Ok(List { numbers: vec![4, 5, 6], single: false }), "{text}");
+        }
+        assert!(sizes(" 8\r").unwrap().single && !sizes("8..8").unwrap().single);
+        for text in ["", ",", "0", "-1", "33", "4..", "..4", "9..4", "1..2..3", "8.0", "eight"] {
+            assert!(sizes(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_is_in_powers_of_1024() {
+        for text in ["1536M", "1536mb", "1536 MiB", "1.5G", "1610612736"] {
+            assert_eq!(memory(text), Ok(1536 << 20), "{text}");
+        }
+        for text in ["", "0", "-1G", "G", "4X", "lots", "99999999999999T"] {
+            assert!(memory(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn squares() {
+        for text in ["4,1", "[4,1]", "(4, 1)", " 4 , 1 ", "b4", "B4"] {
+            assert_eq!(place(text).unwrap().square(8), Some((4, 1)), "{text}");
+        }
+        for text in ["8,0", "0,8", "a0", "a9", "i1"] {
+            assert_eq!(place(text).unwrap().square(8), None, "{text}");
+        }
+        for text in ["", "4", "4,1,2", "[4,1)", "-1,0", "é4", "b"] {
+            assert!(place(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `nqueens` command.
+
+fn main() -> std::process::ExitCode {
+    nqueens::__private::main()
+}

@@ -1,0 +1,71 @@
+//! Published counts. They check an answer, and never give one.
+//!
+//! The figures are from the On-Line Encyclopedia of Integer Sequences (oeis.org, CC BY-SA 4.0).
+
+/// Q(n) for n = 1 to 27: sequence A000170.
+const ALL: [u128; 27] = [
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2_680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+];
+
+/// The same up to rotation and reflection: sequence A002562.
+const UNIQUE: [u128; 27] = [
+    1,
+    0,
+    0,
+    1,
+    2,
+    1,
+    6,
+    12,
+    46,
+    92,
+    341,
+    1_787,
+    9_233,
+    45_752,
+    285_053,
+    1_846_955,
+    11_977_939,
+    83_263_591,
+    621_012_754,
+    4_878_666_808,
+    39_333_324_973,
+    336_376_244_042,
+    3_029_242_658_210,
+    28_439_272_956_934,
+    275_986_683_743_434,
+    2_789_712_466_510_289,
+    29_363_495_934_315_694,
+];
+
+/// The published count of a size, if there is one.
+pub fn count(n: u32, unique: bool) -> Option<u128> {
+    let counts = if unique { UNIQUE } else { ALL };
+    counts.get(n.checked_sub(1)? as usize).copied()
+}

@@ -1,0 +1,57 @@
+//! The memory that this process could have.
+
+use std::fs;
+use std::path::Path;
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// The machine's memory, or a cgroup's limit if that is less, in bytes.
+pub fn memory() -> u64 {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    cgroup_limit(&membership, Path::new("/sys/fs/cgroup"))
+        .unwrap_or(u64::MAX)
+        .min(system.total_memory())
+}
+
+/// The least limit of the process's cgroup and its ancestors. sysinfo reads only the root's, and
+/// Slurm puts a job's limit far below that.
+fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
+    let limits = membership.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (folder, file) = match controllers {
+            "" => ("", "memory.max"),
+            "memory" => ("memory", "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let limit = |group| {
+            fs::read_to_string(root.join(folder).join(group).join(file)).ok()?.trim().parse().ok()
+        };
+        Path::new(group).ancestors().filter_map(limit).min()
+    });
+    limits.min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_limit_of_a_cgroup_and_its_ancestors_holds() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("job/step/memory.max", "max"),
+            ("job/memory.max", "4096"),
+            ("memory/old/memory.limit_in_bytes", "512"),
+        ] {
+            let file = root.path().join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, format!("{limit}\n")).unwrap();
+        }
+        assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(4096));
+        assert_eq!(cgroup_limit("5:cpu:/job\n4:memory:/old\n", root.path()), Some(512));
+        assert_eq!(cgroup_limit("0::/\n", root.path()), None);
+    }
+}

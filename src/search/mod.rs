@@ -1,0 +1,47 @@
+//! What the three row-by-row searches share: the split into pieces, the stealing of work inside a
+//! piece, and solutions in order.
+
+mod solutions;
+mod split;
+mod subtree;
+#[cfg(test)]
+mod tests;
+
+pub use solutions::Solutions;
+pub use split::Split;
+pub use subtree::Counter;
+
+use crate::backtrack::{Step, iterative, recursive};
+use crate::bitmask::plain;
+use crate::board::Board;
+
+/// A way to search row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    Bitmask,
+    Iterative,
+    Recursive,
+}
+
+impl Search {
+    /// Takes every step towards the solutions of `board`, until `visit` fails.
+    pub fn steps<E>(
+        self,
+        board: &Board,
+        visit: &mut impl FnMut(Step) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Search::Bitmask => plain::search(board, visit),
+            Search::Iterative => iterative::search(board, visit),
+            Search::Recursive => recursive::search(board, visit),
+        }
+    }
+
+    /// Takes every step towards the solutions of `board`.
+    fn all_steps(self, board: &Board, mut visit: impl FnMut(Step)) {
+        let Ok(()) = self.steps(board, &mut |step| {
+            visit(step);
+            Ok::<(), std::convert::Infallible>(())
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! All solutions of a board, in lexicographic order and in constant memory.
+
+use std::iter::{Flatten, FusedIterator};
+use std::{fmt, vec};
+
+use rayon::prelude::*;
+
+use super::Search;
+use crate::backtrack::Step;
+use crate::bitmask::vector;
+use crate::board::{Board, Solution};
+use crate::simd::Simd;
+
+/// The open rows of a *twig*, a subtree whose solutions are held at once. They are a few thousand
+/// at most.
+const TWIG_ROWS: u32 = 12;
+
+/// The twigs that are searched at once, on all cores.
+const MOST_TWIGS: usize = 64;
+
+/// A large board has wide stretches without a solution. So the bitmask search first counts each
+/// subtree with this many open rows on the vector kernel, and skips it if it is empty.
+const SCOUTED_ROWS: u32 = 16;
+
+/// On smaller boards, few such subtrees are empty.
+const SMALLEST_SCOUTED: u32 = 24;
+
+/// An iterator over solutions, in lexicographic order. See [`solutions`](crate::solutions).
+pub struct Solutions {
+    search: Search,
+    simd: Simd,
+    /// The subtrees still to search, the next one last.
+    waiting: Vec<Board>,
+    /// The twigs in the next round. It grows, so that the first solution comes soon.
+    round: usize,
+    found: Flatten<vec::IntoIter<Vec<Solution>>>,
+}
+
+impl Solutions {
+    pub(crate) fn new(board: Board, search: Search) -> Self {
+        let simd = Simd::fastest(Simd::has_words);
+        Solutions {
+            search,
+            simd,
+            waiting: vec![board],
+            round: 1,
+            found: Vec::new().into_iter().flatten(),
+        }
+    }
+
+    fn next_twig(&mut self) -> Option<Board> {
+        loop {
+            let board = self.waiting.pop()?;
+            let open = board.open_row_count();
+            if open <= TWIG_ROWS {
+                return Some(board);
+            }
+            let scouted = self.search == Search::Bitmask
+                && open == SCOUTED_ROWS
+                && board.size() >= SMALLEST_SCOUTED;
+            let barren = board.open_rows().any(|row| board.safe_columns(row) == 0)
+                || scouted && vector::count(&board, self.simd) == 0;
+            if !barren {
+                let first = self.waiting.len();
+                self.waiting.extend(board.next_squares().map(|square| board.with(square)));
+                self.waiting[first..].reverse();
+            }
+        }
+    }
+
+    fn of_twig(search: Search, board: &Board) -> Vec<Solution> {
+        let (mut solution, mut found) = (Solution::begin(board), Vec::new());
+        search.all_steps(board, |step| match step {
+            Step::Place(square) => solution.place(square),
+            Step::Backtrack(_) => {}
+            Step::Solved => found.push(solution),
+        });
+        found
+    }
+}
+
+impl Iterator for Solutions {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        loop {
+            if let Some(solution) = self.found.next() {
+                return Some(solution);
+            }
+            let (search, twigs) =
+                (self.search, Vec::from_iter((0..self.round).map_while(|_| self.next_twig())));
+            self.round = MOST_TWIGS.min(2 * self.round);
+            let found: Vec<_> = match &twigs[..] {
+                [] => return None,
+                [twig] => vec![Self::of_twig(search, twig)],
+                _ => twigs.par_iter().map(|twig| Self::of_twig(search, twig)).collect(),
+            };
+            self.found = found.into_iter().flatten();
+        }
+    }
+}
+
+impl FusedIterator for Solutions {}
+
+impl fmt::Debug for Solutions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Solutions").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,77 @@
+//! The pieces of a search: the ways to fill its first open rows, halved by the mirror.
+//!
+//! Checkpoints name pieces by number, so nothing in this file may change which subtree a number
+//! stands for. `docs/checkpoints.md` states the order.
+
+use crate::board::{Board, Square};
+use crate::run::Route;
+
+/// A deeper split would take too much memory to list. Its further rows are split inside the pieces.
+const MOST_PIECES: usize = 1 << 21;
+
+/// A queen, and the place in the level above of the board that it was added to.
+#[derive(Clone, Copy)]
+struct Node {
+    parent: u32,
+    row: u8,
+    column: u8,
+}
+
+pub struct Split {
+    root: Board,
+    route: Route,
+    /// For each row of the split, its boards in lexicographic order. The last are the pieces.
+    levels: Vec<Vec<Node>>,
+}
+
+impl Split {
+    /// `rows` is at most the board's open rows.
+    pub fn new(board: Board, rows: u32, route: Route) -> Self {
+        // Where the mirror cannot halve the board, route 2 searches its image.
+        let root = if route == Route::Second { board.mirrored() } else { board };
+        let mut split = Split { root, route, levels: Vec::new() };
+        for _ in 0..rows {
+            let nodes = (0..split.len()).flat_map(|parent| {
+                let node = move |(row, column): Square| Node {
+                    parent: parent as u32,
+                    row: row as u8,
+                    column: column as u8,
+                };
+                split.kept_squares(split.board(parent)).map(node)
+            });
+            let level = Vec::from_iter(nodes.take(MOST_PIECES + 1));
+            if level.len() > MOST_PIECES {
+                break;
+            }
+            split.levels.push(level);
+        }
+        split
+    }
+
+    /// While a board is its own mirror image, only one half of the next row is kept.
+    fn kept_squares(&self, board: Board) -> impl Iterator<Item = Square> + use<> {
+        let (halved, route) = (board == board.mirrored(), self.route);
+        board.next_squares().filter(move |&(_, column)| match route {
+            _ if !halved => true,
+            Route::First => 2 * column < board.size(),
+            Route::Second => 2 * column + 1 >= board.size(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.levels.last().map_or(1, Vec::len)
+    }
+
+    pub fn board(&self, piece: usize) -> Board {
+        let add = |(board, place): (Board, usize), level: &Vec<Node>| {
+            let Node { parent, row, column } = level[place];
+            (board.with((row.into(), column.into())), parent as usize)
+        };
+        self.levels.iter().rfold((self.root, piece), add).0
+    }
+
+    /// How many solutions each of a piece's stands for.
+    pub fn weight(&self, board: &Board) -> u128 {
+        if self.root == self.root.mirrored() && *board != board.mirrored() { 2 } else { 1 }
+    }
+}

@@ -1,0 +1,92 @@
+//! Holds every instruction set to what the traits promise.
+
+use std::array::from_fn;
+
+use fastrand::Rng;
+
+use super::*;
+
+struct Check(u64);
+
+impl WordKernel for Check {
+    type Output = ();
+
+    fn run<I: WordOps>(self, isa: I) {
+        let mut rng = Rng::with_seed(self.0);
+        let mut sparse = || from_fn(|_| if rng.bool() { rng.u32(..) } else { 0 });
+        let (a, b): ([u32; 16], [u32; 16]) = (sparse(), sparse());
+        let (x, y, by, lanes) =
+            (isa.load(&a), isa.load(&b), rng.u32(..32), rng.u32(..1 << I::LANES));
+        let packed = |words, lanes: u32| {
+            let mut to = [0; 16];
+            isa.compress(words, lanes, &mut to);
+            to[..lanes.count_ones() as usize].to_vec()
+        };
+        let expect = |words, plain: &dyn Fn(usize) -> u32| {
+            assert_eq!(
+                packed(words, (1 << I::LANES) - 1),
+                Vec::from_iter((0..I::LANES).map(plain))
+            );
+        };
+        expect(isa.and(x, y), &|i| a[i] & b[i]);
+        expect(isa.or(x, y), &|i| a[i] | b[i]);
+        expect(isa.without(x, y), &|i| a[i] & !b[i]);
+        expect(isa.sub(x, y), &|i| a[i].wrapping_sub(b[i]));
+        expect(isa.shift_left(x, isa.splat(by)), &|i| a[i] << by);
+        expect(isa.shift_right(x, isa.splat(by)), &|i| a[i] >> by);
+        let both = (0..I::LANES).filter(|&i| a[i] != 0 && b[i] != 0).map(|i| 1 << i).sum();
+        assert_eq!(isa.both_nonzero(x, y), both);
+        let chosen = (0..I::LANES).filter(|i| lanes >> i & 1 == 1).map(|i| a[i]);
+        assert_eq!(packed(x, lanes), Vec::from_iter(chosen));
+    }
+}
+
+impl ByteKernel for Check {
+    type Output = ();
+
+    fn run<I: ByteOps>(self, isa: I) {
+        let mut rng = Rng::with_seed(self.0);
+        let density = rng.choice([1, 4, 200]).unwrap();
+        let lines: [Line; LINE] =
+            from_fn(|_| Line(from_fn(|_| if rng.u8(..) < density { rng.u8(..) } else { 0 })));
+        let (a, b) = (lines[0].0, lines[1].0);
+        let (x, y) = (isa.load(&lines[0]), isa.load(&lines[1]));
+        assert_eq!(isa.line(isa.add(x, y)).0, from_fn(|i| a[i].wrapping_add(b[i])));
+        assert_eq!(isa.line(isa.count_ones(x)).0, a.map(|byte| byte.count_ones() as u8));
+        assert_eq!(isa.any_less(x, y), (0..LINE).any(|i| a[i] < b[i]));
+        assert_eq!(isa.less(x, y), (0..LINE).map(|i| u64::from(a[i] < b[i]) << i).sum());
+        let sums = isa.line(isa.multiply_add(isa.multiply_add(isa.splat(0), x, y), x, x)).0;
+        let products: u32 =
+            (0..LINE).map(|i| u32::from(a[i]) * (u32::from(a[i]) + u32::from(b[i]))).sum();
+        assert_eq!(
+            sums.as_chunks().0.iter().map(|&sum| u32::from_le_bytes(sum)).sum::<u32>(),
+            products
+        );
+        assert_eq!(isa.nonzero(x), (0..LINE).map(|i| u64::from(a[i] != 0) << i).sum());
+
+        let mut turned = [Line::ZERO; LINE];
+        transpose(isa, &lines, &mut turned);
+        assert_eq!(turned, from_fn(|i| Line(from_fn(|j| lines[j].0[i]))));
+
+        let (words, taken) = (from_fn(|_| rng.u64(..)), 1 << rng.u32(..64));
+        let mut to = [0; 8];
+        let kept = isa.keep_disjoint(&words, taken, &mut to);
+        assert_eq!(kept, (0..8).map(|i| u8::from(words[i] & taken == 0) << i).sum());
+        let disjoint = Vec::from_iter(words.into_iter().filter(|word| word & taken == 0));
+        assert_eq!(to[..disjoint.len()], disjoint);
+    }
+}
+
+#[test]
+fn word_operations_match_plain_arithmetic() {
+    for simd in Simd::testable(Simd::has_words) {
+        (0..200).for_each(|seed| simd.run_words(Check(seed)).unwrap());
+    }
+}
+
+#[test]
+fn byte_operations_match_plain_arithmetic() {
+    for simd in Simd::testable(Simd::has_bytes) {
+        (0..200).for_each(|seed| simd.run_bytes(Check(seed)).unwrap());
+    }
+}

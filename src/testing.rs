@@ -1,0 +1,31 @@
+//! Helpers for the unit tests.
+
+use std::io::Write;
+
+use fastrand::Rng;
+
+use crate::board::{Board, Square, bits};
+
+/// Says that a test left something out. It writes past the harness, which hides what passing tests
+/// print.
+pub fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+}
+
+/// A random solution, from the top row down. The size must have one.
+pub fn random_solution(n: u32, rng: &mut Rng) -> Vec<Square> {
+    loop {
+        let mut board = Board::new(n, &[]).unwrap();
+        while let Some(row) =
+            board.open_rows().min_by_key(|&row| board.safe_columns(row).count_ones())
+        {
+            let Some(column) = rng.choice(Vec::from_iter(bits(board.safe_columns(row)))) else {
+                break;
+            };
+            board = board.with((row, column));
+        }
+        if board.open_row_count() == 0 {
+            return board.queens().collect();
+        }
+    }
+}
