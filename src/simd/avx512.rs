@@ -1,4 +1,4 @@
-//! AVX-512. The two kernels ask for their features apart, since Skylake servers can run only one.
+//! AVX-512. Each kernel asks only for the features that it uses.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -8,8 +8,9 @@ use super::{ByteOps, Isa, Line, WordOps, operations};
 #[derive(Clone, Copy)]
 pub struct Words(());
 
+/// Skylake and Cascade Lake servers lack `BITALG`, and count bits with shuffles from a table.
 #[derive(Clone, Copy)]
-pub struct Bytes(());
+pub struct Bytes<const BITALG: bool>(());
 
 impl Words {
     pub fn detect() -> Option<Self> {
@@ -18,12 +19,12 @@ impl Words {
     }
 }
 
-impl Bytes {
+impl<const BITALG: bool> Bytes<BITALG> {
     pub fn detect() -> Option<Self> {
         let present = Words::detect().is_some()
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512bitalg");
+            && (!BITALG || is_x86_feature_detected!("avx512bitalg"));
         present.then_some(Bytes(()))
     }
 }
@@ -40,15 +41,19 @@ impl Isa for Words {
     }
 }
 
-impl Isa for Bytes {
+impl<const BITALG: bool> Isa for Bytes<BITALG> {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        fn with_bitalg<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
+        fn without_bitalg<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         // SAFETY: `detect` found these features.
-        unsafe { enabled(work) }
+        unsafe { if BITALG { with_bitalg(work) } else { without_bitalg(work) } }
     }
 }
 
@@ -78,7 +83,7 @@ impl WordOps for Words {
     }
 }
 
-impl ByteOps for Bytes {
+impl<const BITALG: bool> ByteOps for Bytes<BITALG> {
     type Bytes = V;
 
     operations! {
@@ -105,7 +110,17 @@ impl ByteOps for Bytes {
             let odd = _mm512_madd_epi16(_mm512_srli_epi16::<8>(a), _mm512_srli_epi16::<8>(b));
             _mm512_add_epi32(sums, _mm512_add_epi32(even, odd))
         }
-        fn count_ones(a: V) -> V { _mm512_popcnt_epi8(a) }
+        fn count_ones(a: V) -> V {
+            if BITALG {
+                return _mm512_popcnt_epi8(a);
+            }
+            let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+            let (ones, nibble) = (_mm512_broadcast_i32x4(ones), _mm512_set1_epi8(15));
+            _mm512_add_epi8(
+                _mm512_shuffle_epi8(ones, _mm512_and_si512(a, nibble)),
+                _mm512_shuffle_epi8(ones, _mm512_and_si512(_mm512_srli_epi16::<4>(a), nibble)),
+            )
+        }
         fn any_less(a: V, b: V) -> bool { _mm512_cmplt_epu8_mask(a, b) != 0 }
         fn less(a: V, b: V) -> u64 { _mm512_cmplt_epu8_mask(a, b) }
         fn nonzero(a: V) -> u64 { _mm512_test_epi8_mask(a, a) }

@@ -25,7 +25,7 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Simd {
-    /// AVX-512. The colour join also needs its BW, VL and BITALG extensions.
+    /// AVX-512. The colour join also needs its BW and VL extensions, and is faster with BITALG.
     Avx512,
     /// AVX2.
     Avx2,
@@ -57,7 +57,10 @@ impl Simd {
     pub(crate) fn run_bytes<K: ByteKernel>(self, kernel: K) -> Option<K::Output> {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => avx512::Bytes::detect().map(|isa| kernel.run(isa)),
+            Simd::Avx512 => match avx512::Bytes::<true>::detect() {
+                Some(isa) => Some(kernel.run(isa)),
+                None => avx512::Bytes::<false>::detect().map(|isa| kernel.run(isa)),
+            },
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => avx2::Avx2::detect().map(|isa| kernel.run(isa)),
             #[cfg(target_arch = "aarch64")]
@@ -190,6 +193,17 @@ pub(crate) trait ByteOps: Isa {
     /// Packs the words that share no bit with `taken` at the start of `to`, and may spoil the
     /// rest of it. Bit i of the result says whether word i was kept.
     fn keep_disjoint(self, words: &[u64; 8], taken: u64, to: &mut [u64; 8]) -> u8;
+}
+
+/// Hints that the cache line at an address will soon be read. Any address is harmless.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
 }
 
 /// Work that is generic over [`WordOps`].

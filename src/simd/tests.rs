@@ -34,7 +34,7 @@ impl WordKernel for Check {
         expect(isa.sub(x, y), &|i| a[i].wrapping_sub(b[i]));
         expect(isa.shift_left(x, isa.splat(by)), &|i| a[i] << by);
         expect(isa.shift_right(x, isa.splat(by)), &|i| a[i] >> by);
-        let both = (0..I::LANES).filter(|&i| a[i] != 0 && b[i] != 0).map(|i| 1 << i).sum();
+        let both = (0..I::LANES).filter(|&i| a[i] != 0 && b[i] != 0).map(|i| 1 << i).sum::<u32>();
         assert_eq!(isa.both_nonzero(x, y), both);
         let chosen = (0..I::LANES).filter(|i| lanes >> i & 1 == 1).map(|i| a[i]);
         assert_eq!(packed(x, lanes), Vec::from_iter(chosen));
@@ -54,7 +54,7 @@ impl ByteKernel for Check {
         assert_eq!(isa.line(isa.add(x, y)).0, from_fn(|i| a[i].wrapping_add(b[i])));
         assert_eq!(isa.line(isa.count_ones(x)).0, a.map(|byte| byte.count_ones() as u8));
         assert_eq!(isa.any_less(x, y), (0..LINE).any(|i| a[i] < b[i]));
-        assert_eq!(isa.less(x, y), (0..LINE).map(|i| u64::from(a[i] < b[i]) << i).sum());
+        assert_eq!(isa.less(x, y), (0..LINE).map(|i| u64::from(a[i] < b[i]) << i).sum::<u64>());
         let sums = isa.line(isa.multiply_add(isa.multiply_add(isa.splat(0), x, y), x, x)).0;
         let products: u32 =
             (0..LINE).map(|i| u32::from(a[i]) * (u32::from(a[i]) + u32::from(b[i]))).sum();
@@ -62,7 +62,7 @@ impl ByteKernel for Check {
             sums.as_chunks().0.iter().map(|&sum| u32::from_le_bytes(sum)).sum::<u32>(),
             products
         );
-        assert_eq!(isa.nonzero(x), (0..LINE).map(|i| u64::from(a[i] != 0) << i).sum());
+        assert_eq!(isa.nonzero(x), (0..LINE).map(|i| u64::from(a[i] != 0) << i).sum::<u64>());
 
         let mut turned = [Line::ZERO; LINE];
         transpose(isa, &lines, &mut turned);
@@ -71,7 +71,7 @@ impl ByteKernel for Check {
         let (words, taken) = (from_fn(|_| rng.u64(..)), 1 << rng.u32(..64));
         let mut to = [0; 8];
         let kept = isa.keep_disjoint(&words, taken, &mut to);
-        assert_eq!(kept, (0..8).map(|i| u8::from(words[i] & taken == 0) << i).sum());
+        assert_eq!(kept, (0..8).map(|i| u8::from(words[i] & taken == 0) << i).sum::<u8>());
         let disjoint = Vec::from_iter(words.into_iter().filter(|word| word & taken == 0));
         assert_eq!(to[..disjoint.len()], disjoint);
     }
@@ -88,5 +88,14 @@ fn word_operations_match_plain_arithmetic() {
 fn byte_operations_match_plain_arithmetic() {
     for simd in Simd::testable(Simd::has_bytes) {
         (0..200).for_each(|seed| simd.run_bytes(Check(seed)).unwrap());
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn avx512_without_bitalg_matches_plain_arithmetic() {
+    match avx512::Bytes::<false>::detect() {
+        Some(isa) => (0..200).for_each(|seed| ByteKernel::run(Check(seed), isa)),
+        None => crate::testing::skipped("avx512 kernels, which this processor cannot run"),
     }
 }
