@@ -37,6 +37,12 @@ impl Search {
         }
     }
 
+    /// The open rows of a subtree that takes some milliseconds. More keep the vector kernel's
+    /// stacks fuller. On a larger board, more queens above have thinned the same number of rows.
+    fn leaf_rows(self, n: u32) -> u32 {
+        n / 8 + if self == Search::Bitmask { 12 } else { 9 }
+    }
+
     /// Takes every step towards the solutions of `board`.
     fn all_steps(self, board: &Board, mut visit: impl FnMut(Step)) {
         let Ok(()) = self.steps(board, &mut |step| {

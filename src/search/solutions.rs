@@ -11,19 +11,9 @@ use crate::bitmask::vector;
 use crate::board::{Board, Solution};
 use crate::simd::Simd;
 
-/// The open rows of a *twig*, a subtree whose solutions are held at once. They are a few thousand
-/// at most.
-const TWIG_ROWS: u32 = 12;
-
-/// The twigs that are searched at once, on all cores.
-const MOST_TWIGS: usize = 64;
-
-/// A large board has wide stretches without a solution. So the bitmask search first counts each
-/// subtree with this many open rows on the vector kernel, and skips it if it is empty.
-const SCOUTED_ROWS: u32 = 16;
-
-/// On smaller boards, few such subtrees are empty.
-const SMALLEST_SCOUTED: u32 = 24;
+/// The *twigs* that are searched at once, on all cores. A twig is a subtree whose solutions, some
+/// thousands at most, are held in memory.
+const MOST_TWIGS: usize = 32;
 
 /// An iterator over solutions, in lexicographic order. See [`solutions`](crate::solutions).
 pub struct Solutions {
@@ -51,26 +41,24 @@ impl Solutions {
     fn next_twig(&mut self) -> Option<Board> {
         loop {
             let board = self.waiting.pop()?;
-            let open = board.open_row_count();
-            if open <= TWIG_ROWS {
+            if board.open_rows().any(|row| board.safe_columns(row) == 0) {
+                continue;
+            }
+            if board.open_row_count() < self.search.leaf_rows(board.size()) {
                 return Some(board);
             }
-            let scouted = self.search == Search::Bitmask
-                && open == SCOUTED_ROWS
-                && board.size() >= SMALLEST_SCOUTED;
-            let barren = board.open_rows().any(|row| board.safe_columns(row) == 0)
-                || scouted && vector::count(&board, self.simd) == 0;
-            if !barren {
-                let first = self.waiting.len();
-                self.waiting.extend(board.next_squares().map(|square| board.with(square)));
-                self.waiting[first..].reverse();
-            }
+            let first = self.waiting.len();
+            self.waiting.extend(board.next_squares().map(|square| board.with(square)));
+            self.waiting[first..].reverse();
         }
     }
 
-    fn of_twig(search: Search, board: &Board) -> Vec<Solution> {
+    fn of_twig(&self, board: &Board) -> Vec<Solution> {
+        if self.search == Search::Bitmask {
+            return vector::list(board, self.simd);
+        }
         let (mut solution, mut found) = (Solution::begin(board), Vec::new());
-        search.all_steps(board, |step| match step {
+        self.search.all_steps(board, |step| match step {
             Step::Place(square) => solution.place(square),
             Step::Backtrack(_) => {}
             Step::Solved => found.push(solution),
@@ -87,13 +75,12 @@ impl Iterator for Solutions {
             if let Some(solution) = self.found.next() {
                 return Some(solution);
             }
-            let (search, twigs) =
-                (self.search, Vec::from_iter((0..self.round).map_while(|_| self.next_twig())));
+            let twigs = Vec::from_iter((0..self.round).map_while(|_| self.next_twig()));
             self.round = MOST_TWIGS.min(2 * self.round);
             let found: Vec<_> = match &twigs[..] {
                 [] => return None,
-                [twig] => vec![Self::of_twig(search, twig)],
-                _ => twigs.par_iter().map(|twig| Self::of_twig(search, twig)).collect(),
+                [twig] => vec![self.of_twig(twig)],
+                _ => twigs.par_iter().map(|twig| self.of_twig(twig)).collect(),
             };
             self.found = found.into_iter().flatten();
         }

@@ -21,16 +21,14 @@ use crate::simd::Simd;
 pub struct Counter {
     search: Search,
     simd: Simd,
-    /// The most open rows in a leaf. Larger leaves keep the vector kernel's stacks fuller.
+    /// The most open rows in a leaf.
     leaf_rows: u32,
 }
 
 impl Counter {
     /// The split leaves `unsplit_rows` open. The processor must be able to run `simd`.
     pub fn new(search: Search, simd: Simd, n: u32, unsplit_rows: u32) -> Self {
-        // On a larger board, more queens above have thinned the same number of open rows.
-        let leaf_rows = n / 8 + if search == Search::Bitmask { 12 } else { 9 };
-        Counter { search, simd, leaf_rows: leaf_rows.min(unsplit_rows) }
+        Counter { search, simd, leaf_rows: search.leaf_rows(n).min(unsplit_rows) }
     }
 
     /// A number in proportion to the work of a board: the ways to choose a safe square on each row

@@ -43,11 +43,16 @@ fn vector_kernels_match_the_plain_recursion_on_deep_subtrees_of_every_size() {
     for n in 4..=32 {
         for open in [0, 1, 2, 3, 7, 10, 10 + n / 6] {
             let board = nearly_full(n, open, &mut rng);
-            let mut expected = 0;
-            Search::Bitmask.all_steps(&board, |step| expected += u64::from(step == Step::Solved));
-            assert!(expected > 0);
+            let (mut solution, mut expected) = (Solution::begin(&board), Vec::new());
+            Search::Bitmask.all_steps(&board, |step| match step {
+                Step::Place(square) => solution.place(square),
+                Step::Backtrack(_) => {}
+                Step::Solved => expected.push(solution),
+            });
+            assert!(!expected.is_empty());
             for &simd in &simds {
-                assert_eq!(vector::count(&board, simd), expected, "{simd} {board:?}");
+                assert_eq!(vector::count(&board, simd), expected.len() as u64, "{simd} {board:?}");
+                assert_eq!(vector::list(&board, simd), expected, "{simd} {board:?}");
             }
         }
     }
@@ -56,7 +61,7 @@ fn vector_kernels_match_the_plain_recursion_on_deep_subtrees_of_every_size() {
 #[test]
 fn solutions_are_valid_ascending_and_the_same_for_every_search() {
     let mut rng = Rng::with_seed(3);
-    for (n, open) in [(1, 1), (6, 6), (9, 9), (14, 13), (25, 17), (32, 17)] {
+    for (n, open) in [(1, 1), (6, 6), (9, 9), (14, 13), (25, 16), (32, 16)] {
         let board = nearly_full(n, open, &mut rng);
         let [recursive, iterative, bitmask] =
             SEARCHES.map(|search| Vec::from_iter(Solutions::new(board, search)));
