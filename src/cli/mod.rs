@@ -90,8 +90,8 @@ enum Command {
     /// Print a completion script for a shell
     #[command(after_long_help = "Example:\n  source <(nqueens completions bash)")]
     Completions {
-        /// The shell to complete for
-        #[arg(ignore_case = true)]
+        /// One of bash, elvish, fish, powershell and zsh
+        #[arg(ignore_case = true, hide_possible_values = true)]
         shell: clap_complete::Shell,
     },
     /// Print the manual page

@@ -16,29 +16,33 @@ pub const BLOCK: usize = LINE * SLOTS;
 /// and of adding to the histogram, but their tables crowd the first-level cache.
 pub const MAX_STACK: usize = 4;
 
-/// For each square that a query can use, the placements of a block that a queen there leaves alone.
+/// The placements of a block that the queens of a query leave alone.
 pub struct Block {
-    // One more than there are squares, or the blocks of a stack would compete for cache sets.
-    spared_by: [Line; 257],
+    /// For a queen on each square.
+    squares: [Line; 256],
+    /// For each pair of queens on the two rows in hand. The spare lines keep the blocks of a stack
+    /// from competing for the same cache sets.
+    pairs: [Line; 256 + 5],
 }
 
 impl Block {
-    pub const EMPTY: Block = Block { spared_by: [Line::ZERO; 257] };
+    pub const EMPTY: Block = Block { squares: [Line::ZERO; _], pairs: [Line::ZERO; _] };
 
-    /// The placements that go with all `TAIL` queens of a query.
+    /// The placements that go with all queens of a query.
     #[inline(always)]
-    pub fn survivors<I: ByteOps, const TAIL: usize>(&self, isa: I, query: Query) -> I::Bytes {
-        let mut alive = isa.load(&self.spared_by[query.square(0)]);
-        for queen in 1..TAIL {
-            alive = isa.and(alive, isa.load(&self.spared_by[query.square(queen)]));
+    pub fn survivors<I: ByteOps, const LOOKUPS: usize>(&self, isa: I, query: &Query) -> I::Bytes {
+        let mut alive = isa.load(&self.pairs[query.entry(0)]);
+        for lookup in 1..LOOKUPS {
+            alive = isa.and(alive, isa.load(&self.squares[query.entry(lookup)]));
         }
         alive
     }
 
     /// One byte of [`Block::survivors`].
     #[inline(always)]
-    pub fn survivors_in_byte<const TAIL: usize>(&self, query: Query, byte: usize) -> u8 {
-        (0..TAIL).fold(u8::MAX, |alive, queen| alive & self.spared_by[query.square(queen)].0[byte])
+    pub fn survivors_in_byte<const LOOKUPS: usize>(&self, query: &Query, byte: usize) -> u8 {
+        let pair = self.pairs[query.entry(0)].0[byte];
+        (1..LOOKUPS).fold(pair, |alive, lookup| alive & self.squares[query.entry(lookup)].0[byte])
     }
 }
 
@@ -46,6 +50,9 @@ impl Block {
 #[derive(Default)]
 pub struct OpenSquares {
     n: u32,
+    width: u32,
+    /// For each row of the lattice's parity, its open columns.
+    columns: [u32; 16],
     /// Each square's number, and where [`Slicer`] keeps its two diagonals.
     squares: Vec<[u8; 3]>,
 }
@@ -54,17 +61,33 @@ impl OpenSquares {
     /// `rows` is a set of board rows.
     pub fn reset(&mut self, lattice: &Lattice, prefix: &Placement, rows: u32) {
         let slice = |diagonal: u32| (diagonal % 8 * 8 + diagonal / 8) as u8;
-        self.n = lattice.n;
+        (self.n, self.width) = (lattice.n, lattice.width);
         self.squares.clear();
         for row in bits(rows) {
             let (rising, falling) = lattice.first_diagonals(row);
-            self.squares.extend(bits(lattice.open_columns(prefix, row)).map(|column| {
-                [
-                    square(lattice, row, column) as u8,
-                    slice(rising + column),
-                    slice(falling + column),
-                ]
-            }));
+            self.columns[row as usize / 2] = lattice.open_columns(prefix, row);
+            for column in bits(self.columns[row as usize / 2]) {
+                let square = square(lattice, row, column) as u8;
+                self.squares.push([square, slice(rising + column), slice(falling + column)]);
+            }
+        }
+    }
+
+    /// Fills the blocks' pairs for two rows. The scan is bound by its loads, and a pair saves one.
+    /// Neighbouring units mostly have their pairs on the same rows, so they share this work.
+    #[inline(always)]
+    pub fn pair_up<I: ByteOps>(&self, isa: I, stack: &mut [Block], rows: [u32; 2]) {
+        let [first, second] = rows.map(|row| row / 2);
+        let square = |row: u32, column: u32| (row * self.width + column) as usize % 256;
+        for a in bits(self.columns[first as usize]) {
+            for b in bits(self.columns[second as usize]) {
+                for block in &mut *stack {
+                    let (x, y) =
+                        (&block.squares[square(first, a)], &block.squares[square(second, b)]);
+                    block.pairs[(a << 4 | b) as usize % 256] =
+                        isa.line(isa.and(isa.load(x), isa.load(y)));
+                }
+            }
         }
     }
 }
@@ -116,7 +139,7 @@ impl Slicer {
         for &[square, rising, falling] in &open.squares {
             let rising = isa.load(&self.slices[usize::from(rising) % LINE]);
             let falling = isa.load(&self.slices[usize::from(falling) % LINE]);
-            block.spared_by[usize::from(square)] =
+            block.squares[usize::from(square)] =
                 isa.line(isa.xor(isa.or(rising, falling), isa.splat(u8::MAX)));
         }
     }
@@ -136,27 +159,26 @@ fn swap_bits<I: ByteOps, const STEP: usize>(isa: I, lines: &mut [I::Bytes; 8], l
     }
 }
 
-/// Calls a function that is generic over the queens in a query's tail and the blocks in a stack.
-macro_rules! with_tail_and_stack {
-    ($function:ident, $tail:expr, $stack:expr, $arguments:tt) => {
-        match $tail {
-            1 => with_tail_and_stack!(@stack $function, 1, $stack, $arguments),
-            2 => with_tail_and_stack!(@stack $function, 2, $stack, $arguments),
-            3 => with_tail_and_stack!(@stack $function, 3, $stack, $arguments),
-            4 => with_tail_and_stack!(@stack $function, 4, $stack, $arguments),
-            5 => with_tail_and_stack!(@stack $function, 5, $stack, $arguments),
-            6 => with_tail_and_stack!(@stack $function, 6, $stack, $arguments),
-            tail => unreachable!("a query has a tail of {tail} queens"),
+/// Calls a function that is generic over the lookups of a query and the blocks in a stack.
+macro_rules! with_lookups_and_blocks {
+    ($function:ident, $lookups:expr, $blocks:expr, $arguments:tt) => {
+        match $lookups {
+            1 => with_lookups_and_blocks!(@blocks $function, 1, $blocks, $arguments),
+            2 => with_lookups_and_blocks!(@blocks $function, 2, $blocks, $arguments),
+            3 => with_lookups_and_blocks!(@blocks $function, 3, $blocks, $arguments),
+            4 => with_lookups_and_blocks!(@blocks $function, 4, $blocks, $arguments),
+            5 => with_lookups_and_blocks!(@blocks $function, 5, $blocks, $arguments),
+            lookups => unreachable!("a query has {lookups} entries"),
         }
     };
-    (@stack $function:ident, $tail:literal, $stack:expr, ($($argument:expr),*)) => {
-        match $stack {
-            [_] => $function::<_, $tail, 1>($($argument),*),
-            [_, _] => $function::<_, $tail, 2>($($argument),*),
-            [_, _, _] => $function::<_, $tail, 3>($($argument),*),
-            [_, _, _, _] => $function::<_, $tail, 4>($($argument),*),
-            stack => unreachable!("a stack has {} blocks", stack.len()),
+    (@blocks $function:ident, $lookups:literal, $blocks:expr, ($($argument:expr),*)) => {
+        match $blocks {
+            1 => $function::<_, $lookups, 1>($($argument),*),
+            2 => $function::<_, $lookups, 2>($($argument),*),
+            3 => $function::<_, $lookups, 3>($($argument),*),
+            4 => $function::<_, $lookups, 4>($($argument),*),
+            blocks => unreachable!("a stack has {blocks} blocks"),
         }
     };
 }
-pub(super) use with_tail_and_stack;
+pub(super) use with_lookups_and_blocks;

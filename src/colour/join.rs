@@ -6,7 +6,7 @@
 //!         sieve out the placements that the new queen attacks    (about two in three)
 //!     bit-slice the survivors into blocks
 //!     for each unit, and each of its queries with that prefix:
-//!         AND a line of each block for each queen of the tail, and count what is left
+//!         AND the lines of each block for the query's other queens, and count what is left
 //! ```
 //!
 //! A queen in the prefix thins the queries tenfold but the index only threefold, so it is the index
@@ -16,11 +16,11 @@ use super::block::{Block, MAX_STACK, OpenSquares, Slicer};
 use super::histogram::Histogram;
 use super::index::Index;
 use super::lattice::{Lattice, Placement};
-use super::queries::Queries;
+use super::queries::{Queries, Query};
 use super::sieve::Survivors;
 use super::{dense, sparse};
 use crate::run::{Pulse, Stopped};
-use crate::simd::{ByteOps, LINE};
+use crate::simd::{ByteOps, LINE, prefetch};
 
 /// How the survivors of a leaf reach the histogram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +44,29 @@ pub struct Leaf<'a> {
     pub n: u32,
     /// See [`Queries::leaf`].
     pub number: usize,
-    /// The queens of a query after its prefix.
-    pub tail: usize,
     pub first_lane: usize,
     pub survivors: &'a Survivors,
     pub lists: &'a [&'a Queries],
+}
+
+impl Leaf<'_> {
+    /// The rows of a unit's pairs, unless they are those of the unit before it.
+    #[inline(always)]
+    pub fn new_pair_rows(&self, unit: usize) -> Option<[u32; 2]> {
+        let rows = self.lists[unit].pair_rows();
+        (unit == 0 || rows != self.lists[unit - 1].pair_rows()).then_some(rows)
+    }
+
+    /// One unit's queries with this prefix. Each unit's are a short stretch of another list, which
+    /// the processor cannot foresee, so those of the next unit are fetched meanwhile.
+    #[inline(always)]
+    pub fn queries(&self, unit: usize) -> &[Query] {
+        if let Some(next) = self.lists.get(unit + 1) {
+            let first = next.of_leaf(self.number).as_ptr();
+            (0..8).for_each(|line| prefetch(first.wrapping_byte_add(line * LINE)));
+        }
+        self.lists[unit].of_leaf(self.number)
+    }
 }
 
 /// What a kernel works in.
@@ -152,7 +170,6 @@ impl<I: ByteOps> Walk<'_, I> {
         let leaf = Leaf {
             n: self.lattice.n,
             number: Queries::leaf(self.lattice, prefix),
-            tail: self.lattice.rows.len() - prefix.queens,
             first_lane: self.first_lane,
             survivors: &levels[prefix.queens],
             lists: self.join.lists,

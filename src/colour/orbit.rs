@@ -4,6 +4,7 @@
 //! its weight is the orbit's size.
 
 use super::class::{Class, Set};
+use crate::board::bits;
 
 pub const SYMMETRIES: usize = 8;
 
@@ -54,24 +55,30 @@ impl Images {
         self
     }
 
-    /// The size of a whole cell's orbit if the cell is its greatest, and otherwise 0.
+    /// The symmetries, as a mask and without the identity, that put `p` first.
+    pub fn rivals(&self, p: Set) -> u32 {
+        (1..SYMMETRIES).map(|i| u32::from(self.0[i] >> 48 == u64::from(p)) << i).sum()
+    }
+
+    /// The size of a cell's orbit if the cell is its greatest, and otherwise 0. The cell is this
+    /// and the `rest` of its parts. Images under other symmetries than the `rivals` must be less.
     #[inline(always)]
-    pub fn weight(&self) -> u32 {
-        const ORBIT_BY_FIXING_SYMMETRIES: [u32; 16] =
-            [0, 8, 4, 0, 2, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
-        let (mut greater, mut equal) = (0u8, 0u8);
-        for (i, image) in self.0.into_iter().enumerate() {
-            greater |= u8::from(image > self.0[0]) << i;
-            equal |= u8::from(image == self.0[0]) << i;
+    pub fn weight(&self, rest: &Self, rivals: u32) -> u32 {
+        let image = |i: usize| self.0[i % SYMMETRIES] | rest.0[i % SYMMETRIES];
+        let (mut greatest, mut fixing) = (true, 1u32);
+        for rival in bits(rivals) {
+            greatest &= image(rival as usize) <= image(0);
+            fixing += u32::from(image(rival as usize) == image(0));
         }
-        u32::from(greater == 0) * ORBIT_BY_FIXING_SYMMETRIES[equal.count_ones() as usize]
+        // The symmetries that fix a cell are a subgroup, so they number 1, 2, 4 or 8.
+        (u32::from(greatest) * SYMMETRIES as u32) >> fixing.trailing_zeros()
     }
 }
 
 /// The weight of the cell (p, q, s, t).
 pub fn weight(class: &Class, [p, q, s, t]: [Set; 4]) -> u32 {
     let columns = Images::of_part(class, Part::S, s).merge(&Images::of_part(class, Part::T, t));
-    Images::of_unit(class, p, q).merge(&columns).weight()
+    Images::of_unit(class, p, q).weight(&columns, 0b1111_1110)
 }
 
 #[cfg(test)]

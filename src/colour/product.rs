@@ -12,7 +12,7 @@ use super::index::Index;
 use super::limits::Limits;
 use super::orbit::{Images, SYMMETRIES};
 use crate::run::{Pulse, Stopped};
-use crate::simd::{ByteOps, LINE, Line, transpose};
+use crate::simd::{ByteOps, LINE, Line, prefetch, transpose};
 
 /// What the units of one p have in common.
 pub struct Product<'a> {
@@ -22,11 +22,24 @@ pub struct Product<'a> {
     indexes: [&'a Index; 2],
     s_ties: Vec<bool>,
     t_ties: Range<usize>,
+    /// For each rank, its [`Images::rivals`].
+    s_rivals: Vec<u32>,
+    t_rivals: Vec<u32>,
 }
 
 impl<'a> Product<'a> {
     pub fn new(limits: &'a Limits, p: Set, indexes: [&'a Index; 2]) -> Self {
-        Product { limits, p, indexes, s_ties: limits.s_ties(p), t_ties: limits.t_ties(p) }
+        let [s_rivals, t_rivals] = [&limits.s, &limits.t]
+            .map(|sets| sets.images.iter().map(|images| images.rivals(p)).collect());
+        Product {
+            limits,
+            p,
+            indexes,
+            s_ties: limits.s_ties(p),
+            t_ties: limits.t_ties(p),
+            s_rivals,
+            t_rivals,
+        }
     }
 
     pub fn subtotal<I: ByteOps>(
@@ -55,12 +68,13 @@ impl<'a> Product<'a> {
         let [s_ranks, t_ranks] = self.indexes.map(|index| &index.ranks);
         let (mut tile, mut turned) = ([Line::ZERO; LINE], [Line::ZERO; LINE]);
         let mut sum = 0;
-        for (white_strip, s_lanes) in white.chunks(t_ranks.len().max(1)).zip(s_ranks.chunks(LINE)) {
+        for (white_strip, s_lanes) in white.chunks(t_ranks.len()).zip(s_ranks.chunks(LINE)) {
             pulse.check()?;
             for (black_strip, t_lanes) in black.chunks(s_ranks.len()).zip(t_ranks.chunks(LINE)) {
-                sum += u128::from(isa.enable(
+                let sums = isa.enable(
                     #[inline(always)]
                     || {
+                        t_lanes.iter().for_each(|&t| prefetch(&white_strip[usize::from(t)]));
                         // Lines left over from an earlier tile meet only white's unused lanes,
                         // which are zero.
                         for (line, &s) in tile.iter_mut().zip(s_lanes) {
@@ -69,22 +83,15 @@ impl<'a> Product<'a> {
                         transpose(isa, &tile, &mut turned);
                         let mut sums = isa.splat(0);
                         for (black, &t) in turned.iter().zip(t_lanes) {
-                            sums = isa.multiply_add(
-                                sums,
-                                isa.load(&white_strip[usize::from(t)]),
-                                isa.load(black),
-                            );
+                            let white = isa.load(&white_strip[usize::from(t)]);
+                            sums = isa.multiply_add(sums, white, isa.load(black));
                         }
-                        // A tile's 4096 products of two bytes add up to less than 2^28.
                         isa.line(sums)
-                            .0
-                            .as_chunks()
-                            .0
-                            .iter()
-                            .map(|&sum| u32::from_le_bytes(sum))
-                            .sum::<u32>()
                     },
-                ));
+                );
+                // A tile's 4096 products of two bytes add up to less than 2^28.
+                let sums = sums.0.as_chunks().0.iter().map(|&sum| u32::from_le_bytes(sum));
+                sum += u128::from(sums.sum::<u32>());
             }
         }
         Ok(sum)
@@ -103,19 +110,20 @@ impl<'a> Product<'a> {
         let (unit, unit_ties) =
             (Images::of_unit(class, self.p, q), self.limits.unit_ties(self.p, q));
         let [s_lanes, t_lanes] = self.indexes.map(|index| &index.lanes);
+        let (unit_rivals, mut excess) = (unit.rivals(self.p), 0);
         isa.enable(
             #[inline(always)]
             || {
-                let mut excess = 0;
                 for (s, &s_ties) in self.s_ties.iter().enumerate() {
                     pulse.check()?;
-                    let images = unit.merge(&ss.images[s]);
-                    for t in
-                        if unit_ties || s_ties { 0..self.t_ties.end } else { self.t_ties.clone() }
-                    {
-                        let spare_weight = SYMMETRIES as u32 - images.merge(&ts.images[t]).weight();
-                        let white = u64::from(spare_weight) * white.get(s_lanes[s].into(), t);
-                        excess += u128::from(white) * u128::from(black.get(t_lanes[t].into(), s));
+                    let (images, rivals) =
+                        (unit.merge(&ss.images[s]), unit_rivals | self.s_rivals[s]);
+                    let first = if unit_ties || s_ties { 0 } else { self.t_ties.start };
+                    for (t, &t_lane) in (first..).zip(&t_lanes[first..self.t_ties.end]) {
+                        let weight = images.weight(&ts.images[t], rivals | self.t_rivals[t]);
+                        let white =
+                            u64::from(SYMMETRIES as u32 - weight) * white.get(s_lanes[s].into(), t);
+                        excess += u128::from(white) * u128::from(black.get(t_lane.into(), s));
                     }
                 }
                 Ok(excess)

@@ -9,21 +9,28 @@ use crate::run::{Pulse, Stopped};
 /// The most queens that a query can have after its prefix.
 pub const MAX_TAIL: usize = 6;
 
-/// A placement without its prefix: a byte for each further queen's square, and the rank of its
-/// column set on top, so that queries sort by rank.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(transparent)]
-pub struct Query(pub u64);
+/// A placement without its prefix. Read as one little-endian word, it has its rank on top.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(8))]
+pub struct Query {
+    /// First the columns of the tail's first two queens, its *pair*, as two hexadecimal digits.
+    /// Then the [`square`] of each other queen. A tail of one queen is a pair of that queen twice.
+    entries: [u8; MAX_TAIL],
+    /// The rank of its column set.
+    rank: u16,
+}
 
 impl Query {
+    pub const NONE: Query = Query { entries: [0; MAX_TAIL], rank: UNRANKED };
+
     #[inline(always)]
-    pub fn square(self, queen: usize) -> usize {
-        usize::from((self.0 >> (8 * queen)) as u8)
+    pub fn entry(&self, lookup: usize) -> usize {
+        self.entries[lookup].into()
     }
 
     #[inline(always)]
-    pub fn rank(self) -> usize {
-        (self.0 >> (8 * MAX_TAIL)) as usize
+    pub fn rank(&self) -> usize {
+        self.rank.into()
     }
 }
 
@@ -54,8 +61,10 @@ impl Queries {
         let ranking = limits.rankings(colour).1;
         let tail = &lattice.rows[depth..];
         assert!((1..=MAX_TAIL).contains(&tail.len()));
+        let singles = tail.get(2..).unwrap_or_default();
         let first_squares =
-            tail.iter().fold(0, |all, &row| all << 8 | square(&lattice, row, 0) as u64);
+            singles.iter().fold(0, |all, &row| all << 8 | square(&lattice, row, 0) as u64);
+        let (single_bits, twice) = (4 * singles.len(), if tail.len() == 1 { 0x11 } else { 1 });
 
         let mut prefixes = Vec::new();
         lattice.extend(Placement::default(), depth, pulse, &mut |prefix| prefixes.push(prefix))?;
@@ -68,11 +77,14 @@ impl Queries {
             lattice.extend(without_path, lattice.rows.len(), pulse, &mut |placement| {
                 let rank = ranking.rank(colour, placement.columns);
                 if rank != UNRANKED {
-                    let squares = first_squares + digits_to_bytes(placement.path);
-                    queries.push(Query(u64::from(rank) << (8 * MAX_TAIL) | squares));
+                    let squares =
+                        first_squares + digits_to_bytes(placement.path % (1 << single_bits));
+                    let pair = (placement.path >> single_bits) * twice;
+                    let [entries @ .., _, _] = (squares << 8 | pair).to_le_bytes();
+                    queries.push(Query { entries, rank });
                 }
             })?;
-            queries[start..].sort_unstable();
+            queries[start..].sort_unstable_by_key(|query| query.rank);
         }
         starts.resize((lattice.width as usize).pow(depth as u32) + 1, queries.len() as u32);
         queries.shrink_to_fit();
@@ -98,6 +110,17 @@ impl Queries {
 
     pub fn tail_rows(&self) -> &[u32] {
         &self.lattice.rows[self.depth..]
+    }
+
+    /// The rows of each query's pair.
+    pub fn pair_rows(&self) -> [u32; 2] {
+        let tail = self.tail_rows();
+        [tail[0], tail[1.min(tail.len() - 1)]]
+    }
+
+    /// The entries of each query.
+    pub fn lookups(&self) -> usize {
+        (self.tail_rows().len() - 1).max(1)
     }
 
     /// The set of board rows on which any of the lists has a queen after its prefix.

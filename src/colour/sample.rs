@@ -67,14 +67,16 @@ impl Engine<'_> {
 }
 
 /// Joins the units of every `one_in`-th p and q one at a time, without the time to build their
-/// lists. Returns each class's white queens, and its core-seconds as projected by cells; or `None`
-/// if the processor lacks `simd`. The size is 6 to 32.
-pub fn time_sample(n: u32, one_in: usize, simd: Simd) -> Option<Vec<(u32, f64)>> {
+/// lists. Returns each class's white queens, and its core-seconds as projected by cells. The size
+/// is 6 to 32.
+pub fn time_sample(n: u32, one_in: usize) -> Vec<(u32, f64)> {
+    const NO_STOP: &str = "nothing stops a sample";
+    let simd = Simd::fastest(Simd::has_bytes);
     let meter = Meter::default();
     let pulse = meter.pulse(0.0);
     let every = |len: usize| (one_in.min(len) / 2..len).step_by(one_in);
     let mut classes = Vec::new();
-    for section in &Pieces::new(simd.has_bytes().then_some(n)?, Route::First).sections {
+    for section in &Pieces::new(n, Route::First).sections {
         let (limits, mut workspace) = (&section.limits, Workspace::default());
         let cells = |p| (limits.s.limit(p) * limits.t.limit(p)) as f64;
         let (mut spent, mut sampled) = (0.0, 0.0);
@@ -84,15 +86,15 @@ pub fn time_sample(n: u32, one_in: usize, simd: Simd) -> Option<Vec<(u32, f64)>>
                 .filter(|&q| limits.counts_unit(p, q))
             {
                 let shape = |colour, _| section.model.shapes(limits, colour, &[q], 1)[0];
-                let lists = Detached::new(limits, p, &[q], shape, None, &pulse).ok()?;
+                let lists = Detached::new(limits, p, &[q], shape, None, &pulse).expect(NO_STOP);
                 spent +=
                     seconds(|| lists.with_batch(&pulse, |batch| batch.count(simd, &mut workspace)))
-                        .ok()?;
+                        .expect(NO_STOP);
                 sampled += cells(p);
             }
         }
         let all: f64 = limits.ps.iter().map(|&p| cells(p) * limits.t.limit(p) as f64).sum();
         classes.push((limits.class.white_queens(), spent * all / sampled));
     }
-    Some(classes)
+    classes
 }

@@ -67,18 +67,23 @@ impl<T: Weigh> Drop for Shelf<T> {
 /// Values by key, of which only those in use and the newest stay alive. Pieces are taken in order,
 /// so an older value is not needed again.
 pub struct Current<T> {
-    state: Mutex<(Vec<(usize, Weak<T>)>, Option<Arc<T>>)>,
+    state: Mutex<Kept<T>>,
+}
+
+struct Kept<T> {
+    alive: Vec<(usize, Weak<T>)>,
+    newest: Option<Arc<T>>,
 }
 
 impl<T> Default for Current<T> {
     fn default() -> Self {
-        Current { state: Mutex::default() }
+        Current { state: Mutex::new(Kept { alive: Vec::new(), newest: None }) }
     }
 }
 
 impl<T> Current<T> {
     pub fn get(&self, key: usize, make: impl FnOnce() -> T) -> Arc<T> {
-        let (alive, newest) = &mut *self.state.lock().unwrap();
+        let Kept { alive, newest } = &mut *self.state.lock().unwrap();
         alive.retain(|(_, value)| value.strong_count() > 0);
         alive
             .iter()

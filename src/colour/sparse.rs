@@ -4,7 +4,7 @@
 //! pass without branches notes the queries that have any survivor in a block, and a second adds
 //! those survivors to the histogram one by one.
 
-use super::block::{BLOCK, Block, MAX_STACK, SLOTS, with_tail_and_stack};
+use super::block::{BLOCK, Block, MAX_STACK, OpenSquares, SLOTS, with_lookups_and_blocks};
 use super::histogram::Histogram;
 use super::join::{Leaf, Tables};
 use super::queries::Query;
@@ -34,7 +34,7 @@ pub struct Notes {
 impl Notes {
     pub const EMPTY: Notes = Notes {
         counters: [[0; BLOCK]; MAX_STACK],
-        hits: [[Hit { query: Query(0), bytes: 0 }; ROUND]; MAX_STACK],
+        hits: [[Hit { query: Query::NONE, bytes: 0 }; ROUND]; MAX_STACK],
         additions: [0; SLOTS * ROUND],
     };
 }
@@ -48,107 +48,116 @@ pub fn join_leaf<I: ByteOps>(
     let (live, rows) = (leaf.survivors.live(), histograms[0].rows());
     let Tables { open, slicer, stack, notes } = tables;
     for (words, first) in live.chunks(MAX_STACK * BLOCK).zip((0..).step_by(MAX_STACK * BLOCK)) {
-        let stack = &mut stack[..words.len().div_ceil(BLOCK)];
+        let blocks = words.len().div_ceil(BLOCK);
         isa.enable(
             #[inline(always)]
             || {
-                for (start, block) in (first..).step_by(BLOCK).zip(&mut *stack) {
-                    let span = |byte: usize| (start + SLOTS * byte, live.len());
+                for (place, block) in stack[..blocks].iter_mut().enumerate() {
+                    let span = |byte: usize| (first + BLOCK * place + SLOTS * byte, live.len());
                     slicer.slice(isa, leaf.survivors, span, open, block);
                 }
                 let (first_lane, tag_shift) = (leaf.first_lane as u32, 2 * leaf.n);
                 for (counter, word) in notes.counters.as_flattened_mut().iter_mut().zip(words) {
-                    *counter = Histogram::counter(
-                        rows as u32,
-                        first_lane + word.unbounded_shr(tag_shift) as u32,
-                    );
+                    let lane = first_lane + word.unbounded_shr(tag_shift) as u32;
+                    *counter = Histogram::counter(rows as u32, lane);
                 }
             },
         );
-        with_tail_and_stack!(scan, leaf.tail, &*stack, (isa, leaf, stack, notes, histograms));
+        with_lookups_and_blocks!(
+            scan,
+            leaf.lists[0].lookups(),
+            blocks,
+            (isa, leaf, open, stack, notes, histograms)
+        );
     }
 }
 
-fn scan<I: ByteOps, const TAIL: usize, const STACK: usize>(
+fn scan<I: ByteOps, const LOOKUPS: usize, const BLOCKS: usize>(
     isa: I,
     leaf: &Leaf,
-    stack: &[Block],
-    Notes { counters, hits, additions }: &mut Notes,
+    open: &OpenSquares,
+    stack: &mut [Block; MAX_STACK],
+    notes: &mut Notes,
     histograms: &mut [Histogram],
 ) {
-    for (list, histogram) in leaf.lists.iter().zip(histograms) {
-        for round in list.of_leaf(leaf.number).chunks(ROUND) {
-            let found = note_hits::<I, TAIL, STACK>(isa, stack, round, histogram.rows(), hits);
-            for (i, found) in found.into_iter().enumerate().filter(|&(_, found)| found > 0) {
-                add_hits::<I, TAIL>(
-                    isa,
-                    &stack[i],
-                    &counters[i],
-                    &mut hits[i][..found],
-                    additions,
-                    &mut histogram.pending,
-                );
+    for (unit, histogram) in histograms.iter_mut().enumerate() {
+        if let Some(rows) = leaf.new_pair_rows(unit) {
+            isa.enable(
+                #[inline(always)]
+                || open.pair_up(isa, &mut stack[..BLOCKS], rows),
+            );
+        }
+        for round in leaf.queries(unit).chunks(ROUND) {
+            let hits = notes.find_hits::<I, LOOKUPS, BLOCKS>(isa, stack, round, histogram.rows());
+            for (block, hits) in hits.into_iter().enumerate().filter(|&(_, hits)| hits > 0) {
+                notes.add_hits::<I, LOOKUPS>(isa, stack, block, hits, &mut histogram.pending);
             }
             histogram.settle_if_due();
         }
     }
 }
 
-#[inline(always)]
-fn note_hits<I: ByteOps, const TAIL: usize, const STACK: usize>(
-    isa: I,
-    stack: &[Block],
-    round: &[Query],
-    limit: usize,
-    hits: &mut [[Hit; ROUND]; MAX_STACK],
-) -> [usize; STACK] {
-    isa.enable(
-        #[inline(always)]
-        move || {
-            let (stack, mut found) = (&stack[..STACK], [0; STACK]);
-            for &query in round.iter().take_while(|query| query.rank() < limit) {
-                for i in 0..STACK {
-                    let bytes = isa.nonzero(stack[i].survivors::<I, TAIL>(isa, query));
-                    hits[i][found[i] % ROUND] = Hit { query, bytes };
-                    found[i] += usize::from(bytes != 0);
-                }
-            }
-            found
-        },
-    )
-}
-
-/// Takes one byte from each hit in turn, and keeps the hits that have more for the next turn. A
-/// loop over each hit's bytes would end unpredictably.
-fn add_hits<I: ByteOps, const TAIL: usize>(
-    isa: I,
-    block: &Block,
-    counters: &[u32; BLOCK],
-    mut hits: &mut [Hit],
-    found: &mut [u32; SLOTS * ROUND],
-    pending: &mut Vec<u32>,
-) {
-    isa.enable(
-        #[inline(always)]
-        move || {
-            while !hits.is_empty() {
-                let (mut kept, mut len) = (0, 0);
-                for i in 0..hits.len() {
-                    let Hit { query, bytes } = hits[i];
-                    let (byte, rest) =
-                        (bytes.trailing_zeros() as usize % LINE, bytes & (bytes - 1));
-                    hits[kept] = Hit { query, bytes: rest };
-                    kept += usize::from(rest != 0);
-                    for slot in bits(block.survivors_in_byte::<TAIL>(query, byte).into()) {
-                        found[len % (SLOTS * ROUND)] = counters
-                            [(SLOTS * byte + slot as usize) % BLOCK]
-                            + (LINE * query.rank()) as u32;
-                        len += 1;
+impl Notes {
+    /// The first pass. Returns the number of hits in each block.
+    #[inline(always)]
+    fn find_hits<I: ByteOps, const LOOKUPS: usize, const BLOCKS: usize>(
+        &mut self,
+        isa: I,
+        stack: &[Block; MAX_STACK],
+        round: &[Query],
+        limit: usize,
+    ) -> [usize; BLOCKS] {
+        isa.enable(
+            #[inline(always)]
+            move || {
+                let mut found = [0; BLOCKS];
+                for query in round.iter().take_while(|query| query.rank() < limit) {
+                    for (block, found) in found.iter_mut().enumerate() {
+                        let bytes = isa.nonzero(stack[block].survivors::<I, LOOKUPS>(isa, query));
+                        self.hits[block][*found % ROUND] = Hit { query: *query, bytes };
+                        *found += usize::from(bytes != 0);
                     }
                 }
-                pending.extend(&found[..len]);
-                hits = &mut hits[..kept];
-            }
-        },
-    )
+                found
+            },
+        )
+    }
+
+    /// The second pass. It takes one byte from each hit in turn, and keeps the hits that have more
+    /// for the next turn. A loop over each hit's bytes would end unpredictably.
+    fn add_hits<I: ByteOps, const LOOKUPS: usize>(
+        &mut self,
+        isa: I,
+        stack: &[Block; MAX_STACK],
+        block: usize,
+        hits: usize,
+        pending: &mut Vec<u32>,
+    ) {
+        isa.enable(
+            #[inline(always)]
+            move || {
+                let (counters, mut hits) = (&self.counters[block], &mut self.hits[block][..hits]);
+                while !hits.is_empty() {
+                    let (mut kept, mut added) = (0, 0);
+                    for i in 0..hits.len() {
+                        let Hit { query, bytes } = hits[i];
+                        let byte = bytes.trailing_zeros() as usize % LINE;
+                        let rest = bytes & (bytes - 1);
+                        for slot in
+                            bits(stack[block].survivors_in_byte::<LOOKUPS>(&query, byte).into())
+                        {
+                            let counter = counters[(SLOTS * byte + slot as usize) % BLOCK];
+                            self.additions[added % (SLOTS * ROUND)] =
+                                counter + (LINE * query.rank()) as u32;
+                            added += 1;
+                        }
+                        hits[kept] = Hit { query, bytes: rest };
+                        kept += usize::from(rest != 0);
+                    }
+                    pending.extend(&self.additions[..added]);
+                    hits = &mut hits[..kept];
+                }
+            },
+        )
+    }
 }

@@ -14,13 +14,33 @@ use super::pieces::RUN;
 use super::queries::MAX_TAIL;
 use crate::simd::LINE;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// The bytes of histogram that the units of a batch may work on at once. A larger batch shares
 /// the cost of slicing more widely, until its strips no longer fit the second-level cache.
 const STRIP_CACHE: usize = 1 << 20;
+
+/// What each step of a join costs. Sieving and slicing argue for a shallow prefix, scanning for a
+/// deep one, and the rest decides between the kernels.
+mod cycles {
+    /// For each placement that meets a prefix queen.
+    pub const SIEVE: f64 = 0.7;
+    pub const LEAF: f64 = 500.0;
+    /// For each block.
+    pub const SLICE: f64 = 1500.0;
+    /// For each unit and block.
+    pub const PAIR_TABLE: f64 = 60.0;
+    /// For each unit and stack.
+    pub const START_SCAN: f64 = 40.0;
+    /// For each entry of a query, and each block.
+    pub const LOOKUP: f64 = 0.9;
+    /// For each query and stack: reading it, and adding a row to the histogram.
+    pub const DENSE_QUERY: f64 = 7.0;
+    /// For each query and stack.
+    pub const SPARSE_QUERY: f64 = 2.0;
+    /// For each query and block: noting a hit.
+    pub const SPARSE_NOTE: f64 = 1.5;
+    /// For each pair that survives.
+    pub const SPARSE_PAIR: f64 = 35.0;
+}
 
 /// How a unit's join is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +80,7 @@ impl Model {
         let p = ps[ps.len() / 4];
         let counted = t.limit(p) as f64 / t.sets.len() as f64;
         let rows = s.limit(p).max(t.limit(p));
-        let batch = ((knob("CACHE", STRIP_CACHE as f64) as usize) / (rows * LINE)).clamp(1, RUN);
+        let batch = (STRIP_CACHE / (rows * LINE)).clamp(1, RUN);
         let sides = COLOURS.map(|colour| Side::new(limits, colour, p));
         let cells = (s.limit(p) * t.limit(p)) as f64;
         let group = (batch as f64 / 3.0).max(1.0);
@@ -81,25 +101,7 @@ impl Model {
     pub fn shapes(&self, limits: &Limits, colour: Colour, qs: &[Set], batch: usize) -> Vec<Shape> {
         let lattices = Vec::from_iter(qs.iter().map(|&q| limits.class.lattice_of_q(colour, q)));
         let side = &self.sides[colour as usize];
-        if let Ok(v) = std::env::var(format!("{colour:?}")) {
-            let kernel = if v.starts_with('d') { Kernel::Dense } else { Kernel::Sparse };
-            return vec![Shape { kernel, depth: v[1..].parse().unwrap() }; qs.len()];
-        }
-        let r = self.plan(side, &lattices, 0, batch);
-        if knob("SHOW", 0.0) > 0.0 {
-            eprintln!(
-                "  {colour:?} {:.0} {}",
-                r.1 / qs.len() as f64 / self.counted,
-                r.0.iter()
-                    .map(|s| format!(
-                        "{}{} ",
-                        if s.kernel == Kernel::Dense { 'd' } else { 's' },
-                        s.depth
-                    ))
-                    .collect::<String>()
-            );
-        }
-        r.0
+        self.plan(side, &lattices, 0, batch).0
     }
 
     /// The shape on a GPU: the deepest prefix that leaves a 32-bit lane a third full. It sieves
@@ -187,7 +189,7 @@ impl Side {
     /// The cost of joining `units` units at once.
     fn cycles(&self, Shape { kernel, depth }: Shape, units: f64) -> f64 {
         let queens = self.prefixes.len() - 1;
-        let (queries, tail) = (self.prefixes[queens], (queens - depth) as f64);
+        let (queries, lookups) = (self.prefixes[queens], (queens - depth) as f64 - 1.0);
         let windows = (self.lanes / kernel.window(self.n) as f64 + 0.4).max(1.0);
         let survivors = self.indexed * self.surviving[depth];
         let (blocks, for_each_stack, for_each_block, for_each_pair) = match kernel {
@@ -195,23 +197,25 @@ impl Side {
                 // The longest lane of a window sets its blocks.
                 let mean = survivors / self.lanes;
                 let longest = 1.5 * mean + 2.5 * mean.sqrt();
-                ((longest / SLOTS as f64 + 0.5).max(1.0), knob("DS", 7.0), 0.9 * tail, 0.0)
+                ((longest / SLOTS as f64 + 0.5).max(1.0), cycles::DENSE_QUERY, 0.0, 0.0)
             }
             Kernel::Sparse => (
                 (survivors / windows / BLOCK as f64 + 0.5).max(1.0),
-                2.0,
-                0.9 * tail + 1.5,
-                knob("SP", 35.0),
+                cycles::SPARSE_QUERY,
+                cycles::SPARSE_NOTE,
+                cycles::SPARSE_PAIR,
             ),
         };
         let stacks = (blocks / MAX_STACK as f64 + 0.4).max(1.0);
         let sieved: f64 =
             (0..depth).map(|d| self.prefixes[d + 1] * self.indexed * self.surviving[d]).sum();
         let leaves = windows * self.prefixes[depth];
-        let shared = knob("SV", 0.7) * sieved + leaves * (500.0 + knob("SL", 900.0) * blocks);
+        let shared = cycles::SIEVE * sieved + leaves * (cycles::LEAF + cycles::SLICE * blocks);
+        let starts = leaves * (stacks * cycles::START_SCAN + blocks * cycles::PAIR_TABLE);
+        let for_each_block = for_each_block + cycles::LOOKUP * lookups;
         let scans = windows * queries * (stacks * for_each_stack + blocks * for_each_block);
         let pairs = queries * self.indexed * self.surviving[queens];
-        shared + units * (leaves * stacks * 40.0 + scans + pairs * for_each_pair)
+        shared + units * (starts + scans + pairs * for_each_pair)
     }
 }
 

@@ -59,10 +59,9 @@ impl Ledger {
 
     /// The pieces that are not done, of one shard or of all.
     pub fn missing(&self, shard: Option<Shard>) -> Vec<usize> {
-        let pieces = self.entries.len();
-        (0..pieces)
+        (0..self.entries.len())
             .filter(|&piece| {
-                self.entries[piece] == 0 && shard.is_none_or(|shard| shard.holds(piece, pieces))
+                self.entries[piece] == 0 && shard.is_none_or(|shard| shard.holds(piece))
             })
             .collect()
     }
@@ -73,9 +72,7 @@ impl Ledger {
             return 0.0;
         }
         let (mut done, mut all) = (0.0, 0.0);
-        for piece in (0..plan.len())
-            .filter(|&piece| shard.is_none_or(|shard| shard.holds(piece, plan.len())))
-        {
+        for piece in (0..plan.len()).filter(|&piece| shard.is_none_or(|shard| shard.holds(piece))) {
             let cost = plan.cost(piece);
             all += cost;
             done += if self.entries[piece] == 0 { 0.0 } else { cost };

@@ -13,22 +13,15 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The shard that holds a piece.
-    ///
-    /// Neighbouring pieces share lists, so they are dealt out in blocks, but at least 64 blocks to
-    /// a shard. The dealing goes to and fro, which evens out a cost that rises or falls.
-    pub fn of_piece(piece: usize, pieces: usize, shards: u32) -> Shard {
-        let (piece, pieces, hands) = (piece as u64, pieces as u64, u64::from(shards));
-        let block = piece / (pieces / (64 * hands)).clamp(1, 256);
-        let hand = (block % hands) as u32;
-        Shard {
-            number: if (block / hands).is_multiple_of(2) { hand + 1 } else { shards - hand },
-            of: shards,
-        }
+    /// The shard that holds a piece. Pieces are dealt to and fro, which evens out a cost that rises
+    /// or falls.
+    pub fn of_piece(piece: usize, shards: u32) -> Shard {
+        let (round, hand) = (piece / shards as usize, (piece % shards as usize) as u32);
+        Shard { number: if round.is_multiple_of(2) { hand + 1 } else { shards - hand }, of: shards }
     }
 
-    pub fn holds(self, piece: usize, pieces: usize) -> bool {
-        Shard::of_piece(piece, pieces, self.of) == self
+    pub fn holds(self, piece: usize) -> bool {
+        Shard::of_piece(piece, self.of) == self
     }
 }
 
@@ -67,8 +60,7 @@ mod tests {
             );
             let mut costs = [0.0; 16];
             for piece in 0..plan.len() {
-                costs[Shard::of_piece(piece, plan.len(), 16).number as usize - 1] +=
-                    plan.cost(piece);
+                costs[Shard::of_piece(piece, 16).number as usize - 1] += plan.cost(piece);
             }
             costs.sort_by(f64::total_cmp);
             assert!(costs[15] < 1.1 * costs[0], "{method} {costs:?}");
@@ -77,11 +69,9 @@ mod tests {
 
     #[test]
     fn the_dealing_never_changes() {
-        let numbers = |pieces, shards| {
-            Vec::from_iter((0..9).map(|piece| Shard::of_piece(piece, pieces, shards).number))
-        };
-        assert_eq!(numbers(9, 3), [1, 2, 3, 3, 2, 1, 1, 2, 3]);
-        assert_eq!(numbers(400, 3), [1, 1, 2, 2, 3, 3, 3, 3, 2]);
-        assert_eq!(numbers(9, u32::MAX), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+        let numbers =
+            |shards| Vec::from_iter((0..9).map(|piece| Shard::of_piece(piece, shards).number));
+        assert_eq!(numbers(3), [1, 2, 3, 3, 2, 1, 1, 2, 3]);
+        assert_eq!(numbers(u32::MAX), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
     }
 }

@@ -23,11 +23,9 @@ impl Account {
     /// The numbers of the shards, out of `shards`, that lack a piece.
     pub fn missing_shards(&self, shards: u32) -> Vec<u32> {
         let missing = self.ledger.missing(None).into_iter();
-        BTreeSet::from_iter(
-            missing.map(|piece| Shard::of_piece(piece, self.plan.len(), shards).number),
-        )
-        .into_iter()
-        .collect()
+        BTreeSet::from_iter(missing.map(|piece| Shard::of_piece(piece, shards).number))
+            .into_iter()
+            .collect()
     }
 }
 

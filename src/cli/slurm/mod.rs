@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::options::{self, Counting};
 use super::output::{OutputFile, Stdout};
-use super::progress::{ProgressOption, When};
+use super::progress::When;
 use super::{status, values, words};
 use crate::run::survey::Account;
 use crate::run::{Device, Job, Ledger, Plan, Request};
@@ -44,11 +44,18 @@ pub struct Args {
     #[command(flatten)]
     counting: Counting,
 
-    #[command(flatten)]
-    progress: ProgressOption,
+    /// `never` keeps progress out of the tasks' logs
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "always",
+        ignore_case = true,
+        hide_short_help = true
+    )]
+    progress: When,
 
     /// Passed on to sbatch
-    #[arg(last = true, value_name = "SBATCH OPTIONS")]
+    #[arg(last = true, value_name = "SBATCH")]
     sbatch: Vec<OsString>,
 }
 
@@ -138,7 +145,7 @@ fn task_script(args: &Args, request: &Request, job: &Job, program: &str) -> Stri
     let threads = resources
         .threads
         .map_or_else(|| "\"$SLURM_CPUS_ON_NODE\"".into(), |threads| threads.to_string());
-    let progress = if args.progress.progress == When::Never { "never" } else { "always" };
+    let progress = if args.progress == When::Never { "never" } else { "always" };
     let mut count =
         format!("{program} count {job} --threads {threads} --time --progress {progress}");
     count.extend(resources.simd.map(|simd| format!(" --simd {simd}")));

@@ -15,7 +15,7 @@ constexpr u64 DEAD = ~0ull;
 // Mirrored by `Shape` in launch.rs.
 struct Shape {
   u32 n, width, column_parity;
-  u32 tail, tail_rows;    // the queens after a prefix, and the board rows that they may be on
+  u32 lookups, tail_rows; // the entries of a query, and the board rows that its queens may be on
   u32 lanes, rows;        // the histogram's size; its lanes are padded to whole warps
   u32 units, leaves;      // a unit has `leaves` + 1 starts
   u32 stack;              // the blocks that fit in shared memory
@@ -24,6 +24,13 @@ struct Shape {
 // Mirrored by `Prefix` in launch.rs.
 struct Prefix {
   u64 diagonals, leaf;
+};
+
+// Mirrored by `List` in launch.rs: where a unit's queries start, and the squares at the start of
+// their pair's two rows.
+struct List {
+  u64 start;
+  u32 pair_squares[2];
 };
 
 __device__ u32 padded(u32 lanes) { return (lanes + WARP - 1) / WARP * WARP; }
@@ -55,20 +62,22 @@ struct Sieve {
 };
 
 // Adds the survivors of some queries to one lane's counters. `table` starts at that lane.
-template <int TAIL>
-__device__ void scan(const u64* query, const u64* end, const u32* table, u32 blocks, const Shape& shape,
-                     u32* counters, u64* overflows) {
+template <int LOOKUPS>
+__device__ void scan(const u64* query, const u64* end, List list, const u32* table, u32 blocks,
+                     const Shape& shape, u32* counters, u64* overflows) {
   const u32 block_words = shape.width * ((shape.n + 1) / 2) * WARP;
   u32 found = 0;
   for (; query < end; query++) {
-    const u64 squares = *query;
-    const u32 row = squares >> 48;
+    // See `Query` in ../queries.rs.
+    const u64 entries = *query;
+    const u32 row = entries >> 48;
     // The queries ascend by rank, so all that follow are past p's limit too.
     if (row >= shape.rows) break;
     for (u32 block = 0; block < blocks; block++) {
-      u32 alive = ~0u;
+      const auto spared = [&](u32 square) { return table[block * block_words + square * WARP]; };
+      u32 alive = spared(list.pair_squares[0] + (entries >> 4 & 15)) & spared(list.pair_squares[1] + (entries & 15));
 #pragma unroll
-      for (int queen = 0; queen < TAIL; queen++) alive &= table[block * block_words + (u32(squares >> 8 * queen) & 255) * WARP];
+      for (int lookup = 1; lookup < LOOKUPS; lookup++) alive &= spared(entries >> 8 * lookup & 255);
       found += __popc(alive);
     }
     // A leaf has at most 6! queries of one rank, so `found` cannot wrap. A counter could.
@@ -82,7 +91,7 @@ __device__ void scan(const u64* query, const u64* end, const u32* table, u32 blo
 // A block of 32 warps joins one prefix (x) with one window of 32 lanes (y), for all units.
 extern "C" __global__ __launch_bounds__(WARP* WARP) void join(Shape shape, const Prefix* prefixes, const u64* words,
                                                               const u32* lane_starts, const u64* queries,
-                                                              const u64* unit_starts, const u32* leaf_starts,
+                                                              const List* lists, const u32* leaf_starts,
                                                               u32* histograms, u64* overflows) {
   extern __shared__ u64 shared[];
   const u32 warp = threadIdx.x / WARP, thread = threadIdx.x % WARP;
@@ -119,17 +128,16 @@ extern "C" __global__ __launch_bounds__(WARP* WARP) void join(Shape shape, const
 
     for (u32 unit = 0; blocks && unit < shape.units; unit++) {
       const u32* starts = leaf_starts + u64(unit) * (shape.leaves + 1) + prefix.leaf;
-      const u64* first = queries + unit_starts[unit] + starts[0];
+      const u64* first = queries + lists[unit].start + starts[0];
       const u64 count = starts[1] - starts[0];
       const u64 *from = first + count * warp / WARP, *to = first + count * (warp + 1) / WARP;
       u32* counters = histograms + u64(unit) * shape.rows * padded(shape.lanes) + first_lane + thread;
-      switch (shape.tail) {
-        case 1: scan<1>(from, to, tables + thread, blocks, shape, counters, overflows); break;
-        case 2: scan<2>(from, to, tables + thread, blocks, shape, counters, overflows); break;
-        case 3: scan<3>(from, to, tables + thread, blocks, shape, counters, overflows); break;
-        case 4: scan<4>(from, to, tables + thread, blocks, shape, counters, overflows); break;
-        case 5: scan<5>(from, to, tables + thread, blocks, shape, counters, overflows); break;
-        case 6: scan<6>(from, to, tables + thread, blocks, shape, counters, overflows); break;
+      switch (shape.lookups) {
+        case 1: scan<1>(from, to, lists[unit], tables + thread, blocks, shape, counters, overflows); break;
+        case 2: scan<2>(from, to, lists[unit], tables + thread, blocks, shape, counters, overflows); break;
+        case 3: scan<3>(from, to, lists[unit], tables + thread, blocks, shape, counters, overflows); break;
+        case 4: scan<4>(from, to, lists[unit], tables + thread, blocks, shape, counters, overflows); break;
+        case 5: scan<5>(from, to, lists[unit], tables + thread, blocks, shape, counters, overflows); break;
       }
     }
   }

@@ -8,7 +8,7 @@ use crate::colour::batch::{Batch, Unit};
 use crate::colour::class::{COLOURS, Colour};
 use crate::colour::lattice::Placement;
 use crate::colour::orbit::Images;
-use crate::colour::queries::{Queries, Query};
+use crate::colour::queries::{Queries, Query, square};
 use crate::colour::shelf::Weigh;
 use crate::run::Fault;
 
@@ -25,7 +25,7 @@ struct Shape {
     n: u32,
     width: u32,
     column_parity: u32,
-    tail: u32,
+    lookups: u32,
     tail_rows: u32,
     lanes: u32,
     rows: u32,
@@ -40,10 +40,17 @@ struct Prefix {
     leaf: u64,
 }
 
+#[repr(C)]
+struct List {
+    start: u64,
+    pair_squares: [u32; 2],
+}
+
 // SAFETY: each is plain integers without padding, laid out as its namesake in `kernels.cu` or, for
 // `Query`, as a `u64`.
 unsafe impl DeviceRepr for Shape {}
 unsafe impl DeviceRepr for Prefix {}
+unsafe impl DeviceRepr for List {}
 unsafe impl DeviceRepr for Images {}
 unsafe impl DeviceRepr for Query {}
 
@@ -131,10 +138,14 @@ fn histograms(
     for (_, lists) in batch.groups(colour) {
         let queries = upload(slot, &Vec::from_iter(lists.iter().map(|list| &list.queries[..])))?;
         let leaf_starts = upload(slot, &Vec::from_iter(lists.iter().map(|list| &list.starts[..])))?;
-        let unit_starts = lists
-            .iter()
-            .scan(0, |end, list| Some(std::mem::replace(end, *end + list.queries.len() as u64)));
-        let unit_starts = upload(slot, &[&Vec::from_iter(unit_starts)])?;
+        let units = lists.iter().scan(0, |end, list| {
+            let start = std::mem::replace(end, *end + list.queries.len() as u64);
+            Some(List {
+                start,
+                pair_squares: list.pair_rows().map(|row| square(&list.lattice, row, 0) as u32),
+            })
+        });
+        let units = upload(slot, &[&Vec::from_iter(units)])?;
         let (shape, shared_mem_bytes) = shape(slot, &lists, index.ranks.len(), batch.rows(colour));
 
         let (Queries { lattice, depth, .. }, mut prefixes) = (lists[0], Vec::new());
@@ -152,13 +163,7 @@ fn histograms(
             let (chunk, mut own) =
                 (upload(slot, &[chunk])?, histograms.slice_mut(first_unit * counters..));
             let mut launch = slot.stream.launch_builder(&slot.join);
-            launch
-                .arg(&shape)
-                .arg(&chunk)
-                .arg(&words)
-                .arg(&lane_starts)
-                .arg(&queries)
-                .arg(&unit_starts);
+            launch.arg(&shape).arg(&chunk).arg(&words).arg(&lane_starts).arg(&queries).arg(&units);
             launch.arg(&leaf_starts).arg(&mut own).arg(&mut *overflows);
             // SAFETY: the arguments are those of `join`, with the sizes that `shape` states.
             unsafe {
@@ -186,7 +191,7 @@ fn shape(slot: &Slot, lists: &[&Queries], lanes: usize, rows: usize) -> (Shape, 
         n: lattice.n,
         width: lattice.width,
         column_parity: lattice.column_parity,
-        tail: lists[0].tail_rows().len() as u32,
+        lookups: lists[0].lookups() as u32,
         tail_rows: Queries::all_tail_rows(lists),
         lanes: lanes as u32,
         rows: rows as u32,

@@ -199,7 +199,7 @@ mod tests {
 
         #[test]
         fn noise_is_refused(noise: Vec<u8>) {
-            prop_assert!(Header::parse(&[format!("{MAGIC} 1 ").as_bytes(), &noise].concat()).is_err());
+            prop_assert!(Header::parse(&[MAGIC.as_bytes(), b" 1 ", &noise].concat()).is_err());
             prop_assert_eq!(Entry::parse(&noise, 0, 1000), None);
         }
     }
