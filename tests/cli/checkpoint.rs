@@ -1,0 +1,188 @@
+//! Checkpoints: resuming, damage and crashes.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::thread;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use crate::support::{Folder, published, subtotals};
+
+/// Written by the first release, and kept for good: a name, its command and its count.
+const FIXTURES: [(&str, &str, &str); 8] = [
+    ("colour", "19 -m colour", "4968057848\n"),
+    ("colour-route2-unique", "13 -m colour --route 2 --unique", "9233\n"),
+    ("colour-even", "18 -m colour", "666090624\n"),
+    ("colour-even-route2", "16 -m colour --route 2", "14772512\n"),
+    ("bitmask", "11 -m bitmask --unique", "341\n"),
+    ("bitmask-route2-place", "10 -m bitmask --route 2 --place 4,1 --split-rows 3", "89\n"),
+    ("iterative", "9 -m iterative --route 2", "352\n"),
+    ("recursive", "9 -m recursive --place 3,4", "20\n"),
+];
+
+#[test]
+fn version_1_files_still_open_and_name_the_same_pieces() {
+    let folder = Folder::new();
+    for (name, command, count) in FIXTURES {
+        let fixture = fs::read_to_string(format!(
+            "{}/tests/fixtures/v1-{name}.txt",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
+        folder.write("whole", &fixture);
+        assert_eq!(folder.run("merge whole").ok(), count);
+        assert_eq!(folder.run(&format!("{command} --checkpoint whole")).ok(), count);
+        assert_eq!(folder.read("whole"), fixture);
+
+        folder.write("begun", fixture.split_inclusive('\n').next().unwrap());
+        assert_eq!(folder.run(&format!("{command} --checkpoint begun")).ok(), count);
+        assert_eq!(subtotals(&folder.read("begun")), subtotals(&fixture), "{name}");
+    }
+}
+
+#[test]
+fn a_run_resumes_with_the_method_and_split_of_its_file() {
+    let folder = Folder::new();
+    folder.run("14 -m bitmask --split-rows 3 --checkpoint c").ok();
+    let whole = folder.read("c");
+    let half = String::from_iter(whole.split_inclusive('\n').take(400));
+    folder.write("c", &half);
+    let ran = folder.run("14 --checkpoint c -t 3 --simd portable -f json");
+    assert!(ran.err.contains("resuming"), "{ran:?}");
+    let record = ran.json().remove(0);
+    assert!(record["count"] == "365596" && record["method"] == "bitmask");
+    assert!(folder.read("c").starts_with(&half));
+    assert_eq!(subtotals(&folder.read("c")), subtotals(&whole));
+}
+
+#[test]
+fn boards_without_pieces_have_checkpoints_too() {
+    let folder = Folder::new();
+    for (n, method) in
+        [(1, "colour"), (1, "bitmask"), (2, "colour"), (2, "bitmask"), (3, "recursive")]
+    {
+        for _ in 0..2 {
+            assert_eq!(
+                folder.run(&format!("{n} -m {method} --checkpoint {n}{method}")).ok(),
+                published(n)
+            );
+        }
+        assert_eq!(folder.run(&format!("merge {n}{method} --audit 3")).ok(), published(n));
+    }
+}
+
+#[test]
+fn a_hundred_kills_at_random_moments_lose_nothing() {
+    let (folder, mut rng) = (Folder::new(), Rng::with_seed(1));
+    for (file, options) in [("colour", "19"), ("bitmask", "17 --split-rows 3")] {
+        let (command, mut before) = (format!("{options} --checkpoint {file}"), Vec::new());
+        for _ in 0..50 {
+            let mut child = folder
+                .command(&command)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            thread::sleep(Duration::from_micros(rng.u64(..30_000)));
+            child.kill().unwrap();
+            child.wait().unwrap();
+            let now = fs::read(folder.path(file)).unwrap_or_default();
+            assert!(now.starts_with(&before));
+            before = now;
+        }
+        assert_eq!(folder.run(&command).ok(), published(options[..2].parse().unwrap()));
+    }
+}
+
+#[test]
+fn a_file_cut_at_any_byte_resumes() {
+    let folder = Folder::new();
+    folder.run("5 --checkpoint c").ok();
+    let whole = folder.read("c");
+    for length in 0..whole.len() {
+        folder.write("c", &whole[..length]);
+        assert_eq!(folder.run("5 --checkpoint c").ok(), "10\n", "{length}");
+        assert_eq!(folder.run("merge c").ok(), "10\n", "{length}");
+    }
+}
+
+#[test]
+fn a_flipped_bit_in_any_byte_is_redone_or_refused() {
+    let (folder, mut rng) = (Folder::new(), Rng::with_seed(2));
+    folder.run("5 --checkpoint c").ok();
+    let whole = folder.read("c");
+    for place in 0..whole.len() {
+        let mut bytes = whole.clone().into_bytes();
+        // Bit 5 only changes the case of a checksum's letter, which does no harm.
+        bytes[place] ^= 1 << rng.choice([0, 1, 2, 3, 4, 6, 7]).unwrap();
+        folder.write("c", &bytes);
+        let ran = folder.run("5 --checkpoint c");
+        if place <= whole.find('\n').unwrap() {
+            ran.refused(1, "\"c\"");
+            assert_eq!(fs::read(folder.path("c")).unwrap(), bytes);
+        } else {
+            assert!(ran.err.contains("damaged"), "{ran:?}");
+            assert_eq!(ran.ok(), "10\n");
+        }
+    }
+}
+
+#[test]
+fn a_copy_through_windows_reads_the_same() {
+    let folder = Folder::new();
+    folder.run("9 --checkpoint c").ok();
+    let copy = folder.read("c").replace('\n', "\r\n") + "\r\n";
+    folder.write("c", &copy);
+    let ran = folder.run("9 --checkpoint c");
+    assert_eq!((&*ran.out, &*ran.err, folder.read("c")), ("352\n", "", copy));
+}
+
+#[test]
+fn files_that_do_not_fit_are_refused_and_untouched() {
+    let folder = Folder::new();
+    folder.run("9 --checkpoint c").ok();
+    let whole = folder.read("c");
+    for other in [
+        "10",
+        "9 --unique",
+        "9 --place a1",
+        "9 -m colour",
+        "9 --split-rows 3",
+        "9 --route 2",
+        "9 --shard 1/2",
+    ] {
+        folder.run(&format!("{other} --checkpoint c")).refused(1, "belongs to");
+        assert_eq!(folder.read("c"), whole);
+    }
+    let newer = whole.replacen("checkpoint 1", "checkpoint 2", 1);
+    for (contents, cause) in
+        [(&*newer, "newer release"), ("my notes\n", "not a checkpoint"), ("no", "not a checkpoint")]
+    {
+        folder.write("c", contents);
+        folder.run("9 --checkpoint c").refused(1, cause);
+        assert_eq!(folder.read("c"), contents);
+    }
+    folder.run("30 -m bitmask --checkpoint missing/c").refused(1, "missing/c");
+    folder.run("9 --checkpoint .").refused(1, "not a checkpoint");
+
+    folder.write("c", &whole);
+    File::options().write(true).open(folder.path("c")).unwrap().set_len(1 << 26).unwrap();
+    folder.run("9 --checkpoint c").refused(1, "far larger");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_in_use_is_refused_but_its_status_can_be_read() {
+    let folder = Folder::new();
+    let mut first =
+        folder.command("26 -m bitmask --split-rows 2 -t 1 --checkpoint c").spawn().unwrap();
+    while !fs::read(folder.path("c")).is_ok_and(|bytes| bytes.ends_with(b"\n")) {
+        thread::sleep(Duration::from_millis(5));
+    }
+    let (second, status) = (folder.run("26 --checkpoint c"), folder.run("status c -f json"));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.refused(1, "in use");
+    assert_eq!(status.json()[0]["done"], 0);
+}

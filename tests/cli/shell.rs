@@ -1,0 +1,122 @@
+//! Life in a real shell: signals, pipes, full disks, affinity and terminals.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::Stdio;
+
+use crate::support::{Folder, Ran};
+
+/// Sends a signal once the first line of progress shows that the work has begun.
+fn stop(folder: &Folder, arguments: &str, signal: &str) -> Ran {
+    let mut command = folder.command(&format!("{arguments} --progress always"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut messages, mut err) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    while !err.contains("% after") {
+        assert_ne!(messages.read_line(&mut err).unwrap(), 0, "{err}");
+    }
+    folder.shell(&format!("kill -{signal} {}", child.id())).ok();
+    messages.read_to_string(&mut err).unwrap();
+    Ran { err, ..child.wait_with_output().unwrap().into() }
+}
+
+#[test]
+fn a_signal_stops_any_count_and_no_count_is_printed() {
+    let cases = [
+        ("32", "INT", 130),
+        ("28 -t 1", "TERM", 143),
+        ("32 --split-rows 30", "TERM", 143),
+        ("20 -m recursive", "INT", 130),
+    ];
+    for (arguments, signal, status) in cases {
+        let ran = stop(&Folder::new(), arguments, signal);
+        assert!(
+            ran.status == Some(status) && ran.out.is_empty() && ran.err.contains("stopped at"),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_stopped_count_says_how_to_resume() {
+    let folder = Folder::new();
+    let ran = stop(&folder, "23 --checkpoint c", "TERM");
+    assert!(ran.err.contains("same command to resume"), "{ran:?}");
+    let status = folder.run("status c");
+    assert!(status.err.is_empty() && status.ok().contains("pieces done"));
+}
+
+#[test]
+fn a_stopped_scaling_run_reports_its_whole_rounds() {
+    let ran = stop(&Folder::new(), "scale 10 -t 1,2 --runs 100000 -f json", "INT");
+    let runs = |line: &str| {
+        serde_json::from_str::<serde_json::Value>(line).unwrap()["times"].as_array().unwrap().len()
+    };
+    let [one, two] = Vec::from_iter(ran.out.lines().map(runs))[..] else { panic!("{}", ran.err) };
+    assert!(
+        ran.status == Some(130) && one == two && ran.err.contains(&format!("after {one} of")),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn a_hang_up_under_nohup_changes_nothing() {
+    let script = "nohup nqueens 19 --checkpoint c >out 2>&1 & until [ -s c ]; do sleep 0.01; done; kill -HUP $!; wait $! && cat out";
+    assert_eq!(Folder::new().shell(script).ok(), "4968057848\n");
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    let folder = Folder::new();
+    for command in [
+        "1..32",
+        "list 30",
+        "list 20 -f json",
+        "solve 30 --trace",
+        "completions bash",
+        "man",
+        "--help",
+    ] {
+        let ran = folder.shell(&format!("set -o pipefail; nqueens {command} | head -1"));
+        assert!(ran.err.is_empty() && ran.ok().lines().count() == 1, "{command}");
+        folder.shell(&format!("nqueens {command} >/dev/full")).refused(1, "No space left");
+    }
+    assert_eq!(folder.shell("nqueens 8 --time 2>/dev/full").ok(), "92\n");
+}
+
+#[test]
+fn a_checkpoint_that_cannot_grow_stops_the_run_and_resumes_later() {
+    let folder = Folder::new();
+    folder
+        .shell("ulimit -f 1; nqueens 13 --checkpoint c")
+        .refused(1, "cannot write the checkpoint");
+    assert_eq!(folder.run("13 --checkpoint c").ok(), "73712\n");
+}
+
+#[test]
+fn endless_files_are_refused() {
+    for command in
+        ["8 --checkpoint /dev/zero", "8 --checkpoint pipe", "merge /dev/zero", "status pipe"]
+    {
+        Folder::new()
+            .shell(&format!("mkfifo pipe; nqueens {command}"))
+            .refused(1, "not a checkpoint");
+    }
+}
+
+#[test]
+fn affinity_sets_the_default_thread_count() {
+    let script = "taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') nqueens 8 -f json";
+    assert_eq!(Folder::new().shell(script).json()[0]["threads"], 1);
+}
+
+#[test]
+fn a_terminal_gets_colours_unless_no_color_is_set() {
+    let on_terminal = |line: &str| {
+        Folder::new()
+            .shell(&format!("unset NO_COLOR; TERM=xterm script -qec '{line}' /dev/null"))
+            .ok()
+    };
+    assert_eq!(on_terminal("nqueens solve 8").matches('♛').count(), 8);
+    assert!(on_terminal("NO_COLOR=1 nqueens solve 4").starts_with(". Q . ."));
+    assert!(on_terminal("nqueens solve 4 --trace --delay 0").contains("\x1b[H"));
+}

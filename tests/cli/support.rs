@@ -1,0 +1,131 @@
+//! Runs the binary in a folder of its own.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::{env, fs};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_nqueens");
+
+/// Says that a test left something out. It writes past the harness, which hides what passing tests
+/// print.
+pub fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+}
+
+pub fn published(n: u32) -> String {
+    format!("{}\n", crate::published::count(n, false).unwrap())
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    /// The standard output of a run that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Vec<Value> {
+        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The run must have printed no result, and one line with `cause` in it.
+    #[track_caller]
+    pub fn refused(self, status: i32, cause: &str) {
+        assert!(self.status == Some(status) && self.out.is_empty(), "{self:?}");
+        assert!(self.err.lines().count() == 1 && self.err.contains(cause), "{cause}: {self:?}");
+    }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// The arguments are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// Runs a line of shell, with the binary on its path.
+    pub fn shell(&self, line: &str) -> Ran {
+        let own = PathBuf::from(BINARY).with_file_name("");
+        let path = env::join_paths(
+            [own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
+        );
+        Command::new("bash")
+            .args(["-c", line])
+            .env("PATH", path.unwrap())
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+            .into()
+    }
+}
+
+pub fn run(arguments: &str) -> Ran {
+    Folder::new().run(arguments)
+}
+
+/// A checkpoint's pieces and subtotals, in order of piece.
+pub fn subtotals(checkpoint: &str) -> Vec<(u64, u128)> {
+    let entry = |line: &str| {
+        let mut words = line.split(' ');
+        (words.next().unwrap().parse().unwrap(), words.next().unwrap().parse().unwrap())
+    };
+    let mut entries = Vec::from_iter(checkpoint.lines().skip(1).map(entry));
+    entries.sort_unstable();
+    entries
+}
+
+/// A checkpoint with 8 added to one piece's subtotal, and the checksum made to fit.
+pub fn with_wrong_subtotal(checkpoint: &str, piece: u64) -> String {
+    let job = checkpoint.split_once(" shard=").unwrap().0;
+    let subtotal = subtotals(checkpoint).into_iter().find(|entry| entry.0 == piece).unwrap().1;
+    let text = format!("{piece} {} 1 1", subtotal + 8);
+    let others =
+        checkpoint.split_inclusive('\n').filter(|line| !line.starts_with(&format!("{piece} ")));
+    format!(
+        "{}{text} {:08x}\n",
+        String::from_iter(others),
+        crc32fast::hash(format!("{job}{text}").as_bytes())
+    )
+}
