@@ -1,7 +1,7 @@
 //! A fixed sample of the colour join's units in each class, on boards too large to count here.
 //!
 //! `cargo bench --bench units` takes n = 20 to 28, and `cargo bench --bench units -- 24 26` those
-//! sizes alone. One run of a sample takes up to a minute, which is too long for criterion.
+//! sizes alone. One run of a sample takes up to minutes, which is too long for criterion.
 
 use nqueens::__private::time_sample;
 

@@ -69,7 +69,7 @@ impl<'a> Engine<'a> {
         let workspaces = self.workspaces.get(piece.class_place, Mutex::default);
         let mut workspace = workspaces.lock().unwrap().pop().unwrap_or_default();
         let mut subtotal = 0;
-        for batch in self.batches(&piece, &places) {
+        for batch in batches(&places, self.lists.batch(&piece)) {
             let [white, black] = &*run;
             let lists = white.fetch(&piece, Colour::White, batch, pulse)?.into_iter();
             let lists = lists.zip(black.fetch(&piece, Colour::Black, batch, pulse)?);
@@ -91,15 +91,6 @@ impl<'a> Engine<'a> {
         Ok(subtotal)
     }
 
-    /// Cuts a piece's units, of which it has some, into batches of about one size.
-    pub(super) fn batches<'p>(
-        &self,
-        piece: &Piece,
-        places: &'p [usize],
-    ) -> std::slice::Chunks<'p, usize> {
-        places.chunks(places.len().div_ceil(places.len().div_ceil(self.lists.batch(piece))))
-    }
-
     /// The shape for each q of a piece's run.
     pub(super) fn shapes(&self, piece: &Piece, colour: Colour) -> Vec<Shape> {
         let (limits, model) = (&piece.section.limits, &piece.section.model);
@@ -119,4 +110,9 @@ impl<'a> Engine<'a> {
             Hardware::Gpu(gpus) => gpus.count(batch),
         }
     }
+}
+
+/// Cuts a piece's units, of which it has some, into batches of about one size.
+pub fn batches(places: &[usize], most: usize) -> std::slice::Chunks<'_, usize> {
+    places.chunks(places.len().div_ceil(places.len().div_ceil(most)))
 }

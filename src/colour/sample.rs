@@ -5,10 +5,10 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use super::batch::{Detached, Workspace};
-use super::class::{COLOURS, Colour};
-use super::engine::{Engine, SMALLEST_FAST};
-use super::pieces::Pieces;
-use crate::run::{Fault, Meter, Pulse, Route};
+use super::class::{COLOURS, Colour, Set};
+use super::engine::{Engine, SMALLEST_FAST, batches};
+use super::pieces::{Piece, Pieces, RUN, Section};
+use crate::run::{Fault, Meter, Pulse, Route, Stopped};
 use crate::simd::Simd;
 
 /// A batch that should take more cycles than this is not timed whole.
@@ -29,7 +29,8 @@ impl Engine<'_> {
         if limits.class.n < SMALLEST_FAST || places.is_empty() {
             return seconds(|| self.count(number, pulse));
         }
-        let batch = rng.choice(self.batches(&piece, &places)).expect("there are units");
+        let batch =
+            rng.choice(batches(&places, self.lists.batch(&piece))).expect("there are units");
         let (qs, shapes) = (
             Vec::from_iter(batch.iter().map(|&place| piece.qs[place])),
             COLOURS.map(|colour| self.shapes(&piece, colour)),
@@ -66,35 +67,43 @@ impl Engine<'_> {
     }
 }
 
-/// Joins the units of every `one_in`-th p and q one at a time, without the time to build their
-/// lists. Returns each class's white queens, and its core-seconds as projected by cells. The size
-/// is 6 to 32.
+/// Times the units of every `one_in`-th p and q, without the time to build their lists. Each is
+/// joined in the batch that a count gives it, and is charged its share. Returns each class's white
+/// queens, and its core-seconds as projected by cells. The size is 6 to 32.
 pub fn time_sample(n: u32, one_in: usize) -> Vec<(u32, f64)> {
-    const NO_STOP: &str = "nothing stops a sample";
-    let simd = Simd::fastest(Simd::has_bytes);
-    let meter = Meter::default();
-    let pulse = meter.pulse(0.0);
+    let pieces = Pieces::new(n, Route::First);
     let every = |len: usize| (one_in.min(len) / 2..len).step_by(one_in);
-    let mut classes = Vec::new();
-    for section in &Pieces::new(n, Route::First).sections {
+    let time_class = |section: &Section| {
         let (limits, mut workspace) = (&section.limits, Workspace::default());
         let cells = |p| (limits.s.limit(p) * limits.t.limit(p)) as f64;
         let (mut spent, mut sampled) = (0.0, 0.0);
-        for p in every(limits.ps.len()).map(|place| limits.ps[limits.ps.len() - 1 - place]) {
-            for q in every(limits.t.sets.len())
-                .map(|rank| limits.t.sets[rank])
-                .filter(|&q| limits.counts_unit(p, q))
-            {
-                let shape = |colour, _| section.model.shapes(limits, colour, &[q], 1)[0];
-                let lists = Detached::new(limits, p, &[q], shape, None, &pulse).expect(NO_STOP);
-                spent +=
-                    seconds(|| lists.with_batch(&pulse, |batch| batch.count(simd, &mut workspace)))
-                        .expect(NO_STOP);
+        for p_place in every(limits.ps.len()).map(|place| limits.ps.len() - 1 - place) {
+            let p = limits.ps[p_place];
+            let qs = every(limits.t.sets.len()).map(|rank| limits.t.sets[rank]);
+            for q in qs.filter(|&q| limits.counts_unit(p, q)) {
+                let run = section.qs.chunks(RUN).position(|run| run.contains(&q));
+                let number =
+                    section.first + run.expect("q is in a run") * limits.ps.len() + p_place;
+                spent += time_unit(&pieces.get(number), q, &mut workspace).expect("none stops it");
                 sampled += cells(p);
             }
         }
         let all: f64 = limits.ps.iter().map(|&p| cells(p) * limits.t.limit(p) as f64).sum();
-        classes.push((limits.class.white_queens(), spent * all / sampled));
-    }
-    classes
+        (limits.class.white_queens(), spent * all / sampled)
+    };
+    pieces.sections.iter().map(time_class).collect()
+}
+
+fn time_unit(piece: &Piece, q: Set, workspace: &mut Workspace) -> Result<f64, Stopped> {
+    let (Section { limits, model, .. }, meter) = (piece.section, Meter::default());
+    let (places, pulse) = (Vec::from_iter(piece.units()), meter.pulse(0.0));
+    let holds_q = |batch: &&[usize]| batch.iter().any(|&place| piece.qs[place] == q);
+    let batch = batches(&places, model.batch).find(holds_q).expect("q is counted");
+    let qs = Vec::from_iter(batch.iter().map(|&place| piece.qs[place]));
+    let shapes = COLOURS.map(|colour| model.shapes(limits, colour, piece.qs, model.batch));
+    let shape = |colour: Colour, unit: usize| shapes[colour as usize][batch[unit]];
+    let lists = Detached::new(limits, piece.p, &qs, shape, None, &pulse)?;
+    let simd = Simd::fastest(Simd::has_bytes);
+    let all = seconds(|| lists.with_batch(&pulse, |batch| batch.count(simd, workspace)))?;
+    Ok(all / qs.len() as f64)
 }
