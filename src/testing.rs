@@ -8,6 +8,7 @@ use crate::board::{Board, Square, bits};
 
 /// Says that a test left something out. It writes past the harness, which hides what passing tests
 /// print.
+#[allow(clippy::explicit_write)]
 pub fn skipped(what: &str) {
     writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
 }

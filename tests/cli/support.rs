@@ -12,6 +12,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_nqueens");
 
 /// Says that a test left something out. It writes past the harness, which hides what passing tests
 /// print.
+#[allow(clippy::explicit_write)]
 pub fn skipped(what: &str) {
     writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
 }
