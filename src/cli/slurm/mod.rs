@@ -78,8 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
         let indexes = words::ranges(&Vec::from_iter(shards.iter().map(|shard| shard - base)));
         let mut options = vec![
             format!("--array={indexes}"),
-            "--output=task-%A-%a.log".into(),
-            "--open-mode=append".into(),
+            log_option(&dir, "task", "%A-%a")?,
             "--requeue".into(),
         ];
         options
@@ -87,7 +86,7 @@ pub fn run(args: &Args) -> Result<()> {
         arrays.push(submitter.submit(options, &task, Some(base))?);
     }
     // The merge also runs after a failure, to say what is missing.
-    let mut options = vec!["--output=merge-%j.log".to_owned()];
+    let mut options = vec![log_option(&dir, "merge", "%j")?];
     options.extend(
         (!arrays.is_empty()).then(|| format!("--dependency=afterany:{}", arrays.join(":"))),
     );
@@ -140,6 +139,17 @@ fn account(request: &Request, dir: &Path) -> Result<Account> {
     })
 }
 
+/// Slurm reads the whole path of a log as a pattern, and a backslash anywhere in it turns every
+/// `%` into plain text. In such a folder the jobs of one kind share a log.
+fn log_option(dir: &Path, kind: &str, numbers: &str) -> Result<String> {
+    let dir = dir.to_str().context("the folder's path is not UTF-8")?;
+    Ok(if dir.contains('\\') {
+        format!("--output={}/{kind}-all.log", dir.replace('\\', r"\\"))
+    } else {
+        format!("--output={}/{kind}-{numbers}.log", dir.replace('%', "%%"))
+    })
+}
+
 fn task_script(args: &Args, request: &Request, job: &Job, program: &str) -> String {
     let resources = &request.resources;
     let threads = resources
@@ -167,8 +177,9 @@ impl Submitter<'_> {
     fn submit(&self, options: Vec<String>, script: &str, argument: Option<u32>) -> Result<String> {
         let mut chdir = OsString::from("--chdir=");
         chdir.push(self.dir);
+        let name = format!("--job-name=nqueens-{}", self.args.n);
         let mut arguments =
-            vec!["--parsable".into(), format!("--job-name=nqueens-{}", self.args.n).into(), chdir];
+            vec!["--parsable".into(), "--open-mode=append".into(), name.into(), chdir];
         arguments.extend(
             options.into_iter().map(OsString::from).chain(self.args.sbatch.iter().cloned()),
         );
