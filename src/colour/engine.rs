@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use rayon::prelude::*;
+
 use super::batch::{Batch, Unit, Workspace};
 use super::class::Colour;
 use super::cuda::Gpus;
@@ -54,22 +56,18 @@ impl<'a> Engine<'a> {
         Engine { lists: Lists::new(pieces, allowance), hardware, workspaces: Current::default() }
     }
 
-    /// The subtotal of a piece.
+    /// The subtotal of a piece. Idle threads steal its batches.
     pub fn count(&self, number: usize, pulse: &Pulse) -> Result<u128, Fault> {
         let piece = self.lists.pieces.get(number);
         let (limits, places) = (&piece.section.limits, Vec::from_iter(piece.units()));
         if limits.class.n < SMALLEST_FAST || places.is_empty() {
-            return Ok(places
-                .iter()
-                .map(|&place| reference::unit_subtotal(&limits.class, piece.p, piece.qs[place]))
-                .sum());
+            let unit = |&place| reference::unit_subtotal(&limits.class, piece.p, piece.qs[place]);
+            return Ok(pulse.timed(|| places.iter().map(unit).sum()));
         }
-        let run = self.lists.run(&piece, |colour| self.shapes(&piece, colour));
-        let indexes = self.lists.indexes(&piece, pulse)?;
+        let run = pulse.timed(|| self.lists.run(&piece, |colour| self.shapes(&piece, colour)));
+        let indexes = pulse.timed(|| self.lists.indexes(&piece, pulse))?;
         let workspaces = self.workspaces.get(piece.class_place, Mutex::default);
-        let mut workspace = workspaces.lock().unwrap().pop().unwrap_or_default();
-        let mut subtotal = 0;
-        for batch in batches(&places, self.lists.batch(&piece)) {
+        let count = |batch: &[usize]| {
             let [white, black] = &*run;
             let lists = white.fetch(&piece, Colour::White, batch, pulse)?.into_iter();
             let lists = lists.zip(black.fetch(&piece, Colour::Black, batch, pulse)?);
@@ -81,14 +79,18 @@ impl<'a> Engine<'a> {
                 ],
             }));
             let indexes = indexes.each_ref().map(Arc::as_ref);
-            subtotal += self.count_batch(
+            let mut workspace = workspaces.lock().unwrap().pop().unwrap_or_default();
+            let subtotal = self.count_batch(
                 &Batch { limits, p: piece.p, indexes, units: &units, pulse },
                 &mut workspace,
             )?;
+            workspaces.lock().unwrap().push(workspace);
             pulse.advance(batch.len() as f64 / places.len() as f64);
-        }
-        workspaces.lock().unwrap().push(workspace);
-        Ok(subtotal)
+            Ok(subtotal)
+        };
+        let batches = Vec::from_iter(batches(&places, self.lists.batch(&piece)));
+        let batches = batches.into_par_iter().with_max_len(1);
+        batches.map(|batch| pulse.timed(|| count(batch))).try_reduce(|| 0, |a, b| Ok(a + b))
     }
 
     /// The shape for each q of a piece's run.

@@ -140,7 +140,7 @@ impl<'a> Backend<'a> {
     pub(super) fn count(&self, piece: usize, pulse: &Pulse) -> Result<u128, Fault> {
         Ok(match (self.plan.as_symmetric(piece), &self.engine) {
             (Some((pieces, piece)), _) => pulse.timed(|| pieces.count(piece, pulse))?,
-            (None, Engine::Colour(engine)) => pulse.timed(|| engine.count(piece, pulse))?,
+            (None, Engine::Colour(engine)) => engine.count(piece, pulse)?,
             (None, Engine::Search(split, counter)) => {
                 let board = split.board(piece);
                 split.weight(&board) * counter.count(&board, 1.0, pulse)?

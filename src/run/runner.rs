@@ -1,9 +1,8 @@
 //! Runs pieces over rayon, while the calling thread hears of their results.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-
-use rayon::prelude::*;
 
 use super::{Backend, Fault, Ledger, Meter, Record};
 
@@ -72,13 +71,17 @@ fn count_all(
     let going = meter.pulse(0.0);
     let cost = |&piece: &usize| going.check().map(|()| backend.plan.cost(piece));
     let Ok(all) = pieces.iter().map(cost).sum::<Result<f64, _>>() else { return };
-    pieces.iter().take_while(|_| going.check().is_ok()).par_bridge().for_each(|&piece| {
-        let pulse = meter.pulse(backend.plan.cost(piece) / all);
-        let result = backend.count(piece, &pulse).map(|subtotal| Record {
-            piece,
-            subtotal,
-            busy: pulse.finish(),
-        });
-        results.send(result).expect("the receiver outlives the senders");
+    // Each thread takes whole pieces while there are any, and only then steals from inside others.
+    let next = AtomicUsize::new(0);
+    rayon::broadcast(|_| {
+        while let (Ok(()), Some(&piece)) = (going.check(), pieces.get(next.fetch_add(1, Relaxed))) {
+            let pulse = meter.pulse(backend.plan.cost(piece) / all);
+            let result = backend.count(piece, &pulse).map(|subtotal| Record {
+                piece,
+                subtotal,
+                busy: pulse.finish(),
+            });
+            results.send(result).expect("the receiver outlives the senders");
+        }
     });
 }
