@@ -25,6 +25,11 @@ pub struct Histogram {
 pub struct Carries {
     lines: usize,
     planes: Vec<Vec<Line>>,
+    /// The counters that have a carry to come. Their planes are seldom in the cache, and in one
+    /// loop the misses overlap.
+    due: Vec<u32>,
+    /// Planes of earlier units. Fresh memory would cost a page fault for every 4096 cells.
+    spare: Vec<Vec<Line>>,
 }
 
 impl Histogram {
@@ -33,7 +38,7 @@ impl Histogram {
         self.pending.clear();
         self.low.clear();
         self.low.resize(lanes.div_ceil(LINE) * rows, Line::ZERO);
-        self.carries = Carries { lines: self.low.len(), planes: Vec::new() };
+        self.carries.reset(self.low.len());
     }
 
     #[inline(always)]
@@ -66,7 +71,7 @@ impl Histogram {
         lane / LINE as u32 * rows * LINE as u32 + lane % LINE as u32
     }
 
-    /// Adds one to each counter in `pending`.
+    /// Adds one to each counter in `pending`, and takes in all carries. Only then are counts whole.
     pub fn settle(&mut self) {
         for counter in self.pending.drain(..) {
             let (line, byte) = (counter as usize / LINE, counter as usize % LINE);
@@ -76,6 +81,7 @@ impl Histogram {
                 self.carries.add(line, 1 << byte);
             }
         }
+        self.carries.settle();
     }
 
     /// Settles once there are enough additions to pay for bringing their lines into the cache.
@@ -89,15 +95,34 @@ impl Histogram {
 }
 
 impl Carries {
+    fn reset(&mut self, lines: usize) {
+        self.lines = lines;
+        self.due.clear();
+        self.spare.append(&mut self.planes);
+    }
+
     /// Takes the carries out of the low bytes of a line, given as a mask.
     #[cold]
     pub fn add(&mut self, line: usize, mut bytes: u64) {
+        const MOST_DUE: usize = 1 << 12;
         while bytes != 0 {
-            let byte = bytes.trailing_zeros() as usize;
+            self.due.push((line * LINE) as u32 + bytes.trailing_zeros());
             bytes &= bytes - 1;
+        }
+        if self.due.len() >= MOST_DUE {
+            self.settle();
+        }
+    }
+
+    fn settle(&mut self) {
+        for counter in self.due.drain(..) {
+            let (line, byte) = (counter as usize / LINE, counter as usize % LINE);
             for plane in 0.. {
                 if plane == self.planes.len() {
-                    self.planes.push(vec![Line::ZERO; self.lines]);
+                    let mut fresh = self.spare.pop().unwrap_or_default();
+                    fresh.clear();
+                    fresh.resize(self.lines, Line::ZERO);
+                    self.planes.push(fresh);
                 }
                 let counter = &mut self.planes[plane][line].0[byte];
                 *counter = counter.wrapping_add(1);
@@ -121,7 +146,14 @@ mod tests {
         histogram.settle();
         assert_eq!(histogram.get(65, 2), 70_000);
         (0..1 << 24).for_each(|_| histogram.carries.add(3 + 2, 1 << 1));
+        histogram.settle();
         assert_eq!(histogram.get(65, 2), (1 << 32) + 70_000);
         assert_eq!([histogram.get(64, 2), histogram.get(66, 2), histogram.get(65, 1)], [0; 3]);
+
+        // Planes that are used again hold nothing of their last unit.
+        histogram.reset(100, 3);
+        histogram.carries.add(3 + 2, 1 << 2);
+        histogram.settle();
+        assert_eq!([histogram.get(65, 2), histogram.get(66, 2)], [0, 256]);
     }
 }
