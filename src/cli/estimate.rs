@@ -69,20 +69,22 @@ pub fn run(args: &Args) -> Result<()> {
     {
         say!("sampling for about {} s", budget.as_secs());
     }
+    let shards = args.shard.map_or(1, |shard| shard.of as usize);
     let mut backend = Backend::new(&plan, &request.resources)?;
-    let mut core_seconds = share * run::core_seconds(&backend, budget)?;
+    let mut core_seconds = share * run::core_seconds(&backend, shards, budget)?;
     let other = args.double_check.then(|| Plan::new(Job { route: Route::Second, ..plan.job }));
     if let Some(other) = &other {
         backend = Backend::new(other, &request.resources)?;
-        core_seconds += run::core_seconds(&backend, budget)?;
+        core_seconds += run::core_seconds(&backend, shards, budget)?;
     }
 
     let seconds = core_seconds / backend.workers as f64;
+    let memory = backend.peak_memory(shards);
     let text = format!(
-        "time     about {} ({} on one core or GPU)\nmemory   at most {} MiB\nrun      method {}, back end {}, {}, {}",
+        "time     about {} ({} on one core or GPU)\nmemory   about {} MiB\nrun      method {}, back end {}, {}, {}",
         words::duration(seconds),
         words::duration(core_seconds),
-        backend.memory.div_ceil(1 << 20),
+        memory.div_ceil(1 << 20),
         plan.job.method,
         backend.name,
         words::counted(backend.threads, "thread"),
@@ -91,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
     let record = json!({
         "n": args.n,
         "seconds": output::seconds(seconds),
-        "memory_bytes": backend.memory,
+        "memory_bytes": memory,
         "core_seconds": output::seconds(core_seconds),
         "share": share,
         "pieces": plan.len(),

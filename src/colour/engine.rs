@@ -10,9 +10,9 @@ use super::cuda::Gpus;
 use super::lists::Lists;
 use super::memory::Allowance;
 use super::pieces::{Piece, Pieces};
-use super::reference;
 use super::shelf::Current;
 use super::tuning::Shape;
+use super::{footprint, reference};
 use crate::run::{Fault, Pulse};
 use crate::simd::Simd;
 
@@ -54,6 +54,11 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(pieces: &'a Pieces, hardware: Hardware, allowance: Allowance) -> Self {
         Engine { lists: Lists::new(pieces, allowance), hardware, workspaces: Current::default() }
+    }
+
+    /// The expected peak of memory, in bytes, for one of so many shards.
+    pub fn peak_memory(&self, shards: usize) -> usize {
+        footprint::peak(self.lists.pieces, &self.lists.allowance, shards)
     }
 
     /// The subtotal of a piece. Idle threads steal its batches.

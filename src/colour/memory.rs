@@ -11,13 +11,13 @@ use crate::Error;
 use crate::simd::LINE;
 
 /// The program itself, with the runner's record of the pieces.
-const BASE: usize = 10 << 20;
+pub const BASE: usize = 10 << 20;
 
 /// A thread's stack and tables.
-const THREAD: usize = 1 << 19;
+pub const THREAD: usize = 1 << 19;
 
 /// For each placement of an index: its copy in a window, and the survivors of each prefix queen.
-const SIEVE_BYTES: usize = 13;
+pub const SIEVE_BYTES: usize = 13;
 
 /// The allocator keeps some of what is freed, so only this many fifths of the limit are planned.
 const USABLE_FIFTHS: usize = 4;
@@ -84,8 +84,6 @@ pub struct Allowance {
     pub classes: Vec<ClassAllowance>,
     /// The bytes for lists that are kept between pieces.
     pub shelves: usize,
-    /// The expected peak, in bytes.
-    pub peak: usize,
 }
 
 #[derive(Debug)]
@@ -121,27 +119,19 @@ impl Allowance {
             .unwrap_or(0);
         let shelves = usable - working;
 
-        let mut peak = 0;
         let classes = classes().map(|(section, needs)| {
             let queries = needs.queries * RUN.min(section.qs.len());
             let indexes = needs.indexes * section.limits.ps.len();
             let keeps_indexes = section.qs.len() > RUN
                 && indexes <= MOST_FOR_INDEXES
                 && indexes + queries <= shelves;
-            let (batch, kept) =
-                (batch(section, needs), queries + if keeps_indexes { indexes } else { 0 });
-            let own_lists = if kept <= shelves { 0 } else { batch * needs.queries };
-            peak = peak.max(
-                BASE + kept.min(shelves)
-                    + threads * (needs.thread(0) + own_lists + batch * needs.histograms),
-            );
             ClassAllowance {
-                batch,
+                batch: batch(section, needs),
                 keeps_indexes,
                 rebuilt_queries: queries.saturating_sub(shelves) as f64 / queries as f64,
             }
         });
-        Ok(Allowance { threads, classes: classes.collect(), shelves, peak })
+        Ok(Allowance { threads, classes: classes.collect(), shelves })
     }
 }
 
@@ -170,7 +160,7 @@ mod tests {
         let pieces = Pieces::new(25, Route::First);
         assert_eq!(Allowance::new(&pieces, 64 << 30, 64).unwrap().threads, 64);
         let tight = Allowance::new(&pieces, 512 << 20, 64).unwrap();
-        assert!((1..64).contains(&tight.threads) && tight.peak <= 512 << 20, "{tight:?}");
+        assert!((1..64).contains(&tight.threads), "{tight:?}");
         let Err(Error::TooLittleMemory { needed, .. }) = Allowance::new(&pieces, 1 << 20, 64)
         else {
             panic!()

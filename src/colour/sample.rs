@@ -23,7 +23,13 @@ fn seconds<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E> {
 impl Engine<'_> {
     /// Estimates a piece's seconds from one of its batches. A long batch is sampled in turn: only
     /// the queries with their first queen in one column are built and joined.
-    pub fn sample(&self, number: usize, rng: &mut Rng, pulse: &Pulse) -> Result<f64, Fault> {
+    pub fn sample(
+        &self,
+        number: usize,
+        shards: usize,
+        rng: &mut Rng,
+        pulse: &Pulse,
+    ) -> Result<f64, Fault> {
         let piece = self.lists.pieces.get(number);
         let (limits, places) = (&piece.section.limits, Vec::from_iter(piece.units()));
         if limits.class.n < SMALLEST_FAST || places.is_empty() {
@@ -61,8 +67,10 @@ impl Engine<'_> {
 
         let allowance = &self.lists.allowance.classes[piece.class_place];
         let runs = piece.section.len() / limits.ps.len();
-        let indexings = if allowance.keeps_indexes { 1.0 / runs as f64 } else { 1.0 };
-        let listings = allowance.rebuilt_queries.max(1.0 / limits.ps.len() as f64);
+        // Pieces share a list, but each of the `shards` builds its own.
+        let share_among = |pieces: usize| shards.min(pieces) as f64 / pieces as f64;
+        let indexings = if allowance.keeps_indexes { share_among(runs) } else { 1.0 };
+        let listings = allowance.rebuilt_queries.max(share_among(limits.ps.len()));
         Ok(indexings * indexing + batches * (listings * listing + joining))
     }
 }

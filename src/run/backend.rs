@@ -85,16 +85,13 @@ pub struct Backend<'a> {
     pub threads: usize,
     /// How many pieces can be at work at once: the threads, unless they wait for GPUs.
     pub workers: usize,
-    /// The expected peak of memory, in bytes.
-    pub memory: usize,
     pub(super) pool: ThreadPool,
     engine: Engine<'a>,
 }
 
 impl<'a> Backend<'a> {
     pub fn new(plan: &'a Plan, resources: &Resources) -> Result<Self, Fault> {
-        let (engine, name, threads, workers, memory) = match (&plan.main, plan.job.method.search())
-        {
+        let (engine, name, threads, workers) = match (&plan.main, plan.job.method.search()) {
             (Main::Search(split), Some(search)) => {
                 let simd = Simd::choose(resources.simd, Simd::has_words)?;
                 let simd = if search == Search::Bitmask { simd } else { Simd::Portable };
@@ -105,8 +102,7 @@ impl<'a> Backend<'a> {
                     board.size(),
                     board.open_row_count() - plan.job.split_rows,
                 );
-                let memory = (6 << 20) + threads * (1 << 18) + 48 * plan.len();
-                (Engine::Search(split, counter), simd.to_string(), threads, threads, memory)
+                (Engine::Search(split, counter), simd.to_string(), threads, threads)
             }
             (Main::Colour(pieces), _) => {
                 let allowance =
@@ -115,14 +111,13 @@ impl<'a> Backend<'a> {
                     Device::Cpu => Hardware::Cpu(Simd::choose(resources.simd, Simd::has_bytes)?),
                     Device::Gpu => Hardware::Gpu(colour::Gpus::open(pieces)?),
                 };
-                let (name, threads, memory) = (hardware.name(), allowance.threads, allowance.peak);
+                let (name, threads) = (hardware.name(), allowance.threads);
                 let workers = hardware.workers(threads);
                 (
                     Engine::Colour(Box::new(colour::Engine::new(pieces, hardware, allowance))),
                     name,
                     threads,
                     workers,
-                    memory,
                 )
             }
             (Main::Search(_), None) => unreachable!("only a search is split"),
@@ -134,7 +129,15 @@ impl<'a> Backend<'a> {
             }
         });
         let pool = pool.build().map_err(|error| Error::Spawn(error.to_string()))?;
-        Ok(Backend { plan, name, threads, workers, memory, pool, engine })
+        Ok(Backend { plan, name, threads, workers, pool, engine })
+    }
+
+    /// The expected peak of memory, in bytes, for one of so many shards.
+    pub fn peak_memory(&self, shards: usize) -> usize {
+        match &self.engine {
+            Engine::Search(..) => (6 << 20) + self.threads * (1 << 18) + 48 * self.plan.len(),
+            Engine::Colour(engine) => engine.peak_memory(shards),
+        }
     }
 
     pub(super) fn count(&self, piece: usize, pulse: &Pulse) -> Result<u128, Fault> {
@@ -149,12 +152,12 @@ impl<'a> Backend<'a> {
     }
 
     /// Estimates a piece's seconds on one worker, from a small part of it.
-    pub(super) fn sample(&self, piece: usize, rng: &mut Rng) -> Result<f64, Fault> {
+    pub(super) fn sample(&self, piece: usize, shards: usize, rng: &mut Rng) -> Result<f64, Fault> {
         let meter = Meter::default();
         let pulse = meter.pulse(0.0);
         match (self.plan.as_symmetric(piece), &self.engine) {
             (Some(_), _) => self.count(piece, &pulse).map(|_| pulse.finish().as_secs_f64()),
-            (None, Engine::Colour(engine)) => engine.sample(piece, rng, &pulse),
+            (None, Engine::Colour(engine)) => engine.sample(piece, shards, rng, &pulse),
             (None, Engine::Search(split, counter)) => Ok(counter.sample(split.board(piece), rng)),
         }
     }

@@ -13,10 +13,10 @@ const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 /// Samples that are taken whatever the time, and samples beyond which more would tell nothing.
 const SAMPLES: std::ops::Range<usize> = 8..20_000;
 
-/// Estimates the seconds that one worker would need for the whole plan, while the others are busy
-/// too. Pieces are drawn in proportion to their expected cost, for about as long as `budget`, or
-/// until the count itself would have been done.
-pub fn core_seconds(backend: &Backend, budget: Duration) -> Result<f64, Fault> {
+/// Estimates the seconds that one worker would need for the whole plan, cut into `shards`, while the
+/// others are busy too. Pieces are drawn in proportion to their expected cost, for about as long as
+/// `budget`, or until the count itself would have been done.
+pub fn core_seconds(backend: &Backend, shards: usize, budget: Duration) -> Result<f64, Fault> {
     let (plan, began) = (backend.plan, Instant::now());
     let mut all = 0.0;
     let ends = Vec::from_iter((0..plan.len()).map(|piece| {
@@ -39,7 +39,8 @@ pub fn core_seconds(backend: &Backend, budget: Duration) -> Result<f64, Fault> {
             let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
             let piece = ends.partition_point(|&end| end < point);
             guesses.push(
-                backend.sample(piece, &mut Rng::with_seed(draw as u64))? * (all / plan.cost(piece)),
+                backend.sample(piece, shards, &mut Rng::with_seed(draw as u64))?
+                    * (all / plan.cost(piece)),
             );
         }
         Ok(guesses)

@@ -118,6 +118,7 @@ pub fn run(args: &Args) -> Result<()> {
         if all.iter().all(|series| series.plan.job != plan.job) {
             let core_seconds = run::core_seconds(
                 &Backend::new(&plan, &request.resources)?,
+                1,
                 Duration::from_millis(300),
             )?;
             all.push(Series {
