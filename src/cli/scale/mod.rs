@@ -2,6 +2,7 @@
 
 mod plot;
 mod report;
+mod table;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -149,8 +150,10 @@ pub fn run(args: &Args) -> Result<()> {
         let plotted = plot.map_or(Ok(()), |file| file.write(plot::draw(&report)?));
         let saved = output
             .zip(output_layout)
-            .map_or(Ok(()), |(file, layout)| file.write(report.render(layout)?));
-        let printed = Stdout::new().finish_with(&report.render(args.format)?);
+            .map_or(Ok(()), |(file, layout)| file.write(report.render(layout, usize::MAX)?));
+        let terminal = terminal_size::terminal_size_of(std::io::stdout());
+        let room = terminal.map_or(usize::MAX, |(width, _)| width.0.into());
+        let printed = Stdout::new().finish_with(&report.render(args.format, room)?);
         report.warnings(threads[threads.len() - 1]).for_each(|warning| say!("nqueens: {warning}"));
         plotted.and(saved).and(printed.map_err(Into::into))?;
     }

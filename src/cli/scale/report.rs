@@ -1,4 +1,4 @@
-//! The table of `nqueens scale`, in each format.
+//! The report of `nqueens scale`, in each format.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -6,11 +6,15 @@ use std::path::Path;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use super::table;
 use crate::cli::output::{Format, Records, seconds};
 use crate::cli::{Usage, words};
 use crate::scaling::{Processor, Row};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+const HEADING: [&str; 8] =
+    ["threads", "median", "least", "greatest", "deviation", "speed-up", "efficiency", "idle"];
 
 /// Under this many seconds, waking the threads is a visible part of a run.
 const SHORT_RUN: f64 = 0.2;
@@ -56,7 +60,8 @@ impl Report {
         format!("{name}, {logical} logical and {physical} physical cores")
     }
 
-    pub fn render(&self, layout: Layout) -> io::Result<Vec<u8>> {
+    /// A table in text is at most `room` characters wide.
+    pub fn render(&self, layout: Layout, room: usize) -> io::Result<Vec<u8>> {
         let mut out = Vec::new();
         if let Layout::Json | Layout::Csv = layout {
             let mut records =
@@ -71,33 +76,13 @@ impl Report {
         writeln!(out, "nqueens {VERSION} on {}.", self.machine())?;
         writeln!(out, "Q({}) = {}. Seconds, from {runs} each{pinned}.", self.n, self.count)?;
         for rows in self.series() {
-            let heading = [
-                "threads",
-                "median",
-                "least",
-                "greatest",
-                "deviation",
-                "speed-up",
-                "efficiency",
-                "idle",
-            ];
-            let mut table = vec![heading.map(String::from)];
-            table.extend((layout == Layout::Markdown).then(|| heading.map(|_| "---:".into())));
-            table.extend(rows.iter().map(cells));
-            writeln!(out, "\nMethod {}, back end {}:\n", rows[0].method, rows[0].backend)?;
-            let width =
-                |column: usize| table.iter().map(|line| line[column].len()).max().unwrap_or(0);
-            for line in &table {
-                let line = Vec::from_iter(
-                    line.iter()
-                        .enumerate()
-                        .map(|(column, cell)| format!("{cell:>0$}", width(column))),
-                );
-                match layout {
-                    Layout::Markdown => writeln!(out, "| {} |", line.join(" | "))?,
-                    _ => writeln!(out, "{}", line.join("  "))?,
-                }
-            }
+            let mut lines = vec![HEADING.map(String::from)];
+            lines.extend(rows.iter().map(cells));
+            let table = match layout {
+                Layout::Markdown => table::markdown(lines),
+                _ => table::text(lines, room),
+            };
+            write!(out, "\nMethod {}, back end {}:\n\n{table}", rows[0].method, rows[0].backend)?;
         }
         Ok(out)
     }
