@@ -11,7 +11,9 @@ pub use solutions::Solutions;
 pub use split::Split;
 pub use subtree::Counter;
 
-use crate::backtrack::{Step, iterative, recursive};
+pub use crate::backtrack::Step;
+
+use crate::backtrack::{iterative, recursive};
 use crate::bitmask::plain;
 use crate::board::Board;
 
