@@ -9,10 +9,10 @@ use serde_json::json;
 use super::Selection;
 use super::printer::Printer;
 use crate::Solution;
-use crate::backtrack::Step;
 use crate::board::Square;
 use crate::cli::output::Format;
 use crate::cli::words;
+use crate::search::Step;
 
 /// Moves the cursor to the top left, and erases the screen from there.
 const REDRAW: &str = "\x1b[H\x1b[J";
