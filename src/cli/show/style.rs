@@ -11,12 +11,6 @@ pub enum Style {
     Chess,
 }
 
-/// Black on a light square, and on a dark one.
-const SQUARE_COLOURS: [&str; 2] = ["\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m"];
-
-/// Up to this size, squares of three characters fit 40 columns.
-const WIDE_SQUARES_UP_TO: u8 = 13;
-
 /// Appends a number under 100.
 pub fn push_number(text: &mut Vec<u8>, number: u8) {
     if number >= 10 {
@@ -27,11 +21,10 @@ pub fn push_number(text: &mut Vec<u8>, number: u8) {
 
 impl Style {
     /// Appends a board, given the column of each row's queen if it has one.
-    pub fn draw(self, columns: &[Option<u8>], coloured: bool, text: &mut Vec<u8>) {
+    pub fn draw(self, columns: &[Option<u8>], text: &mut Vec<u8>) {
         let (n, start) = (columns.len() as u8, text.len());
         for (row, &queen) in (0..).zip(columns) {
             match (self, queen) {
-                (Style::Board, _) if coloured => coloured_row(n, row, queen, text),
                 (Style::Board, _) => plain_row(n, queen, *b".Q ", text),
                 (Style::Matrix, _) => plain_row(n, queen, *b"01\t", text),
                 (Style::Columns, Some(column)) => push_number(text, column),
@@ -55,13 +48,4 @@ fn plain_row(n: u8, queen: Option<u8>, [empty, taken, separator]: [u8; 3], text:
         (0..n).flat_map(|column| [if queen == Some(column) { taken } else { empty }, separator]),
     );
     text.pop();
-}
-
-fn coloured_row(n: u8, row: u8, queen: Option<u8>, text: &mut Vec<u8>) {
-    for column in 0..n {
-        text.extend(SQUARE_COLOURS[usize::from((row + column) % 2)].bytes());
-        text.extend((n <= WIDE_SQUARES_UP_TO).then_some(b' '));
-        text.extend(if queen == Some(column) { "♛ " } else { "  " }.bytes());
-    }
-    text.extend(b"\x1b[0m");
 }

@@ -1,12 +1,17 @@
 //! `solve`, `list` and `--place`.
 
+#[cfg(unix)]
+mod keys;
+mod pictures;
+mod trace;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use serde_json::json;
 
 use crate::published;
-use crate::support::{Folder, run};
+use crate::support::{Folder, Ran, run};
 
 const METHODS: [&str; 3] = ["bitmask", "iterative", "recursive"];
 
@@ -77,29 +82,27 @@ fn the_five_styles() {
 }
 
 #[test]
-fn the_trace_is_the_textbook_one() {
-    let steps = run("solve 8 --trace -f json").json();
-    for method in METHODS {
-        assert_eq!(run(&format!("solve 8 --trace -f json -m {method}")).json(), steps);
-    }
-    let step = |name, column| json!({"step": name, "row": 5, "column": column});
-    assert!(
-        steps
-            .windows(3)
-            .any(|three| three == [step("place", 2), step("backtrack", 2), step("place", 3)])
-    );
-    assert_eq!(steps.last(), Some(&json!({"placements": 113, "backtracks": 105})));
-    let text = run("solve 8 --trace --style columns").ok();
-    assert!(
-        text.contains("0 4 1 7 5 2 . .\nback to row 5, going on from column 3\n0 4 1 7 5 . . .\n")
-    );
+fn labels_stand_by_their_rows_and_columns() {
+    let four = "  0 1 2 3\n0 . Q . .\n1 . . . Q\n2 Q . . .\n3 . . Q .\n";
+    assert_eq!(run("solve 4 --labels").ok(), four);
+    assert_eq!(run("list 4 --limit 1 --labels").ok(), four);
+    let eleven = run("solve 11 --labels").ok();
+    let lines = Vec::from_iter(eleven.lines());
+    assert_eq!(lines[0], "    0  1  2  3  4  5  6  7  8  9 10");
+    assert_eq!(lines[6], " 5  .  .  .  .  .  .  .  .  .  .  Q");
+    assert_eq!(lines[11], "10  .  .  .  .  .  .  .  .  .  Q  .");
+}
 
-    let whole = run("list 4 --trace --delay 1").ok();
-    assert!(
-        whole.contains("solution 2\n2 0 3 1\n")
-            && whole.ends_with("16 placements, 16 backtracks\n"),
-        "{whole}"
-    );
+#[test]
+fn colour_can_be_forced_and_forbidden() {
+    let solve = |no_colour| {
+        let folder = Folder::new();
+        let mut command = folder.command("solve 1");
+        command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_colour);
+        Ran::from(command.output().unwrap()).ok()
+    };
+    assert_eq!(solve(""), "\x1b[38;5;16;48;5;223m ♛ \x1b[0m\n");
+    assert_eq!(solve("1"), "Q\n");
 }
 
 #[test]
@@ -161,23 +164,6 @@ fn nearly_full_boards_of_the_largest_sizes() {
 }
 
 #[test]
-fn pictures_have_their_queens_and_no_text_but_numbers() {
-    let folder = Folder::new();
-    folder.run("solve 8 --svg one.svg").ok();
-    assert!(
-        folder.read("one.svg").matches("<use ").count() == 8
-            && !folder.read("one.svg").contains("<text")
-    );
-    assert!(folder.run("list 10 --svg sheet.svg").err.contains("first 500"));
-    assert_eq!(folder.read("sheet.svg").matches("<use ").count(), 5000);
-
-    let before = folder.read("one.svg");
-    folder.run("solve 3 --svg one.svg").refused(1, "no solution");
-    assert_eq!(folder.read("one.svg"), before);
-    folder.run("list 8 --svg missing/sheet.svg").refused(1, "cannot write");
-}
-
-#[test]
 fn options_that_cannot_work_are_refused() {
     let cases = [
         ("solve 8 -m colour", "--method colour"),
@@ -186,6 +172,12 @@ fn options_that_cannot_work_are_refused() {
         ("solve 8 --delay 5", "--trace"),
         ("solve 27 --style chess", "26"),
         ("list 8 --style pairs -f json", "--style"),
+        ("solve 8 --attacks", "--trace"),
+        ("solve 8 --animate a.svg", "--trace"),
+        ("solve 8 --trace --attacks --style pairs", "--attacks"),
+        ("solve 8 --labels --style chess", "--labels"),
+        ("list 8 --labels -f json", "--labels"),
+        ("solve 8 --svg a.svg --tree ./a.svg", "file of its own"),
         ("solve 8 --numbered", "--numbered"),
     ];
     for (arguments, cause) in cases {

@@ -1,0 +1,171 @@
+//! The options of `solve` and `list`, and the refusal of those that cannot work together.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::grid::Grid;
+use super::layout::Layout;
+use super::picture::Pictures;
+use super::selection::{Goal, Selection};
+use super::style::Style;
+use crate::cli::Usage;
+use crate::cli::options::Queens;
+use crate::cli::output::{Format, FormatOption};
+use crate::cli::values::{self, MethodChoice};
+use crate::search::Search;
+
+pub const SOLVE_EXAMPLES: &str = "Examples:
+  nqueens solve 8
+  nqueens solve 8 --place b4 --style chess
+  nqueens solve 6 --trace --attacks --delay 500      plays the search; space pauses
+  nqueens solve 6 --trace --attacks --animate six.svg
+  nqueens solve 12 --labels --svg board.svg";
+
+pub const LIST_EXAMPLES: &str = "Examples:
+  nqueens list 8 --numbered
+  nqueens list 8 --unique --svg twelve.svg
+  nqueens list 30 --limit 3 --format json
+  nqueens list 4 --trace --attacks
+  nqueens list 5 --labels --tree tree.svg";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The size, from 1 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true)]
+    n: u32,
+
+    #[command(flatten)]
+    queens: Queens,
+
+    /// board, columns, matrix, pairs or chess
+    ///
+    /// The default is `board` for solve, and `columns` for list.
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    style: Option<Style>,
+
+    /// Number the rows and columns of a board, and of a picture
+    #[arg(long, hide_short_help = true)]
+    labels: bool,
+
+    #[command(flatten)]
+    format: FormatOption,
+
+    /// bitmask, iterative or recursive
+    #[arg(short, long, value_name = "NAME", ignore_case = true, hide_possible_values = true)]
+    method: Option<MethodChoice>,
+
+    /// Also draw a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    /// Also draw the search tree, as SVG
+    ///
+    /// The search may have up to 5000 steps.
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    tree: Option<PathBuf>,
+
+    /// Show each placement and each backtrack
+    #[arg(long)]
+    pub(super) trace: bool,
+
+    /// With --trace: mark the attacked squares
+    ///
+    /// Also marks the row that has no square left, which is why the search turns back.
+    #[arg(long)]
+    attacks: bool,
+
+    /// With --trace: pause, and redraw in place
+    ///
+    /// On a terminal, space pauses, right and left step, + and - change the speed, and q quits.
+    #[arg(long, value_name = "MS", value_parser = values::within("a delay", 0..=3_600_000), allow_negative_numbers = true)]
+    delay: Option<u32>,
+
+    /// With --trace: also draw an SVG that plays it
+    ///
+    /// The search may have up to 5000 steps. Each lasts half a second, or as long as --delay says.
+    #[arg(long, value_name = "FILE")]
+    animate: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    #[command(flatten)]
+    pub(super) show: Args,
+
+    /// Number the solutions, and give their total
+    #[arg(long)]
+    pub(super) numbered: bool,
+
+    /// Stop after K solutions
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub(super) limit: Option<usize>,
+
+    /// Only the least of each symmetry class
+    #[arg(long)]
+    pub(super) unique: bool,
+}
+
+impl Args {
+    pub(super) fn selection(&self, goal: Goal) -> Result<Selection> {
+        let board = self.queens.board(self.n)?;
+        let search = self
+            .method
+            .and_then(MethodChoice::chosen)
+            .map_or(Some(Search::Bitmask), |method| method.search());
+        let Some(search) = search else {
+            bail!(Usage("--method colour only counts, so it cannot solve or list".into()))
+        };
+        refuse([(
+            goal.is_unique() && board.queens().next().is_some(),
+            "--unique cannot be used with --place",
+        )])?;
+        Ok(Selection { board, search, goal })
+    }
+
+    pub(super) fn layout(&self, usual_style: Style, numbered: bool) -> Result<Layout> {
+        let (format, pictures) = (self.format.format, self.pictures());
+        let text_needs_labels = self.labels && pictures.paths().next().is_none();
+        let wants_board = text_needs_labels || self.attacks;
+        let style = self.style.unwrap_or(if wants_board { Style::Board } else { usual_style });
+        let is_text = format == Format::Text;
+        refuse([
+            (self.trace && format == Format::Csv, "--trace cannot be used with --format csv"),
+            (self.style.is_some() && !is_text, "--style cannot be used with --format json or csv"),
+            (style == Style::Chess && self.n > 26, "--style chess has letters for sizes up to 26"),
+            (self.delay.is_some() && !self.trace, "--delay needs --trace"),
+            (self.attacks && !self.trace, "--attacks needs --trace"),
+            (self.animate.is_some() && !self.trace, "--animate needs --trace"),
+            (
+                self.attacks && style != Style::Board && self.animate.is_none(),
+                "--attacks needs --style board, --format json or --animate",
+            ),
+            (
+                text_needs_labels && !(is_text && style == Style::Board),
+                "--labels needs --style board, or a picture",
+            ),
+        ])?;
+        Ok(Layout { format, style, numbered, attacks: self.attacks, grid: Grid::new(self.labels) })
+    }
+
+    pub(super) fn pictures(&self) -> Pictures<'_> {
+        Pictures {
+            solutions: self.svg.as_deref(),
+            animation: self.animate.as_deref(),
+            tree: self.tree.as_deref(),
+            labels: self.labels,
+            attacks: self.attacks,
+            delay: self.delay(),
+        }
+    }
+
+    pub(super) fn delay(&self) -> Option<Duration> {
+        self.delay.map(|milliseconds| Duration::from_millis(milliseconds.into()))
+    }
+}
+
+/// Fails with the first message whose condition holds.
+fn refuse<const N: usize>(faults: [(bool, &str); N]) -> Result<(), Usage> {
+    faults.into_iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Usage(fault.1.into())))
+}

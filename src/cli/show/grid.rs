@@ -1,0 +1,81 @@
+//! The `board` style with colour, labels or the marks of `--attacks`.
+
+use std::io::{self, Write};
+
+use anstream::ColorChoice;
+use anstyle::{Ansi256Color, Reset};
+
+use super::frame::{Frame, is_attacked};
+
+/// Black on a light square, and on a dark one. `anstyle` would spend two codes on each square.
+const SQUARE_COLOURS: [&str; 2] = ["\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m"];
+
+/// A dark red, which shows on both.
+const ATTACK_COLOUR: Ansi256Color = Ansi256Color(88);
+
+/// Up to this size, squares of three characters fit 40 columns.
+const WIDE_SQUARES_UP_TO: u32 = 13;
+
+pub struct Grid {
+    pub labels: bool,
+    coloured: bool,
+}
+
+impl Grid {
+    pub fn new(labels: bool) -> Self {
+        Grid { labels, coloured: anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        !self.labels && !self.coloured
+    }
+
+    /// Appends a board, given the column of each row's queen if it has one.
+    pub fn draw(
+        &self,
+        columns: &[Option<u8>],
+        attacks: Option<&Frame>,
+        text: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let n = columns.len() as u32;
+        let digits = if n > 10 { 2 } else { 1 };
+        let wide = self.coloured && n <= WIDE_SQUARES_UP_TO || self.labels && digits == 2;
+        if self.labels {
+            let width = 2 + usize::from(wide);
+            write!(text, "{:digits$}", "")?;
+            (0..n).try_for_each(|column| write!(text, "{column:width$}"))?;
+            text.push(b'\n');
+        }
+        let stuck = attacks.and_then(Frame::stuck_row);
+        for (row, &queen) in (0..).zip(columns) {
+            if self.labels {
+                write!(text, "{row:digits$} ")?;
+            }
+            for column in 0..n {
+                if self.coloured {
+                    text.extend(SQUARE_COLOURS[(row + column) as usize % 2].bytes());
+                }
+                text.extend(wide.then_some(b' '));
+                if queen == Some(column as u8) {
+                    text.extend(if self.coloured { "♛ " } else { "Q " }.bytes());
+                } else if !attacks.is_some_and(|frame| is_attacked(&frame.board, (row, column))) {
+                    text.extend(if self.coloured { b"  " } else { b". " });
+                } else if self.coloured {
+                    write!(text, "{}x ", ATTACK_COLOUR.render_fg())?;
+                } else {
+                    text.extend(b"x ");
+                }
+            }
+            if self.coloured {
+                write!(text, "{Reset}")?;
+            } else {
+                text.pop();
+            }
+            if let Some(stuck) = stuck.filter(|stuck| stuck.row == row) {
+                write!(text, " <- {}", stuck.reason)?;
+            }
+            text.push(b'\n');
+        }
+        Ok(())
+    }
+}

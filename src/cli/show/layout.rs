@@ -1,0 +1,139 @@
+//! Solutions and frames as text, JSON or CSV. A list can have billions of solutions, so nothing
+//! allocates for each.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::frame::{Frame, Totals, attacked_squares};
+use super::grid::Grid;
+use super::style::{Style, push_number};
+use crate::Solution;
+use crate::board::{MAX_SIZE, Square};
+use crate::cli::output::Format;
+use crate::search::Step;
+
+pub struct Layout {
+    pub format: Format,
+    pub style: Style,
+    pub numbered: bool,
+    pub attacks: bool,
+    pub grid: Grid,
+}
+
+#[derive(Serialize)]
+struct StepRecord {
+    step: &'static str,
+    row: u32,
+    column: u32,
+    #[serde(flatten)]
+    attacks: Option<AttacksRecord>,
+}
+
+#[derive(Serialize)]
+struct AttacksRecord {
+    attacked: Vec<Square>,
+    stuck_row: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct TotalsRecord {
+    placements: usize,
+    backtracks: usize,
+}
+
+impl Layout {
+    pub fn is_multiline(&self) -> bool {
+        self.format == Format::Text && matches!(self.style, Style::Board | Style::Matrix)
+    }
+
+    pub fn solution(
+        &self,
+        number: usize,
+        solution: &Solution,
+        text: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        match self.format {
+            Format::Text => {
+                if self.numbered {
+                    write!(text, "{number}:{}", if self.is_multiline() { '\n' } else { ' ' })?;
+                }
+                let mut columns = [None; MAX_SIZE as usize];
+                columns
+                    .iter_mut()
+                    .zip(solution.columns())
+                    .for_each(|(slot, &column)| *slot = Some(column));
+                self.board(&columns[..solution.columns().len()], None, text)
+            }
+            Format::Json => {
+                record(number, solution, ["{\"number\":", ",\"columns\":[", ",", "]}\n"], text)
+            }
+            Format::Csv => record(number, solution, ["", ",", " ", "\n"], text),
+        }
+    }
+
+    pub fn frame(&self, frame: &Frame, text: &mut Vec<u8>) -> io::Result<()> {
+        let board = &frame.board;
+        if self.format == Format::Text {
+            writeln!(text, "{}", frame.sentence())?;
+        }
+        let (step, (row, column)) = match frame.step {
+            Step::Place(square) => ("place", square),
+            Step::Backtrack(square) => ("backtrack", square),
+            Step::Solved => {
+                return self.solution(frame.totals.solutions, &Solution::begin(board), text);
+            }
+        };
+        if self.format == Format::Json {
+            let attacks = self.attacks.then(|| AttacksRecord {
+                attacked: attacked_squares(board).collect(),
+                stuck_row: frame.stuck_row().map(|stuck| stuck.row),
+            });
+            return json_line(&StepRecord { step, row, column, attacks }, text);
+        }
+        let columns: [_; MAX_SIZE as usize] =
+            std::array::from_fn(|row| board.column(row as u32).map(|column| column as u8));
+        self.board(&columns[..board.size() as usize], self.attacks.then_some(frame), text)
+    }
+
+    pub fn totals(&self, totals: Totals, out: &mut impl Write) -> io::Result<()> {
+        let Totals { placements, backtracks, .. } = totals;
+        match self.format {
+            Format::Json => json_line(&TotalsRecord { placements, backtracks }, out),
+            _ => writeln!(out, "{}", totals.sentence()),
+        }
+    }
+
+    fn board(
+        &self,
+        columns: &[Option<u8>],
+        attacks: Option<&Frame>,
+        text: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        if self.style == Style::Board && (attacks.is_some() || !self.grid.is_plain()) {
+            return self.grid.draw(columns, attacks, text);
+        }
+        self.style.draw(columns, text);
+        Ok(())
+    }
+}
+
+fn json_line(record: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, record)?;
+    writeln!(out)
+}
+
+fn record(
+    number: usize,
+    solution: &Solution,
+    [start, middle, separator, end]: [&str; 4],
+    text: &mut Vec<u8>,
+) -> io::Result<()> {
+    write!(text, "{start}{number}")?;
+    for (row, &column) in solution.columns().iter().enumerate() {
+        text.extend(if row == 0 { middle } else { separator }.bytes());
+        push_number(text, column);
+    }
+    text.extend(end.bytes());
+    Ok(())
+}
