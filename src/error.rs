@@ -1,10 +1,11 @@
-//! Why a count or a listing was refused.
+//! Why a count or a listing failed.
 
-use crate::Simd;
-use crate::board::MAX_SIZE;
-use crate::run::MAX_THREADS;
+use std::path::PathBuf;
 
-/// Why a count or a listing was refused. Squares are `(row, column)`, from 0 at the top left.
+use crate::bounds::{MAX_SIZE, MAX_THREADS};
+use crate::simd::Simd;
+
+/// Why a count or a listing failed. Squares are `(row, column)`, from 0 at the top left.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -30,8 +31,9 @@ pub enum Error {
     #[error("the queens at {},{} and {},{} attack each other", .0.0, .0.1, .1.0, .1.1)]
     Attack((u32, u32), (u32, u32)),
 
-    /// Two options cannot work together. They are named as on the command line.
-    #[error("{0} cannot be used with {1}")]
+    /// Two options cannot work together. The fields name them as on the command line, and the
+    /// message as the methods of [`Count`](crate::Count).
+    #[error("{} cannot be used with {}", as_call(.0), as_call(.1))]
     Conflict(&'static str, &'static str),
 
     /// The processor lacks an instruction set that was asked for.
@@ -53,4 +55,67 @@ pub enum Error {
     /// The operating system would not start the threads.
     #[error("cannot start the threads ({0}); ask for fewer")]
     Spawn(String),
+
+    /// A shard's number is not 1 to the number of shards.
+    #[error("there is no shard {number} of {of}; shards count from 1")]
+    #[non_exhaustive]
+    Shard {
+        /// The number that was asked for.
+        number: u32,
+        /// The number of shards.
+        of: u32,
+    },
+
+    /// The count was cancelled. A checkpoint holds the pieces that were finished.
+    #[error("the count was cancelled")]
+    Cancelled,
+
+    /// A check showed that some subtotal is wrong, so there is no count.
+    #[error("{0}")]
+    Miscount(String),
+
+    /// The system refused memory that was within the limit.
+    #[error("the system refused {} MiB of memory; set a lower limit", bytes.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the allocation that failed.
+        bytes: u64,
+    },
+
+    /// There is no GPU that could count: no driver, no device, or none new enough.
+    #[error("{0}")]
+    NoGpu(String),
+
+    /// A GPU failed, or lacks the memory.
+    #[error("{0}")]
+    Gpu(String),
+
+    /// A checkpoint cannot be read or written, or belongs to another count.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong, as a sentence that names the file.
+        message: String,
+    },
+
+    /// The checkpoints lack some pieces, so there is no count yet.
+    #[error("the count is incomplete, with {done} of {pieces} pieces done")]
+    #[non_exhaustive]
+    Incomplete {
+        /// The pieces that they hold.
+        done: usize,
+        /// The pieces of the whole count.
+        pieces: usize,
+    },
+}
+
+/// The call that does what a flag does, such as `` `method(colour)` ``. Other text stays as it is.
+fn as_call(option: &str) -> String {
+    let Some(flag) = option.strip_prefix("--") else { return option.into() };
+    match flag.split_once(' ') {
+        Some((method, value)) => format!("`{method}({value})`"),
+        None => format!("`{flag}`"),
+    }
 }

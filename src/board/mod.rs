@@ -1,13 +1,12 @@
 //! The board, its queens and its solutions.
 
+pub mod published;
 mod solution;
 
 pub use solution::Solution;
 
-use crate::Error;
-
-/// A row's columns fit 32 bits, and a colour's diagonals 64.
-pub const MAX_SIZE: u32 = 32;
+pub use crate::bounds::MAX_SIZE;
+use crate::error::Error;
 
 /// `(row, column)`, from 0 at the top left.
 pub type Square = (u32, u32);
@@ -49,8 +48,8 @@ impl Board {
             if square.0 >= n || square.1 >= n {
                 return Err(Error::OffBoard { square, n });
             }
-            let rival = board.queens().find(|&queen| attack(queen, square));
-            match rival {
+            let attacker = board.queens().find(|&queen| attack(queen, square));
+            match attacker {
                 None => board = board.with(square),
                 Some(queen) if queen == square => {}
                 Some(queen) => return Err(Error::Attack(queen, square)),
@@ -121,8 +120,8 @@ mod tests {
         assert_eq!(Board::new(0, &[]), Err(Error::Size(0)));
         assert_eq!(Board::new(33, &[]), Err(Error::Size(33)));
         assert_eq!(Board::new(8, &[(0, 8)]), Err(Error::OffBoard { square: (0, 8), n: 8 }));
-        for rival in [(4, 6), (0, 1), (6, 3), (5, 0)] {
-            assert_eq!(Board::new(8, &[(4, 1), rival]), Err(Error::Attack((4, 1), rival)));
+        for attacker in [(4, 6), (0, 1), (6, 3), (5, 0)] {
+            assert_eq!(Board::new(8, &[(4, 1), attacker]), Err(Error::Attack((4, 1), attacker)));
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Board, MAX_SIZE, Square};
+use crate::error::Error;
 
 /// One queen on each row, none attacking another.
 ///
@@ -14,6 +15,46 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The solution with a queen in each of these columns, from the top row down.
+    ///
+    /// ```
+    /// use nqueens::{Error, Solution};
+    ///
+    /// assert_eq!(Solution::from_columns(&[1, 3, 0, 2])?.to_string(), "1 3 0 2");
+    /// assert_eq!(Solution::from_columns(&[0, 1]), Err(Error::Attack((0, 0), (1, 1))));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there are not 1 to 32 columns, if one is off the board, or if two queens attack each other.
+    pub fn from_columns(columns: &[u8]) -> Result<Self, Error> {
+        let n = u32::try_from(columns.len()).unwrap_or(u32::MAX);
+        let queens = (0..MAX_SIZE).zip(columns).map(|(row, &column)| (row, column.into()));
+        Board::new(n, &Vec::from_iter(queens)).map(|board| Solution::begin(&board))
+    }
+
+    /// The solution after a quarter turn clockwise.
+    #[must_use]
+    pub fn turned(&self) -> Self {
+        self.image(|(row, column), last| (column, last - row))
+    }
+
+    /// The solution with left and right swapped.
+    #[must_use]
+    pub fn reflected(&self) -> Self {
+        self.image(|(row, column), last| (row, last - column))
+    }
+
+    /// `symmetry` gets a square, and the number of the last row.
+    fn image(&self, symmetry: impl Fn(Square, u32) -> Square) -> Self {
+        let mut image = *self;
+        for (row, &column) in (0..).zip(self.columns()) {
+            image.place(symmetry((row, column.into()), u32::from(self.n) - 1));
+        }
+        image
+    }
+
     /// The column of each row's queen, counted from 0 at the top left.
     pub fn columns(&self) -> &[u8] {
         &self.columns[..usize::from(self.n)]
@@ -32,16 +73,10 @@ impl Solution {
 
     /// Whether no rotation or reflection of the solution is less than it.
     pub(crate) fn is_least(&self) -> bool {
-        let last = u32::from(self.n) - 1;
-        (1..8).all(|symmetry| {
-            let mut image = *self;
-            for (row, &column) in (0..).zip(self.columns()) {
-                let row = if symmetry & 1 == 0 { row } else { last - row };
-                let column =
-                    if symmetry & 2 == 0 { column.into() } else { last - u32::from(column) };
-                image.place(if symmetry & 4 == 0 { (row, column) } else { (column, row) });
-            }
-            *self <= image
+        let mut image = *self;
+        (0..4).all(|_| {
+            image = image.turned();
+            *self <= image && *self <= image.reflected()
         })
     }
 }

@@ -1,13 +1,15 @@
 //! `nqueens merge`.
 
-use anyhow::{Context, Result, anyhow, bail};
-use serde_json::json;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 
 use super::output::{self, Records};
-use super::progress::{Progress, When};
-use super::{signals, status, values, words};
-use crate::run::survey::Account;
-use crate::run::{self, Backend, Event, Ledger, Resources};
+use super::progress::{Indicator, When};
+use super::{arguments, signals, status, values, words};
+use crate::board::Square;
+use crate::run::checkpoint::Account;
+use crate::run::{self, Backend, Event};
+use crate::work::Resources;
 
 pub const EXAMPLES: &str = "Examples:
   nqueens merge q27/
@@ -25,17 +27,24 @@ pub struct Args {
     audit: Option<u32>,
 }
 
+#[derive(Serialize)]
+struct MergeRecord<'a> {
+    n: u32,
+    count: String,
+    unique: bool,
+    place: Vec<Square>,
+    method: &'a str,
+    confirmed: bool,
+    core_seconds: f64,
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let mut accounts = status::survey(&args.files.paths)?.accounts;
-    let totals = accounts.iter().map(total).collect::<Result<Vec<_>>>()?;
-    let Some(&count) = totals.first() else {
+    let mut collection = status::collect(&args.files.paths)?;
+    collection.accounts.iter().try_for_each(check_complete)?;
+    let Some(count) = collection.total()? else {
         bail!("there is no checkpoint in {:?}", args.files.paths[0])
     };
-    for (place, ours) in accounts.iter().enumerate() {
-        for theirs in &accounts[place + 1..] {
-            Ledger::compare([(&ours.plan, &ours.ledger), (&theirs.plan, &theirs.ledger)])?;
-        }
-    }
+    let accounts = &mut collection.accounts;
     if let Some(pieces) = args.audit {
         signals::defer();
         accounts
@@ -58,40 +67,41 @@ pub fn run(args: &Args) -> Result<()> {
             job.route
         );
     }
-    let record = json!({
-        "n": job.problem.board.size(),
-        "count": count.to_string(),
-        "unique": job.problem.unique,
-        "place": Vec::from_iter(job.problem.board.queens()),
-        "method": job.method.name(),
-        "confirmed": witness.is_some(),
-        "core_seconds": output::seconds(accounts.iter().map(|account| account.ledger.busy.as_secs_f64()).sum()),
-    });
+    let record = MergeRecord {
+        n: job.problem.board.size(),
+        count: count.to_string(),
+        unique: job.problem.unique,
+        place: Vec::from_iter(job.problem.board.queens()),
+        method: job.method.name(),
+        confirmed: witness.is_some(),
+        core_seconds: output::seconds(
+            accounts.iter().map(|account| account.ledger.busy.as_secs_f64()).sum(),
+        ),
+    };
     Ok(Records::new(args.files.format.format).print(&count.to_string(), &record)?)
 }
 
-fn total(account: &Account) -> Result<u128> {
+fn check_complete(account: &Account) -> Result<()> {
     let Account { plan, ledger, .. } = account;
-    ledger.total(plan)?.ok_or_else(|| {
-        let cure = status::missing_shards(account)
-            .unwrap_or_else(|| "resume it with its checkpoint".into());
-        anyhow!(
-            "`nqueens {}` is incomplete, with {} of {} done; {cure}",
-            plan.job,
-            ledger.done,
-            words::counted(plan.len(), "piece")
-        )
-    })
+    ensure!(
+        ledger.done == plan.len(),
+        "`nqueens {}` is incomplete, with {} of {} done; {}",
+        arguments::of_job(&plan.job),
+        ledger.done,
+        words::counted(plan.len(), "piece"),
+        status::missing_shards(account).unwrap_or_else(|| "resume it with its checkpoint".into())
+    );
+    Ok(())
 }
 
 fn audit(Account { plan, ledger, .. }: &mut Account, count: usize) -> Result<()> {
     let mut pieces = fastrand::choose_multiple(0..plan.len(), count.min(plan.len()));
     pieces.sort_unstable();
-    let mut progress = Progress::new(When::Auto, "audit".into());
+    let mut progress = Indicator::new(When::Auto, "audit".into());
     run::run(&Backend::new(plan, &Resources::default())?, &pieces, |event| -> Result<()> {
         match event {
             Event::Finished(record) => ledger.enter(record)?,
-            Event::Tick(done) => progress.update(done),
+            Event::Tick(done) => progress.show_share(done),
         }
         Ok(signals::check()?)
     })?;

@@ -8,9 +8,11 @@ macro_rules! say {
     }};
 }
 
+mod arguments;
 mod count;
 mod estimate;
 mod merge;
+mod notices;
 mod options;
 mod output;
 mod progress;
@@ -23,11 +25,10 @@ mod status;
 mod values;
 mod words;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::signals::Interrupted;
@@ -110,7 +111,7 @@ pub fn main() -> ExitCode {
     if output::is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
-    say!("nqueens: {error:#}");
+    say!("nqueens: {}", message(&error));
     let misused = matches!(
         error.downcast_ref(),
         Some(
@@ -137,10 +138,7 @@ fn parse_and_run() -> Result<()> {
     {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
-        Err(help) if help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            help.exit()
-        }
-        Err(error) => return Err(Usage(one_line(&error)).into()),
+        Err(error) => error.exit(),
     };
     signals::install()?;
     match cli.command.unwrap_or(Command::Count(cli.count)) {
@@ -163,42 +161,22 @@ fn parse_and_run() -> Result<()> {
     }
 }
 
-/// clap's cause and tips, without its usage and its pointer to `--help`.
-fn one_line(error: &clap::Error) -> String {
-    let text = error.to_string();
-    let useful = |paragraph: &&str| {
-        !["Usage:", "For more information", "  tip: to pass"]
-            .iter()
-            .any(|start| paragraph.starts_with(start))
+/// An error as the command tells it: with flags where the library's message has its methods.
+fn message(error: &anyhow::Error) -> String {
+    let cause = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref() {
+        Some(Error::Conflict(one, other)) => format!("{one} cannot be used with {other}"),
+        Some(Error::NoGpu(why)) => format!("{why}, or count with --device cpu"),
+        _ => cause.to_string(),
     };
-    let paragraphs = text.trim_start_matches("error: ").split("\n\n").filter(useful);
-    Vec::from_iter(
-        paragraphs.map(|paragraph| Vec::from_iter(paragraph.split_whitespace()).join(" ")),
-    )
-    .join("; ")
+    Vec::from_iter(error.chain().map(cause)).join(": ")
 }
 
-/// One page, with a section for each command's options and examples.
+/// The program's page, and then one for each command.
 fn manual() -> io::Result<Vec<u8>> {
-    let (command, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
-    let man = clap_mangen::Man::new(command.clone());
-    man.render_title(&mut page)?;
-    man.render_name_section(&mut page)?;
-    man.render_synopsis_section(&mut page)?;
-    man.render_extra_section(&mut page)?;
-    for subcommand in command.get_subcommands() {
-        let (man, mut sections) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
-        man.render_description_section(&mut sections)?;
-        man.render_options_section(&mut sections)?;
-        man.render_extra_section(&mut sections)?;
-        writeln!(page, ".SH \"nqueens {}\"", subcommand.get_name())?;
-        page.extend(
-            sections
-                .split_inclusive(|&byte| byte == b'\n')
-                .flat_map(|line| if line.starts_with(b".SH ") { b".PP\n" } else { line }),
-        );
+    let (mut command, mut pages) = (Cli::command().disable_help_subcommand(true), Vec::new());
+    command.build();
+    for command in [&command].into_iter().chain(command.get_subcommands()) {
+        clap_mangen::Man::new(command.clone()).render(&mut pages)?;
     }
-    let page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH DESCRIPTION");
-    // Examples are indented, and must keep their line breaks.
-    Ok(page.replace("\n  nqueens", "\n.br\n  nqueens").into_bytes())
+    Ok(pages)
 }

@@ -1,12 +1,15 @@
 //! The options that several commands share.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::Usage;
 use super::values::{self, DeviceChoice, MethodChoice, Place, SimdChoice};
-use crate::Error;
 use crate::board::Board;
-use crate::run::{Plan, Problem, Request, Resources, Route};
+use crate::run::Shard;
+use crate::work::Route;
+use crate::{Count, Error};
 
 #[derive(clap::Args)]
 pub struct Queens {
@@ -65,13 +68,18 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn request(&self, problem: Problem) -> Request {
-        let resources = Resources {
-            simd: self.simd.and_then(SimdChoice::chosen),
-            memory: self.memory,
-            ..Resources::default()
-        };
-        Request { split_rows: self.split_rows, resources, ..Request::new(problem) }
+    pub fn apply(&self, count: Count) -> Count {
+        let count = with(count, self.simd.and_then(SimdChoice::chosen), Count::simd);
+        let count = with(count, self.memory, Count::memory);
+        with(count, self.split_rows, Count::split_rows)
+    }
+}
+
+/// Sets an option of a count, if it was given.
+pub fn with<T>(count: Count, value: Option<T>, set: impl FnOnce(Count, T) -> Count) -> Count {
+    match value {
+        Some(value) => set(count, value),
+        None => count,
     }
 }
 
@@ -109,25 +117,25 @@ pub struct Counting {
 }
 
 impl Counting {
-    /// The request for one size, with its options checked.
-    pub fn request(&self, n: u32, stored: bool) -> Result<Request> {
-        let mut request =
-            self.tuning.request(Problem { board: self.queens.board(n)?, unique: self.unique });
-        request.method = self.method.and_then(MethodChoice::chosen);
-        request.route = self.route.unwrap_or_default();
-        request.stored = stored;
-        request.resources.threads = self.threads.map(|threads| threads as usize);
-        request.resources.device = self.device.map(DeviceChoice::chosen).unwrap_or_default();
-        request.check()?;
-        Ok(request)
+    /// The count of one size, with its options checked.
+    pub fn count(&self, n: u32) -> Result<Count> {
+        let count = Count::new(n).unique(self.unique).route(self.route.unwrap_or_default());
+        let count = self
+            .queens
+            .board(n)?
+            .queens()
+            .fold(count, |count, (row, column)| count.place(row, column));
+        let count = with(count, self.method.and_then(MethodChoice::chosen), Count::method);
+        let count = with(count, self.threads.map(|threads| threads as usize), Count::threads);
+        let count = with(count, self.device.map(DeviceChoice::chosen), Count::device);
+        let count = self.tuning.apply(count);
+        count.request()?.check()?;
+        Ok(count)
     }
 }
 
-/// A request's plan, with a warning if it had to give up the colour join.
-pub fn plan(request: &Request) -> Result<Plan> {
-    let (plan, shortage) = request.plan()?;
-    if let Some(shortage) = shortage {
-        say!("nqueens: {shortage}, so the much slower bitmask search is used; see --memory");
-    }
-    Ok(plan)
+/// Adds `--checkpoint` and `--shard` to a count.
+pub fn stored(count: Count, checkpoint: Option<&PathBuf>, shard: Option<Shard>) -> Count {
+    let count = with(count, checkpoint, Count::checkpoint);
+    with(count, shard, |count, Shard { number, of }| count.shard(number, of))
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use serde::Serialize;
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -74,16 +75,21 @@ impl Records {
         Records { format, header_due: format == Format::Csv }
     }
 
-    /// Writes `text`, or the fields of the object `record`, as a line.
-    pub fn write(&mut self, out: &mut impl Write, text: &str, record: &Value) -> io::Result<()> {
+    /// Writes `text`, or the fields of the struct `record`, as a line.
+    pub fn write(
+        &mut self,
+        out: &mut impl Write,
+        text: &str,
+        record: &impl Serialize,
+    ) -> io::Result<()> {
         match self.format {
             Format::Text => writeln!(out, "{text}"),
-            Format::Json => writeln!(out, "{record}"),
+            Format::Json => writeln!(out, "{}", serde_json::to_string(record)?),
             Format::Csv => {
-                let (fields, mut csv) = (
-                    record.as_object().expect("a record is an object"),
-                    csv::Writer::from_writer(Vec::new()),
-                );
+                // The csv crate would spread a list over several columns, and give it no heading.
+                let record = serde_json::to_value(record)?;
+                let fields = record.as_object().expect("a record is a struct");
+                let mut csv = csv::Writer::from_writer(Vec::new());
                 if std::mem::take(&mut self.header_due) {
                     csv.write_record(fields.keys())?;
                 }
@@ -94,7 +100,7 @@ impl Records {
     }
 
     /// Writes to standard output, at once.
-    pub fn print(&mut self, text: &str, record: &Value) -> io::Result<()> {
+    pub fn print(&mut self, text: &str, record: &impl Serialize) -> io::Result<()> {
         let mut out = Stdout::new();
         self.write(&mut out, text, record)?;
         out.flush()

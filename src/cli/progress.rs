@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::words;
+use crate::Progress;
 
 /// A run shorter than this needs no bar, and has no time left to tell.
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -44,19 +45,16 @@ enum Display {
     Lines,
 }
 
-/// The progress of one run. The bar goes when this is dropped.
-pub struct Progress {
+/// Shows the progress of one run. The bar goes when this is dropped.
+pub struct Indicator {
     display: Display,
     label: String,
     began: Instant,
-    /// The share of the work, and the time, of earlier runs.
-    before: (f64, Duration),
-    /// The share of this run's work that is done.
-    done: f64,
+    pub latest: Progress,
     due: Duration,
 }
 
-impl Progress {
+impl Indicator {
     pub fn new(when: When, label: String) -> Self {
         let (display, due) = match (when, ProgressDrawTarget::stderr().is_hidden()) {
             (When::Never, _) | (When::Auto, true) => (Display::Nothing, Duration::MAX),
@@ -64,61 +62,44 @@ impl Progress {
             (When::Always, false) => (Display::Bar(bar()), Duration::ZERO),
             (When::Auto, false) => (Display::Bar(bar()), QUIET_START),
         };
-        Progress {
-            display,
-            label,
-            began: Instant::now(),
-            before: (0.0, Duration::ZERO),
-            done: 0.0,
-            due,
-        }
+        Indicator { display, label, began: Instant::now(), latest: Progress::default(), due }
     }
 
-    pub fn resume_from(&mut self, share: f64, elapsed: Duration) {
-        self.before = (share, elapsed);
+    /// For work that began with this indicator, of which this share is done.
+    pub fn show_share(&mut self, done: f64) {
+        self.show(Progress { done, running: self.began.elapsed(), ..Progress::default() });
     }
 
-    /// With the earlier runs.
-    pub fn share(&self) -> f64 {
-        self.before.0 + (1.0 - self.before.0) * self.done
-    }
-
-    /// With the earlier runs.
-    pub fn elapsed(&self) -> Duration {
-        self.before.1 + self.began.elapsed()
-    }
-
-    /// `done` is the share of this run's work.
-    pub fn update(&mut self, done: f64) {
-        self.done = done;
-        let running = self.began.elapsed();
-        if running < self.due {
+    pub fn show(&mut self, progress: Progress) {
+        self.latest = progress;
+        if progress.running < self.due || progress.done >= 1.0 {
             return;
         }
-        let left = match running.as_secs_f64() * (1.0 - done) / done {
-            left if left.is_finite() => format!("{} left", words::duration(left.ceil())),
-            _ => "starting".into(),
+        let left = match progress.time_left() {
+            Some(left) => format!("{} left", words::duration(left.as_secs_f64().ceil())),
+            None => "starting".into(),
         };
-        let share = words::percent(self.share());
+        let share = words::percent(progress.share());
         match &self.display {
             Display::Bar(bar) => {
                 bar.set_message(format!("{} {share}, {left}", self.label));
-                bar.set_position((self.share() * BAR_STEPS as f64) as u64);
+                bar.set_position((progress.share() * BAR_STEPS as f64) as u64);
             }
             _ => {
-                say!(
-                    "{}: {share} after {}, {left}",
-                    self.label,
-                    words::duration(self.elapsed().as_secs_f64())
-                );
-                self.due = running + running.min(LONGEST_SILENCE);
+                say!("{}: {share} after {}, {left}", self.label, self.elapsed());
+                self.due = progress.running + progress.running.min(LONGEST_SILENCE);
             }
         }
+    }
+
+    /// In words.
+    pub fn elapsed(&self) -> String {
+        words::duration(self.latest.elapsed().as_secs_f64())
     }
 
     pub fn finish(self) {
         if let Display::Lines = self.display {
-            say!("{}: 100% after {}", self.label, words::duration(self.elapsed().as_secs_f64()));
+            say!("{}: 100% after {}", self.label, self.elapsed());
         }
     }
 }

@@ -1,18 +1,25 @@
 //! `nqueens selftest`.
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde::Serialize;
 
 use super::output::{FormatOption, Records};
-use crate::board::Board;
-use crate::colour::GpuError;
-use crate::run::{self, Backend, Device, Fault, Method, Problem, Request, Resources, Route};
-use crate::{Error, Simd, published};
+use crate::board::published;
+use crate::work::Route;
+use crate::{Count, Device, Error, Method, Simd};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     format: FormatOption,
+}
+
+#[derive(Serialize)]
+struct CheckRecord<'a> {
+    method: &'a str,
+    backend: &'a str,
+    result: String,
+    detail: &'a str,
 }
 
 enum Verdict {
@@ -22,26 +29,30 @@ enum Verdict {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let on =
-        |simd| (Simd::to_string(&simd), Resources { simd: Some(simd), ..Resources::default() });
-    let gpu = ("cuda".into(), Resources { device: Device::Gpu, ..Resources::default() });
+    // A check without an instruction set is for the GPUs.
     let mut checks = vec![
-        (Method::Recursive, 9, on(Simd::Portable)),
-        (Method::Iterative, 9, on(Simd::Portable)),
+        (Method::Recursive, 9, Some(Simd::Portable)),
+        (Method::Iterative, 9, Some(Simd::Portable)),
     ];
-    checks.extend(Simd::ALL.map(|simd| (Method::Bitmask, 13, on(simd))));
-    checks.extend(Simd::ALL.map(|simd| (Method::Colour, 16, on(simd))));
-    checks.push((Method::Colour, 12, gpu));
+    checks.extend(Simd::ALL.map(|simd| (Method::Bitmask, 13, Some(simd))));
+    checks.extend(Simd::ALL.map(|simd| (Method::Colour, 16, Some(simd))));
+    checks.push((Method::Colour, 12, None));
 
     let (mut records, mut failures) = (Records::new(args.format.format), 0);
-    for (method, n, (backend, resources)) in checks {
-        let (result, detail) = match check(method, n, &resources) {
+    for (method, n, simd) in checks {
+        let backend = simd.map_or_else(|| "cuda".into(), |simd| simd.to_string());
+        let (result, detail) = match check(method, n, simd) {
             Verdict::Passed => ("ok", format!("n = {n} and {}", n + 1)),
             Verdict::Skipped(why) => ("skipped", why),
             Verdict::Failed(why) => ("FAILED", why),
         };
         failures += usize::from(result == "FAILED");
-        let record = json!({ "method": method.name(), "backend": backend, "result": result.to_lowercase(), "detail": detail });
+        let record = CheckRecord {
+            method: method.name(),
+            backend: &backend,
+            result: result.to_lowercase(),
+            detail: &detail,
+        };
         records.print(&format!("{method:10} {backend:9} {result:8} {detail}"), &record)?;
     }
     ensure!(
@@ -52,32 +63,22 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Counts an odd and an even size, one on each route, and one of them up to symmetry.
-fn check(method: Method, n: u32, resources: &Resources) -> Verdict {
+fn check(method: Method, n: u32, simd: Option<Simd>) -> Verdict {
     for (n, unique, route) in [(n, true, Route::Second), (n + 1, false, Route::First)] {
-        let problem = Problem { board: Board::new(n, &[]).expect("the size is valid"), unique };
-        let request = Request {
-            method: Some(method),
-            route,
-            resources: resources.clone(),
-            ..Request::new(problem)
+        let count = Count::new(n).unique(unique).method(method).route(route);
+        let count = match simd {
+            Some(simd) => count.simd(simd),
+            None => count.device(Device::Gpu),
         };
-        let counted = request
-            .plan()
-            .map_err(Fault::from)
-            .and_then(|(plan, _)| run::count(&Backend::new(&plan, resources)?, |_| Ok(())));
-        match counted {
-            Ok((count, _)) if Some(count) == published::count(n, unique) => {}
-            Ok((count, _)) => return Verdict::Failed(format!("`nqueens {problem}` gave {count}")),
-            Err(Fault::Refused(Error::MissingSimd(_))) => {
-                return Verdict::Skipped("not on this processor".into());
+        match count.run() {
+            Ok(count) if Some(count) == published::count(n, unique) => {}
+            Ok(count) => {
+                let option = if unique { " --unique" } else { "" };
+                return Verdict::Failed(format!("`nqueens {n}{option}` gave {count}"));
             }
-            Err(Fault::Gpu(GpuError::NoDriver | GpuError::NoDevice)) => {
-                return Verdict::Skipped("no CUDA device".into());
-            }
-            Err(Fault::Gpu(old @ (GpuError::OldDriver | GpuError::OldDevice(_)))) => {
-                return Verdict::Skipped(old.to_string());
-            }
-            Err(fault) => return Verdict::Failed(fault.to_string()),
+            Err(Error::MissingSimd(_)) => return Verdict::Skipped("not on this processor".into()),
+            Err(Error::NoGpu(why)) => return Verdict::Skipped(why),
+            Err(error) => return Verdict::Failed(error.to_string()),
         }
     }
     Verdict::Passed

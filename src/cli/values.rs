@@ -1,12 +1,16 @@
 //! Reads the values of arguments: sizes, thread counts, amounts of memory and squares.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use crate::board::{MAX_SIZE, Square};
-use crate::run::{Device, MAX_THREADS, Method, ROUTES, Route};
+use crate::bounds::MAX_THREADS;
+use crate::run::{Method, Shard};
 use crate::simd::Simd;
+use crate::work::{Device, ROUTES, Route};
 
 fn number(text: &str, what: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
@@ -126,25 +130,39 @@ pub fn route(text: &str) -> Result<Route, String> {
     number(text, "a route", 1..=2).map(|number| ROUTES[number as usize - 1])
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum MethodChoice {
-    Auto,
-    #[value(alias = "color")]
-    Colour,
-    Bitmask,
-    Iterative,
-    Recursive,
+pub fn shard(text: &str) -> Result<Shard, &'static str> {
+    let shard = || {
+        let (number, of) = text.split_once('/')?;
+        Shard::new(number.trim().parse().ok()?, of.trim().parse().ok()?).ok()
+    };
+    shard().ok_or("a shard is I/K with I from 1 to K, such as 3/16")
 }
+
+/// A method, or `auto`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MethodChoice(Option<Method>);
 
 impl MethodChoice {
     pub fn chosen(self) -> Option<Method> {
-        match self {
-            MethodChoice::Auto => None,
-            MethodChoice::Colour => Some(Method::Colour),
-            MethodChoice::Bitmask => Some(Method::Bitmask),
-            MethodChoice::Iterative => Some(Method::Iterative),
-            MethodChoice::Recursive => Some(Method::Recursive),
-        }
+        self.0
+    }
+}
+
+impl ValueEnum for MethodChoice {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<MethodChoice>> = LazyLock::new(|| {
+            [None]
+                .into_iter()
+                .chain(Method::ALL.iter().copied().map(Some))
+                .map(MethodChoice)
+                .collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let value = PossibleValue::new(self.0.map_or("auto", Method::name));
+        Some(value.aliases((self.0 == Some(Method::Colour)).then_some("color")))
     }
 }
 

@@ -6,34 +6,31 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::class::{Class, Set};
-use super::lattice::central_first;
-use super::limits::Limits;
-use super::tuning::Model;
-use crate::run::Route;
+use super::math::class::{Class, Set};
+use super::math::lattice::central_first;
+use super::math::limits::Limits;
+use crate::work::Route;
 
 /// The sets in a run of q.
 pub const RUN: usize = 64;
 
-/// One class, with all that is known of it before any list is built.
-pub struct Section {
+/// The pieces of one class.
+pub struct ClassPieces {
     pub limits: Limits,
-    pub model: Model,
     /// Every q, ordered so that neighbours share their most central rows.
     pub qs: Vec<Set>,
     /// The number of the class's first piece.
     pub first: usize,
 }
 
-impl Section {
+impl ClassPieces {
     pub fn new(class: Class, first: usize) -> Self {
         let lines = central_first(class.n, class.other.complement(0), class.other.parity);
         let mut qs = Vec::from_iter(class.other.sets());
         qs.sort_by_cached_key(|q| {
             Reverse(lines.iter().fold(0, |key, line| key << 1 | q >> (line / 2) & 1))
         });
-        let limits = Limits::new(class);
-        Section { model: Model::new(&limits), limits, qs, first }
+        ClassPieces { limits: Limits::new(class), qs, first }
     }
 
     pub fn len(&self) -> usize {
@@ -44,7 +41,7 @@ impl Section {
 /// A piece, spelled out.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
-    pub section: &'a Section,
+    pub class_pieces: &'a ClassPieces,
     /// The place of the class among the board's.
     pub class_place: usize,
     /// The place of `p` among the class's.
@@ -58,50 +55,47 @@ pub struct Piece<'a> {
 impl Piece<'_> {
     /// The places in the run of the units that can hold a counted cell.
     pub fn units(&self) -> impl Iterator<Item = usize> {
-        (0..self.qs.len()).filter(|&place| self.section.limits.counts_unit(self.p, self.qs[place]))
+        (0..self.qs.len())
+            .filter(|&place| self.class_pieces.limits.counts_unit(self.p, self.qs[place]))
     }
 }
 
-/// All pieces of a board.
-pub struct Pieces {
-    pub sections: Vec<Section>,
+/// All pieces of a board, by their numbers.
+pub struct Numbering {
+    pub classes: Vec<ClassPieces>,
 }
 
-impl Pieces {
+impl Numbering {
     pub fn new(n: u32, route: Route) -> Self {
-        let mut pieces = Pieces { sections: Vec::new() };
+        let mut pieces = Numbering { classes: Vec::new() };
         for class in Class::all(n, route) {
-            pieces.sections.push(Section::new(class, pieces.len()));
+            pieces.classes.push(ClassPieces::new(class, pieces.len()));
         }
         pieces
     }
 
     pub fn len(&self) -> usize {
-        self.sections.last().map_or(0, |last| last.first + last.len())
+        self.classes.last().map_or(0, |last| last.first + last.len())
     }
 
     pub fn get(&self, number: usize) -> Piece<'_> {
-        let class_place = self.sections.partition_point(|section| section.first <= number) - 1;
-        let section = &self.sections[class_place];
-        let ps = &section.limits.ps;
+        let class_place =
+            self.classes.partition_point(|class_pieces| class_pieces.first <= number) - 1;
+        let class_pieces = &self.classes[class_place];
+        let ps = &class_pieces.limits.ps;
         let (run, p_place) =
-            ((number - section.first) / ps.len(), (number - section.first) % ps.len());
-        let qs = &section.qs[run * RUN..section.qs.len().min((run + 1) * RUN)];
-        Piece { section, class_place, p_place, p: ps[p_place], run, qs }
-    }
-
-    /// The expected work of a piece, in cycles.
-    pub fn cost(&self, number: usize) -> f64 {
-        let piece = self.get(number);
-        let Limits { s, t, .. } = &piece.section.limits;
-        let units = (piece.qs.len() * t.limit(piece.p)) as f64 / t.sets.len() as f64;
-        piece.section.model.piece_cycles(units, s.limit(piece.p), t.limit(piece.p))
+            ((number - class_pieces.first) / ps.len(), (number - class_pieces.first) % ps.len());
+        let qs = &class_pieces.qs[run * RUN..class_pieces.qs.len().min((run + 1) * RUN)];
+        Piece { class_pieces, class_place, p_place, p: ps[p_place], run, qs }
     }
 
     /// Each class's white queens, and the numbers of its pieces.
-    pub fn classes(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
-        self.sections.iter().map(|section| {
-            (section.limits.class.white_queens(), section.first..section.first + section.len())
+    pub fn ranges(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
+        self.classes.iter().map(|class_pieces| {
+            (
+                class_pieces.limits.class.white_queens(),
+                class_pieces.first..class_pieces.first + class_pieces.len(),
+            )
         })
     }
 }

@@ -5,7 +5,12 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::{Backend, Fault};
+use super::backend::Backend;
+use super::cancel::Cancel;
+use super::methods::Method;
+use super::session::Session;
+use crate::error::Error;
+use crate::work::Resources;
 
 /// Steps of this size around a circle leave no large gap, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
@@ -13,10 +18,83 @@ const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 /// Samples that are taken whatever the time, and samples beyond which more would tell nothing.
 const SAMPLES: std::ops::Range<usize> = 8..20_000;
 
+/// What a count is expected to take on this machine.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    pub(crate) method: Method,
+    pub(crate) backend: String,
+    pub(crate) threads: usize,
+    pub(crate) pieces: usize,
+    /// Of the whole job's work.
+    pub(crate) share: f64,
+    seconds: f64,
+    core_seconds: f64,
+    memory: u64,
+}
+
+impl Estimate {
+    /// For the pieces that a session lacks.
+    pub(crate) fn of(
+        session: &Session,
+        resources: &Resources,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
+        let Session { plan, ledger, shard, .. } = session;
+        let add = |sum, piece| sum + plan.cost(piece);
+        let share = ledger.missing(*shard).into_iter().fold(0.0, add)
+            / (0..plan.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
+        let (backend, shards) =
+            (Backend::new(plan, resources)?, shard.map_or(1, |shard| shard.of as usize));
+        let budget = sampling_time(plan.job.problem.board.size());
+        let core_seconds = share * core_seconds(&backend, shards, budget, cancel)?;
+        let counter = &backend.counter;
+        Ok(Estimate {
+            method: plan.job.method,
+            backend: counter.backend(),
+            threads: counter.threads(),
+            pieces: plan.len(),
+            share,
+            seconds: core_seconds / counter.workers() as f64,
+            core_seconds,
+            memory: counter.peak_memory(shards) as u64,
+        })
+    }
+
+    /// The time, in seconds. It can be too long for a [`Duration`].
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// The time on one core or one GPU, in seconds.
+    pub fn core_seconds(&self) -> f64 {
+        self.core_seconds
+    }
+
+    /// The peak of memory, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    /// The method that would run.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+}
+
+/// How long an estimate samples for. Samples of larger boards take longer each.
+pub fn sampling_time(n: u32) -> Duration {
+    Duration::from_secs(if n <= 24 { 3 } else { 6 * u64::from(n.min(28) - 24) })
+}
+
 /// Estimates the seconds that one worker would need for the whole plan, cut into `shards`, while the
 /// others are busy too. Pieces are drawn in proportion to their expected cost, for about as long as
 /// `budget`, or until the count itself would have been done.
-pub fn core_seconds(backend: &Backend, shards: usize, budget: Duration) -> Result<f64, Fault> {
+pub fn core_seconds(
+    backend: &Backend,
+    shards: usize,
+    budget: Duration,
+    cancel: &Cancel,
+) -> Result<f64, Error> {
     let (plan, began) = (backend.plan, Instant::now());
     let mut all = 0.0;
     let ends = Vec::from_iter((0..plan.len()).map(|piece| {
@@ -29,7 +107,8 @@ pub fn core_seconds(backend: &Backend, shards: usize, budget: Duration) -> Resul
     let drawn = AtomicUsize::new(0);
     let of_each_worker = backend.pool.broadcast(|thread| {
         let mut guesses = Vec::new();
-        while thread.index() < backend.workers {
+        while thread.index() < backend.counter.workers() {
+            cancel.check()?;
             let draw = drawn.fetch_add(1, Relaxed);
             let spent = began.elapsed();
             let outlasted = !guesses.is_empty() && spent.as_secs_f64() > mean(&guesses);
@@ -45,7 +124,7 @@ pub fn core_seconds(backend: &Backend, shards: usize, budget: Duration) -> Resul
         }
         Ok(guesses)
     });
-    Ok(mean(&of_each_worker.into_iter().collect::<Result<Vec<_>, Fault>>()?.concat()))
+    Ok(mean(&of_each_worker.into_iter().collect::<Result<Vec<_>, Error>>()?.concat()))
 }
 
 fn mean(values: &[f64]) -> f64 {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Plan, Shard};
+use super::plan::Plan;
+use super::shard::Shard;
+use crate::error::Error;
 
 /// A finished piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,15 +16,24 @@ pub struct Record {
     pub busy: Duration,
 }
 
-/// A sign that some subtotal is wrong.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Discrepancy {
-    #[error("piece {piece} has two different subtotals, {first} and {second}")]
-    Piece { piece: usize, first: u128, second: u128 },
-    #[error("the two counts disagree on {part}: {first} against {second}")]
-    Part { part: String, first: u128, second: u128 },
-    #[error("the solutions do not divide into symmetry classes, so a subtotal is wrong")]
-    Symmetry,
+/// The sums of the parts of a plan that are finished, by name.
+#[derive(Clone, Debug)]
+pub struct PartSums(Vec<(String, u128)>);
+
+impl PartSums {
+    /// Checks that two counts of one problem agree on every part that both have finished.
+    pub fn compare(&self, other: &PartSums) -> Result<(), Error> {
+        for (part, first) in &self.0 {
+            if let Some((_, second)) =
+                other.0.iter().find(|(name, sum)| name == part && sum != first)
+            {
+                return Err(Error::Miscount(format!(
+                    "the two counts disagree on {part}: {first} against {second}"
+                )));
+            }
+        }
+        Ok(())
+    }
 }
 
 pub struct Ledger {
@@ -42,10 +53,12 @@ impl Ledger {
     }
 
     /// A piece that is entered again counts once.
-    pub fn enter(&mut self, Record { piece, subtotal, busy }: Record) -> Result<(), Discrepancy> {
+    pub fn enter(&mut self, Record { piece, subtotal, busy }: Record) -> Result<(), Error> {
         match self.subtotal(piece) {
             Some(first) if first != subtotal => {
-                return Err(Discrepancy::Piece { piece, first, second: subtotal });
+                return Err(Error::Miscount(format!(
+                    "piece {piece} has two different subtotals, {first} and {subtotal}"
+                )));
             }
             Some(_) => {}
             None => {
@@ -84,32 +97,21 @@ impl Ledger {
         pieces.map(|piece| self.subtotal(piece)).sum()
     }
 
-    /// The answer, but only if every piece is done.
-    pub fn total(&self, plan: &Plan) -> Result<Option<u128>, Discrepancy> {
-        match (self.sum(0..plan.len()), &plan.symmetric) {
-            (Some(sum), Some(symmetric)) => {
-                symmetric.classes(sum).map(Some).ok_or(Discrepancy::Symmetry)
-            }
-            (sum, _) => Ok(sum),
-        }
+    /// The answer, or [`Error::Incomplete`] unless every piece is done.
+    pub fn total(&self, plan: &Plan) -> Result<u128, Error> {
+        let sum = self
+            .sum(0..plan.len())
+            .ok_or(Error::Incomplete { done: self.done, pieces: plan.len() })?;
+        let Some(symmetric) = &plan.symmetric else { return Ok(sum) };
+        symmetric.classes(sum).ok_or_else(|| {
+            Error::Miscount(
+                "the solutions do not divide into symmetry classes, so a subtotal is wrong".into(),
+            )
+        })
     }
 
-    /// Checks that two accounts of one problem agree on every part that both have finished.
-    pub fn compare(accounts: [(&Plan, &Ledger); 2]) -> Result<(), Discrepancy> {
-        let [ours, theirs] = accounts.map(|(plan, ledger)| {
-            Vec::from_iter(
-                plan.parts()
-                    .into_iter()
-                    .filter_map(|(part, pieces)| Some((part, ledger.sum(pieces)?))),
-            )
-        });
-        for (part, first) in ours {
-            if let Some(&(_, second)) =
-                theirs.iter().find(|(name, second)| *name == part && *second != first)
-            {
-                return Err(Discrepancy::Part { part, first, second });
-            }
-        }
-        Ok(())
+    pub fn part_sums(&self, plan: &Plan) -> PartSums {
+        let parts = plan.parts().into_iter();
+        PartSums(parts.filter_map(|part| Some((part.name, self.sum(part.pieces)?))).collect())
     }
 }

@@ -1,25 +1,32 @@
-//! The runner. A method turns a problem into a fixed list of independent pieces, each with an exact
-//! subtotal. Threads, progress, stopping, checkpoints, shards and estimates are written here, once.
+//! The runner. Threads, progress, stopping, checkpoints, shards and estimates are written here,
+//! once, for every method in [`methods`].
 
 mod backend;
+mod cancel;
+#[cfg(feature = "checkpoint")]
+pub mod checkpoint;
 mod estimate;
 mod job;
-pub mod journal;
 mod ledger;
-mod machine;
+mod methods;
+mod outcome;
 mod plan;
-mod pulse;
+mod progress;
 mod request;
 mod runner;
+mod session;
 mod shard;
-pub mod survey;
 
-pub use backend::{Backend, Device, Fault, MAX_THREADS, Resources};
-pub use estimate::core_seconds;
-pub use job::{Job, Method, Problem, ROUTES, Route};
-pub use ledger::{Discrepancy, Ledger, Record};
+pub use backend::Backend;
+pub use cancel::Cancel;
+pub use estimate::{Estimate, core_seconds, sampling_time};
+pub use job::{Job, Problem};
+pub use ledger::Ledger;
+pub use methods::Method;
+pub use outcome::Outcome;
 pub use plan::Plan;
-pub use pulse::{Meter, Pulse, Stopped};
+pub use progress::{Notice, Progress};
 pub use request::Request;
 pub use runner::{Event, count, run};
+pub use session::Session;
 pub use shard::Shard;

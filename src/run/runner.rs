@@ -4,7 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{Backend, Fault, Ledger, Meter, Record};
+use super::backend::Backend;
+use super::ledger::{Ledger, Record};
+use crate::error::Error;
+use crate::work::RunHandle;
 
 /// How often the observer gets to draw, to sync, and to stop the run.
 const TICK: Duration = Duration::from_millis(50);
@@ -15,33 +18,43 @@ pub enum Event {
     Tick(f64),
 }
 
+/// If an observer panics, the scope would otherwise wait for the whole count before it unwinds.
+struct StopOnDrop<'a>(&'a RunHandle);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
 /// Counts `pieces`, beginning them in order.
 ///
 /// The first error, of a piece or of `observe`, stops the run. Pieces that finish meanwhile are
 /// still observed, so no finished work is lost. `Ok` means that every piece was observed.
-pub fn run<E: From<Fault>>(
+pub fn run<E: From<Error>>(
     backend: &Backend,
     pieces: &[usize],
     mut observe: impl FnMut(Event) -> Result<(), E>,
 ) -> Result<(), E> {
-    let meter = &Meter::default();
+    let run = &RunHandle::default();
     let (sender, receiver) = mpsc::channel();
     backend.pool.in_place_scope(|scope| {
-        scope.spawn(move |_| count_all(backend, pieces, meter, sender));
+        scope.spawn(move |_| count_all(backend, pieces, run, sender));
+        let _stop_on_panic = StopOnDrop(run);
         let (mut outcome, mut last_tick) = (Ok(()), Instant::now());
         loop {
             match receiver.recv_timeout(TICK.saturating_sub(last_tick.elapsed())) {
                 Ok(Ok(record)) => outcome = outcome.and(observe(Event::Finished(record))),
-                Ok(Err(fault)) => outcome = outcome.and(Err(fault.into())),
+                Ok(Err(error)) => outcome = outcome.and(Err(error.into())),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return outcome,
             }
             if last_tick.elapsed() >= TICK {
                 last_tick = Instant::now();
-                outcome = outcome.and_then(|()| observe(Event::Tick(meter.done())));
+                outcome = outcome.and_then(|()| observe(Event::Tick(run.done())));
             }
             if outcome.is_err() {
-                meter.stop();
+                run.stop();
             }
         }
     })
@@ -49,37 +62,36 @@ pub fn run<E: From<Fault>>(
 
 /// Counts a whole plan. Returns the answer, and the time that threads spent on it. `tick` hears the
 /// share done, and can stop the count.
-pub fn count<E: From<Fault>>(
+pub fn count<E: From<Error>>(
     backend: &Backend,
     mut tick: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<(u128, Duration), E> {
     let mut ledger = Ledger::new(backend.plan);
     run(backend, &ledger.missing(None), |event| match event {
-        Event::Finished(record) => ledger.enter(record).map_err(|error| Fault::from(error).into()),
+        Event::Finished(record) => Ok(ledger.enter(record)?),
         Event::Tick(done) => tick(done),
     })?;
-    let total = ledger.total(backend.plan).map_err(Fault::from)?;
-    Ok((total.expect("every piece was entered"), ledger.busy))
+    Ok((ledger.total(backend.plan)?, ledger.busy))
 }
 
 fn count_all(
     backend: &Backend,
     pieces: &[usize],
-    meter: &Meter,
-    results: mpsc::Sender<Result<Record, Fault>>,
+    run: &RunHandle,
+    results: mpsc::Sender<Result<Record, Error>>,
 ) {
-    let going = meter.pulse(0.0);
+    let going = run.for_piece(0.0);
     let cost = |&piece: &usize| going.check().map(|()| backend.plan.cost(piece));
     let Ok(all) = pieces.iter().map(cost).sum::<Result<f64, _>>() else { return };
     // Each thread takes whole pieces while there are any, and only then steals from inside others.
     let next = AtomicUsize::new(0);
     rayon::broadcast(|_| {
         while let (Ok(()), Some(&piece)) = (going.check(), pieces.get(next.fetch_add(1, Relaxed))) {
-            let pulse = meter.pulse(backend.plan.cost(piece) / all);
-            let result = backend.count(piece, &pulse).map(|subtotal| Record {
+            let handle = run.for_piece(backend.plan.cost(piece) / all);
+            let result = backend.count(piece, &handle).map(|subtotal| Record {
                 piece,
                 subtotal,
-                busy: pulse.finish(),
+                busy: handle.finish(),
             });
             results.send(result).expect("the receiver outlives the senders");
         }

@@ -1,55 +1,21 @@
-//! What the three row-by-row searches share: the split into pieces, the stealing of work inside a
-//! piece, and solutions in order.
+//! The methods that fill the board row by row: the [`textbook`] searches and the [`bitmask`] one.
+//!
+//! They share their [`split`] into pieces, the [`counter`] that steals work inside a piece, and
+//! [`solutions`] in order. [`symmetric`] counts the solutions that a turn leaves unchanged.
 
+mod bitmask;
+mod counter;
+mod method;
 mod solutions;
 mod split;
-mod subtree;
+mod step;
+mod symmetric;
 #[cfg(test)]
 mod tests;
+mod textbook;
+mod walk;
 
 pub use solutions::Solutions;
-pub use split::Split;
-pub use subtree::Counter;
-
-pub use crate::backtrack::Step;
-
-use crate::backtrack::{iterative, recursive};
-use crate::bitmask::plain;
-use crate::board::Board;
-
-/// A way to search row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Search {
-    Bitmask,
-    Iterative,
-    Recursive,
-}
-
-impl Search {
-    /// Takes every step towards the solutions of `board`, until `visit` fails.
-    pub fn steps<E>(
-        self,
-        board: &Board,
-        visit: &mut impl FnMut(Step) -> Result<(), E>,
-    ) -> Result<(), E> {
-        match self {
-            Search::Bitmask => plain::search(board, visit),
-            Search::Iterative => iterative::search(board, visit),
-            Search::Recursive => recursive::search(board, visit),
-        }
-    }
-
-    /// The open rows of a subtree that takes some milliseconds. More keep the vector kernel's
-    /// stacks fuller. On a larger board, more queens above have thinned the same number of rows.
-    fn leaf_rows(self, n: u32) -> u32 {
-        n / 8 + if self == Search::Bitmask { 12 } else { 9 }
-    }
-
-    /// Takes every step towards the solutions of `board`.
-    fn all_steps(self, board: &Board, mut visit: impl FnMut(Step)) {
-        let Ok(()) = self.steps(board, &mut |step| {
-            visit(step);
-            Ok::<(), std::convert::Infallible>(())
-        });
-    }
-}
+pub use step::Step;
+pub use symmetric::SymmetricPieces;
+pub use walk::Search;

@@ -5,15 +5,15 @@ use std::{fmt, vec};
 
 use rayon::prelude::*;
 
-use super::Search;
-use crate::backtrack::Step;
-use crate::bitmask::vector;
+use super::bitmask::vector;
+use super::step::Step;
+use super::walk::Search;
 use crate::board::{Board, Solution};
 use crate::simd::Simd;
 
-/// The *twigs* that are searched at once, on all cores. A twig is a subtree whose solutions, some
+/// The *leaves* that are searched at once, on all cores. A leaf is a subtree whose solutions, some
 /// thousands at most, are held in memory.
-const MOST_TWIGS: usize = 32;
+const MOST_LEAVES: usize = 32;
 
 /// An iterator over solutions, in lexicographic order. See [`solutions`](crate::solutions).
 pub struct Solutions {
@@ -21,7 +21,7 @@ pub struct Solutions {
     simd: Simd,
     /// The subtrees still to search, the next one last.
     waiting: Vec<Board>,
-    /// The twigs in the next round. It grows, so that the first solution comes soon.
+    /// The leaves in the next round. It grows, so that the first solution comes soon.
     round: usize,
     found: Flatten<vec::IntoIter<Vec<Solution>>>,
 }
@@ -38,7 +38,7 @@ impl Solutions {
         }
     }
 
-    fn next_twig(&mut self) -> Option<Board> {
+    fn next_leaf(&mut self) -> Option<Board> {
         loop {
             let board = self.waiting.pop()?;
             if board.open_rows().any(|row| board.safe_columns(row) == 0) {
@@ -53,7 +53,7 @@ impl Solutions {
         }
     }
 
-    fn of_twig(&self, board: &Board) -> Vec<Solution> {
+    fn of_leaf(&self, board: &Board) -> Vec<Solution> {
         if self.search == Search::Bitmask {
             return vector::list(board, self.simd);
         }
@@ -75,12 +75,12 @@ impl Iterator for Solutions {
             if let Some(solution) = self.found.next() {
                 return Some(solution);
             }
-            let twigs = Vec::from_iter((0..self.round).map_while(|_| self.next_twig()));
-            self.round = MOST_TWIGS.min(2 * self.round);
-            let found: Vec<_> = match &twigs[..] {
+            let leaves = Vec::from_iter((0..self.round).map_while(|_| self.next_leaf()));
+            self.round = MOST_LEAVES.min(2 * self.round);
+            let found: Vec<_> = match &leaves[..] {
                 [] => return None,
-                [twig] => vec![self.of_twig(twig)],
-                _ => twigs.par_iter().map(|twig| self.of_twig(twig)).collect(),
+                [leaf] => vec![self.of_leaf(leaf)],
+                _ => leaves.par_iter().map(|leaf| self.of_leaf(leaf)).collect(),
             };
             self.found = found.into_iter().flatten();
         }

@@ -4,7 +4,7 @@
 //! stands for. `docs/checkpoints.md` states the order.
 
 use crate::board::{Board, Square};
-use crate::run::Route;
+use crate::work::Route;
 
 /// A deeper split would take too much memory to list. Its further rows are split inside the pieces.
 const MOST_PIECES: usize = 1 << 21;

@@ -2,13 +2,11 @@
 
 use fastrand::Rng;
 
+use super::bitmask::vector;
 use super::*;
-use crate::bitmask::vector;
-use crate::board::{Solution, attack};
+use crate::board::{Board, Solution, attack};
 use crate::simd::Simd;
 use crate::testing::random_solution;
-
-const SEARCHES: [Search; 3] = [Search::Recursive, Search::Iterative, Search::Bitmask];
 
 fn steps(search: Search, board: &Board) -> Vec<Step> {
     let mut steps = Vec::new();
@@ -30,7 +28,7 @@ fn every_search_takes_the_same_steps() {
     let mut rng = Rng::with_seed(1);
     for n in (4..=32).chain([1]) {
         let board = nearly_full(n, rng.u32(0..=8), &mut rng);
-        let [recursive, iterative, bitmask] = SEARCHES.map(|search| steps(search, &board));
+        let [recursive, iterative, bitmask] = Search::ALL.map(|search| steps(search, &board));
         assert!(recursive.contains(&Step::Solved));
         assert_eq!(recursive, iterative, "{board:?}");
         assert_eq!(recursive, bitmask, "{board:?}");
@@ -64,7 +62,7 @@ fn solutions_are_valid_ascending_and_the_same_for_every_search() {
     for (n, open) in [(1, 1), (6, 6), (9, 9), (14, 13), (25, 16), (32, 16)] {
         let board = nearly_full(n, open, &mut rng);
         let [recursive, iterative, bitmask] =
-            SEARCHES.map(|search| Vec::from_iter(Solutions::new(board, search)));
+            Search::ALL.map(|search| Vec::from_iter(Solutions::new(board, search)));
         assert_eq!(recursive.len() as u64, vector::count(&board, Simd::Portable));
         assert!(
             recursive.is_sorted_by(|a, b| a < b) && recursive == iterative && recursive == bitmask

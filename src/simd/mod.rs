@@ -19,8 +19,6 @@ use std::fmt;
 
 pub(crate) use transpose::transpose;
 
-use crate::Error;
-
 /// An instruction set that the kernels can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -76,15 +74,6 @@ impl Simd {
 
     pub(crate) fn has_bytes(self) -> bool {
         self.run_bytes(Probe).is_some()
-    }
-
-    /// The instruction set that was asked for, or else the fastest that is `usable`.
-    pub(crate) fn choose(asked: Option<Simd>, usable: fn(Simd) -> bool) -> Result<Simd, Error> {
-        match asked {
-            Some(simd) if usable(simd) => Ok(simd),
-            Some(simd) => Err(Error::MissingSimd(simd)),
-            None => Ok(Simd::fastest(usable)),
-        }
     }
 
     pub(crate) fn fastest(usable: fn(Simd) -> bool) -> Simd {

@@ -124,7 +124,7 @@ fn far_more_threads_than_cores_still_count() {
 }
 
 #[test]
-fn wrong_usage_gets_one_line_and_status_2() {
+fn wrong_usage_gets_its_cause_and_status_2() {
     for size in ["0", "-1", "33", "eight", "123456789012345678901234567890", "8 33", "''"] {
         run(size).refused(2, "1 to 32");
     }

@@ -53,7 +53,7 @@ fn merge_refuses_other_problems_and_no_files() {
     folder.run("merge .").refused(1, "no checkpoint");
     folder.run("8 --checkpoint a").ok();
     folder.run("9 --checkpoint b").ok();
-    folder.run("merge .").refused(1, "belongs to `nqueens 9`");
+    folder.run("merge .").refused(1, "belongs to the count (n = 9)");
 }
 
 #[test]

@@ -5,8 +5,9 @@ mod count;
 mod docs;
 #[cfg(target_os = "linux")]
 mod gpu;
+mod large_pieces;
 mod long_runs;
-#[path = "../../src/published.rs"]
+#[path = "../../src/board/published.rs"]
 mod published;
 mod scale;
 #[cfg(target_os = "linux")]

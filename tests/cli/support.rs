@@ -48,11 +48,16 @@ impl Ran {
         self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The run must have printed no result, and one line with `cause` in it.
+    /// The run must have printed no result, and have named `cause`: in one line, unless it is clap
+    /// that explains the usage.
     #[track_caller]
     pub fn refused(self, status: i32, cause: &str) {
         assert!(self.status == Some(status) && self.out.is_empty(), "{self:?}");
-        assert!(self.err.lines().count() == 1 && self.err.contains(cause), "{cause}: {self:?}");
+        let from_clap = status == 2 && self.err.starts_with("error: ");
+        assert!(
+            (from_clap || self.err.lines().count() == 1) && self.err.contains(cause),
+            "{cause}: {self:?}"
+        );
     }
 }
 

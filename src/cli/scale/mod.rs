@@ -11,15 +11,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use self::report::{Layout, Report};
-use super::options::{self, Tuning};
+use super::options::Tuning;
 use super::output::{OutputFile, Stdout};
-use super::progress::{Progress, ProgressOption};
+use super::progress::{Indicator, ProgressOption};
 use super::values::{self, List, MethodChoice};
-use super::{Usage, signals, words};
-use crate::board::Board;
-use crate::published;
-use crate::run::{self, Backend, Plan, Problem, Request, Resources};
-use crate::scaling::{self, Processor, Run};
+use super::{Usage, notices, signals, words};
+use crate::board::published;
+use crate::measure::{self, Processor, Run};
+use crate::run::{self, Backend, Plan, Request};
+use crate::work::{Abilities, Resources};
+use crate::{Cancel, Count};
 
 pub const EXAMPLES: &str = "Examples:
   nqueens scale 17 --plot scaling.svg
@@ -115,12 +116,13 @@ pub fn run(args: &Args) -> Result<()> {
         if args.pin {
             request.resources.cores.clone_from(&processor.pinning_order);
         }
-        let plan = options::plan(&request)?;
+        let plan = notices::plan(&request)?;
         if all.iter().all(|series| series.plan.job != plan.job) {
             let core_seconds = run::core_seconds(
                 &Backend::new(&plan, &request.resources)?,
                 1,
                 Duration::from_millis(300),
+                &Cancel::new(),
             )?;
             all.push(Series {
                 plan,
@@ -142,7 +144,7 @@ pub fn run(args: &Args) -> Result<()> {
         all.iter_mut().flat_map(|series| &mut series.runs).for_each(|runs| runs.truncate(rounds));
         let rows = all
             .iter()
-            .flat_map(|series| scaling::rows(series.plan.job.method, &series.runs))
+            .flat_map(|series| measure::rows(series.plan.job.method, &series.runs))
             .collect();
         let report =
             Report { n: args.n, count: all[0].runs[0][0].count, pinned: args.pin, processor, rows };
@@ -165,21 +167,20 @@ pub fn run(args: &Args) -> Result<()> {
 impl Args {
     /// A request for each method. An option that only some of the methods can use goes to those.
     fn requests(&self) -> Result<Vec<Request>> {
-        let common =
-            self.tuning.request(Problem { board: Board::new(self.n, &[])?, unique: false });
-        let splits = self.method.iter().any(|&method| method != MethodChoice::Colour);
-        let vectors = self
-            .method
-            .iter()
-            .any(|method| !matches!(method, MethodChoice::Iterative | MethodChoice::Recursive));
-        let request = |&method: &MethodChoice| {
-            let mut request = Request { method: method.chosen(), ..common.clone() };
-            match method {
-                MethodChoice::Colour if splits => request.split_rows = None,
-                MethodChoice::Iterative | MethodChoice::Recursive if vectors => {
-                    request.resources.simd = None
-                }
-                _ => {}
+        let common = self.tuning.apply(Count::new(self.n)).request()?;
+        let can = |choice: &MethodChoice, ability: fn(&Abilities) -> bool| {
+            choice.chosen().is_none_or(|method| ability(&method.abilities()))
+        };
+        let only_others_can = |choice: &MethodChoice, ability: fn(&Abilities) -> bool| {
+            !can(choice, ability) && self.method.iter().any(|other| can(other, ability))
+        };
+        let request = |choice: &MethodChoice| {
+            let mut request = Request { method: choice.chosen(), ..common.clone() };
+            if only_others_can(choice, Abilities::splits) {
+                request.split_rows = None;
+            }
+            if only_others_can(choice, |can| can.vectors) {
+                request.resources.simd = None;
             }
             request.check()?;
             Ok(request)
@@ -203,18 +204,18 @@ fn measure(args: &Args, threads: &[usize], cores: usize, all: &mut [Series]) -> 
         words::counted(args.runs as usize, "round")
     );
 
-    let mut progress = Progress::new(args.progress.progress, format!("n = {}", args.n));
+    let mut progress = Indicator::new(args.progress.progress, format!("n = {}", args.n));
     let (mut behind, mut agreed) = (0.0, published::count(args.n, false));
     for (place, timed) in turns {
         for series in &mut *all {
             let share = series.core_seconds * slowness(place) / expected;
             let mut tick = |done: f64| -> Result<()> {
-                progress.update(behind + share * done);
+                progress.show_share(behind + share * done);
                 Ok(signals::check()?)
             };
             tick(0.0)?;
             let resources = Resources { threads: Some(threads[place]), ..series.resources.clone() };
-            let run = scaling::time(&series.plan, &resources, tick)?;
+            let run = measure::time(&series.plan, &resources, tick)?;
             let agreed = *agreed.get_or_insert(run.count);
             ensure!(
                 run.count == agreed,

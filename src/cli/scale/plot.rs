@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::report::Report;
-use crate::scaling::Row;
+use crate::measure::Row;
 
 /// From Okabe and Ito's palette, which readers with colour blindness can tell apart.
 const COLOURS: [RGBColor; 4] =

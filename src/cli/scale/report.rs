@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::table;
 use crate::cli::output::{Format, Records, seconds};
 use crate::cli::{Usage, words};
-use crate::scaling::{Processor, Row};
+use crate::measure::{Processor, Row};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -39,6 +39,28 @@ impl Layout {
             Usage(format!("--output needs a file that ends in .json, .csv or .md, not {path:?}"))
         })
     }
+}
+
+#[derive(Serialize)]
+struct ScaleRecord<'a> {
+    n: u32,
+    method: &'a str,
+    threads: usize,
+    times: Vec<f64>,
+    median: f64,
+    min: f64,
+    max: f64,
+    deviation: f64,
+    speedup: f64,
+    efficiency: f64,
+    idle: f64,
+    count: String,
+    pinned: bool,
+    backend: &'a str,
+    processor: &'a str,
+    logical_cores: usize,
+    physical_cores: usize,
+    version: &'a str,
 }
 
 pub struct Report {
@@ -87,27 +109,27 @@ impl Report {
         Ok(out)
     }
 
-    fn record(&self, row: &Row) -> Value {
-        json!({
-            "n": self.n,
-            "method": row.method.name(),
-            "threads": row.threads,
-            "times": Vec::from_iter(row.times.iter().map(|&time| seconds(time))),
-            "median": seconds(row.median),
-            "min": seconds(row.least),
-            "max": seconds(row.greatest),
-            "deviation": seconds(row.deviation),
-            "speedup": row.speedup,
-            "efficiency": row.efficiency,
-            "idle": row.idle,
-            "count": self.count.to_string(),
-            "pinned": self.pinned,
-            "backend": row.backend,
-            "processor": self.processor.name,
-            "logical_cores": self.processor.logical,
-            "physical_cores": self.processor.physical,
-            "version": VERSION,
-        })
+    fn record<'a>(&'a self, row: &'a Row) -> ScaleRecord<'a> {
+        ScaleRecord {
+            n: self.n,
+            method: row.method.name(),
+            threads: row.threads,
+            times: Vec::from_iter(row.times.iter().map(|&time| seconds(time))),
+            median: seconds(row.median),
+            min: seconds(row.least),
+            max: seconds(row.greatest),
+            deviation: seconds(row.deviation),
+            speedup: row.speedup,
+            efficiency: row.efficiency,
+            idle: row.idle,
+            count: self.count.to_string(),
+            pinned: self.pinned,
+            backend: &row.backend,
+            processor: &self.processor.name,
+            logical_cores: self.processor.logical,
+            physical_cores: self.processor.physical,
+            version: VERSION,
+        }
     }
 
     /// Reasons not to trust the figures.

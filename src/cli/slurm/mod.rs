@@ -8,12 +8,13 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::options::{self, Counting};
+use super::options::Counting;
 use super::output::{OutputFile, Stdout};
 use super::progress::When;
-use super::{status, values, words};
-use crate::run::survey::Account;
-use crate::run::{Device, Job, Ledger, Plan, Request};
+use super::{arguments, notices, status, values, words};
+use crate::run::checkpoint::Account;
+use crate::run::{Job, Plan, Request};
+use crate::work::Device;
 
 pub const EXAMPLES: &str = "Examples:
   nqueens slurm 26 --shards 100 --dir q26 -t 16 -- --partition=long --time=4:00:00
@@ -60,7 +61,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let request = args.counting.request(args.n, true)?;
+    let request = Request { stored: true, ..args.counting.count(args.n)?.request()? };
     let dir = std::path::absolute(&args.dir)?;
     let account = account(&request, &dir)?;
     let (job, missing) = (account.plan.job, account.missing_shards(args.shards));
@@ -107,11 +108,12 @@ pub fn run(args: &Args) -> Result<()> {
 /// What the folder holds of the requested job, which goes on with the files' method and split.
 fn account(request: &Request, dir: &Path) -> Result<Account> {
     let accounts =
-        if dir.is_dir() { status::survey(&[dir.to_owned()])?.accounts } else { Vec::new() };
+        if dir.is_dir() { status::collect(&[dir.to_owned()])?.accounts } else { Vec::new() };
     if let Some(found) = accounts.first().map(|account| account.plan.job.problem) {
         ensure!(
             found == request.problem,
-            "{dir:?} holds checkpoints of `nqueens {found}`; choose another folder"
+            "{dir:?} holds checkpoints of `nqueens {}`; choose another folder",
+            arguments::of_problem(&found)
         );
     }
     if let Some(account) =
@@ -120,23 +122,18 @@ fn account(request: &Request, dir: &Path) -> Result<Account> {
         let found = account.plan.job;
         ensure!(
             found == request.job_after(&found),
-            "{dir:?} holds checkpoints of `nqueens {found}`; choose another folder"
+            "{dir:?} holds checkpoints of `nqueens {}`; choose another folder",
+            arguments::of_job(&found)
         );
         return Ok(account);
     }
     // This machine's memory says nothing of the nodes'.
     let plan = if request.resources.memory.is_some() {
-        options::plan(request)?
+        notices::plan(request)?
     } else {
         Plan::new(request.job())
     };
-    Ok(Account {
-        ledger: Ledger::new(&plan),
-        plan,
-        files: 0,
-        shards: None,
-        elapsed: Default::default(),
-    })
+    Ok(Account::new(plan))
 }
 
 /// Slurm reads the whole path of a log as a pattern, and a backslash anywhere in it turns every
@@ -155,9 +152,10 @@ fn task_script(args: &Args, request: &Request, job: &Job, program: &str) -> Stri
     let threads = resources
         .threads
         .map_or_else(|| "\"$SLURM_CPUS_ON_NODE\"".into(), |threads| threads.to_string());
+    let arguments = arguments::of_job(job);
     let progress = if args.progress == When::Never { "never" } else { "always" };
     let mut count =
-        format!("{program} count {job} --threads {threads} --time --progress {progress}");
+        format!("{program} count {arguments} --threads {threads} --time --progress {progress}");
     count.extend(resources.simd.map(|simd| format!(" --simd {simd}")));
     count.extend(resources.memory.map(|bytes| format!(" --memory {bytes}")));
     count.extend((resources.device == Device::Gpu).then_some(" --device gpu"));

@@ -6,7 +6,7 @@ use cudarc::driver::sys::{self, CUdevice_attribute, CUfunction_attribute};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
 use cudarc::nvrtc::Ptx;
 
-use super::GpuError;
+use super::error::GpuError;
 
 /// Built from `kernels.cu` by `scripts/ptx`. The driver compiles it for the card.
 const PTX: &str = include_str!("kernels.ptx");

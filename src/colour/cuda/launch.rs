@@ -2,15 +2,15 @@
 
 use cudarc::driver::{CudaSlice, DeviceRepr, LaunchConfig, PushKernelArg};
 
-use super::GpuError;
 use super::device::Slot;
-use crate::colour::batch::{Batch, Unit};
-use crate::colour::class::{COLOURS, Colour};
-use crate::colour::lattice::Placement;
-use crate::colour::orbit::Images;
-use crate::colour::queries::{Queries, Query, square};
-use crate::colour::shelf::Weigh;
-use crate::run::Fault;
+use super::error::GpuError;
+use crate::colour::cpu::batch::{Batch, Unit};
+use crate::colour::cpu::queries::{Queries, Query, square};
+use crate::colour::cpu::shelf::HeapSize;
+use crate::colour::math::class::{COLOURS, Colour};
+use crate::colour::math::lattice::Placement;
+use crate::colour::math::orbit::Images;
+use crate::error::Error;
 
 const WARP: usize = 32;
 
@@ -55,7 +55,7 @@ unsafe impl DeviceRepr for Images {}
 unsafe impl DeviceRepr for Query {}
 
 /// The subtotal of a batch. Its units go through the slot as many at a time as fit.
-pub fn count(slot: &Slot, batch: &Batch) -> Result<u128, Fault> {
+pub fn count(slot: &Slot, batch: &Batch) -> Result<u128, Error> {
     let room = slot.memory.saturating_sub(batch.indexes.iter().map(|index| index.bytes()).sum());
     let lists = |unit: &Unit| unit.joins.iter().map(|(_, queries)| queries.bytes()).sum::<usize>();
     let histograms = COLOURS.map(|colour| size_of::<u32>() * counters(batch, colour));
@@ -73,7 +73,7 @@ fn counters(batch: &Batch, colour: Colour) -> usize {
 }
 
 /// The driver allocates nothing of size zero.
-fn upload<T: DeviceRepr>(slot: &Slot, parts: &[&[T]]) -> Result<CudaSlice<T>, Fault> {
+fn upload<T: DeviceRepr>(slot: &Slot, parts: &[&[T]]) -> Result<CudaSlice<T>, Error> {
     // SAFETY: the kernels read only the elements that are copied below.
     let mut buffer =
         unsafe { slot.stream.alloc(parts.iter().map(|part| part.len()).sum::<usize>().max(1)) }?;
@@ -85,7 +85,7 @@ fn upload<T: DeviceRepr>(slot: &Slot, parts: &[&[T]]) -> Result<CudaSlice<T>, Fa
     Ok(buffer)
 }
 
-fn count_at_once(slot: &Slot, batch: &Batch) -> Result<u128, Fault> {
+fn count_at_once(slot: &Slot, batch: &Batch) -> Result<u128, Error> {
     let Batch { limits, p, indexes, units, .. } = *batch;
     let mut overflows = slot.stream.alloc_zeros::<u64>(1)?;
     let white = histograms(slot, batch, Colour::White, &mut overflows)?;
@@ -130,7 +130,7 @@ fn histograms(
     batch: &Batch,
     colour: Colour,
     overflows: &mut CudaSlice<u64>,
-) -> Result<CudaSlice<u32>, Fault> {
+) -> Result<CudaSlice<u32>, Error> {
     let (index, counters) = (batch.indexes[colour as usize], counters(batch, colour));
     let (words, lane_starts) = (upload(slot, &[&index.words])?, upload(slot, &[&index.starts])?);
     let mut histograms = slot.stream.alloc_zeros::<u32>(batch.units.len() * counters)?;
@@ -149,7 +149,7 @@ fn histograms(
         let (shape, shared_mem_bytes) = shape(slot, &lists, index.ranks.len(), batch.rows(colour));
 
         let (Queries { lattice, depth, .. }, mut prefixes) = (lists[0], Vec::new());
-        lattice.extend(Placement::default(), *depth, batch.pulse, &mut |prefix| {
+        lattice.extend(Placement::default(), *depth, batch.handle, &mut |prefix| {
             prefixes.push(Prefix {
                 diagonals: prefix.diagonals,
                 leaf: Queries::leaf(lattice, &prefix) as u64,
@@ -158,7 +158,7 @@ fn histograms(
         let pairs = index.words.len() as f64 * queries.len() as f64;
         let launches = (pairs / PAIRS_IN_A_LAUNCH) as usize + 1;
         for chunk in prefixes.chunks(prefixes.len().div_ceil(launches).max(1)) {
-            batch.pulse.check()?;
+            batch.handle.check()?;
             let grid_dim = (chunk.len() as u32, shape.lanes.div_ceil(WARP as u32), 1);
             let (chunk, mut own) =
                 (upload(slot, &[chunk])?, histograms.slice_mut(first_unit * counters..));

@@ -6,78 +6,33 @@
 
 #[allow(unsafe_code)]
 mod device;
+mod error;
 #[allow(unsafe_code)]
 mod launch;
 mod self_check;
 
 use std::sync::{Condvar, Mutex};
 
-use cudarc::driver::DriverError;
-use cudarc::driver::sys::CUresult;
-
 use self::device::Slot;
-use super::batch::Batch;
-use super::memory::Needs;
-use super::pieces::Pieces;
-use crate::run::Fault;
-
-/// Why the GPUs cannot count.
-#[derive(Debug, thiserror::Error)]
-pub enum GpuError {
-    #[error("no NVIDIA driver was found; install one, or count with --device cpu")]
-    NoDriver,
-    #[error(
-        "no CUDA device is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES, or count with --device cpu"
-    )]
-    NoDevice,
-    #[error(
-        "the NVIDIA driver is too old; install one for CUDA 13.0 or later (release 580 and up)"
-    )]
-    OldDriver,
-    #[error(
-        "GPU {0} is too old: it needs compute capability 7.5 or later; hide it with CUDA_VISIBLE_DEVICES"
-    )]
-    OldDevice(usize),
-    #[error("GPU {device} has {} MiB of memory free, but this size needs {} MiB", free >> 20, needed.div_ceil(1 << 20))]
-    TooLittleMemory { device: usize, free: usize, needed: usize },
-    #[error("GPU {0} failed its self-check against the processor, so nothing was counted on it")]
-    SelfCheck(usize),
-    #[error("a 32-bit counter on the GPU would have wrapped; count this size with --device cpu")]
-    Overflow,
-    #[error("the GPU ran out of memory; stop other programs that use it")]
-    OutOfMemory,
-    #[error("the GPU failed with {0:?}")]
-    Driver(CUresult),
-}
-
-impl From<DriverError> for GpuError {
-    fn from(DriverError(code): DriverError) -> Self {
-        match code {
-            CUresult::CUDA_ERROR_STUB_LIBRARY => GpuError::NoDriver,
-            CUresult::CUDA_ERROR_NO_DEVICE => GpuError::NoDevice,
-            CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION => GpuError::OldDriver,
-            CUresult::CUDA_ERROR_OUT_OF_MEMORY => GpuError::OutOfMemory,
-            code => GpuError::Driver(code),
-        }
-    }
-}
-
-impl From<DriverError> for Fault {
-    fn from(error: DriverError) -> Self {
-        Fault::Gpu(error.into())
-    }
-}
+use self::error::GpuError;
+use crate::colour::cpu::batch::{Batch, Workspace};
+use crate::colour::cpu::engine::Hardware;
+use crate::colour::cpu::memory::Needs;
+use crate::colour::cpu::tuning::{JoinShape, Model};
+use crate::colour::math::class::Colour;
+use crate::colour::pieces::{Numbering, Piece};
+use crate::error::Error;
 
 /// Every visible device, each of which has passed its self-check.
 pub struct Gpus {
-    pub devices: usize,
+    devices: usize,
     free: Mutex<Vec<Slot>>,
     freed: Condvar,
 }
 
 impl Gpus {
-    pub fn open(pieces: &Pieces) -> Result<Self, Fault> {
-        let needs = pieces.sections.iter().map(|section| Needs::of(&section.limits));
+    pub fn open(pieces: &Numbering) -> Result<Self, Error> {
+        let needs = pieces.classes.iter().map(|class_pieces| Needs::of(&class_pieces.limits));
         // A device's counters take four bytes, and `Needs` allows for three.
         let one_unit = needs
             .map(|needs| needs.indexes + needs.queries + 2 * needs.histograms)
@@ -100,9 +55,29 @@ impl Gpus {
             freed: Condvar::new(),
         })
     }
+}
 
-    /// The subtotal of a batch, from whichever device is free first.
-    pub fn count(&self, batch: &Batch) -> Result<u128, Fault> {
+impl Hardware for Gpus {
+    fn name(&self) -> String {
+        "cuda".into()
+    }
+
+    fn workers(&self, threads: usize) -> usize {
+        self.devices.min(threads)
+    }
+
+    fn shapes(
+        &self,
+        model: &Model,
+        piece: &Piece,
+        colour: Colour,
+        _batch: usize,
+    ) -> Vec<JoinShape> {
+        vec![model.gpu_shape(colour); piece.qs.len()]
+    }
+
+    /// On whichever device is free first.
+    fn count(&self, batch: &Batch, _: &mut Workspace) -> Result<u128, Error> {
         let mut free =
             self.freed.wait_while(self.free.lock().unwrap(), |free| free.is_empty()).unwrap();
         let slot = free.pop().expect("a slot is free");

@@ -2,21 +2,21 @@
 
 use super::device::Slot;
 use super::launch;
-use crate::colour::batch::Detached;
-use crate::colour::class::Class;
-use crate::colour::join::Kernel;
-use crate::colour::limits::Limits;
-use crate::colour::reference::unit_subtotal;
-use crate::colour::tuning::Shape;
-use crate::run::{Fault, Meter, Route};
+use crate::colour::cpu::batch::Detached;
+use crate::colour::cpu::join::Kernel;
+use crate::colour::cpu::tuning::JoinShape;
+use crate::colour::math::class::Class;
+use crate::colour::math::limits::Limits;
+use crate::colour::math::reference::unit_subtotal;
+use crate::error::Error;
+use crate::work::{PieceHandle, Route};
 
 /// A size, its white queens and a prefix depth. Between them they have odd and even boards, ties,
 /// several windows, and lanes that need several blocks.
 const CASES: [(u32, u32, usize); 3] = [(12, 6, 2), (16, 8, 1), (17, 11, 0)];
 
-pub fn passes(slot: &Slot) -> Result<bool, Fault> {
-    let meter = Meter::default();
-    let pulse = meter.pulse(0.0);
+pub fn passes(slot: &Slot) -> Result<bool, Error> {
+    let handle = PieceHandle::unwatched();
     for (n, white, depth) in CASES {
         let class =
             Class::all(n, Route::First).into_iter().find(|class| class.white_queens() == white);
@@ -30,13 +30,13 @@ pub fn passes(slot: &Slot) -> Result<bool, Fault> {
             &limits,
             p,
             &qs,
-            |_, _| Shape { kernel: Kernel::Dense, depth },
+            |_, _| JoinShape { kernel: Kernel::Dense, depth },
             None,
-            &pulse,
+            &handle,
         )?;
         let expected: u128 = qs.iter().map(|&q| unit_subtotal(&limits.class, p, q)).sum();
         assert!(expected > 0, "a device that does nothing must fail");
-        if lists.with_batch(&pulse, |batch| launch::count(slot, batch))? != expected {
+        if lists.with_batch(&handle, |batch| launch::count(slot, batch))? != expected {
             return Ok(false);
         }
     }

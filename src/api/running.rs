@@ -1,0 +1,92 @@
+//! The calls that run a count, or estimate it.
+
+use super::count::Count;
+use crate::error::Error;
+#[cfg(feature = "checkpoint")]
+use crate::run::checkpoint;
+use crate::run::{Estimate, Notice, Outcome, Progress, Request, Session, Shard};
+
+/// Every piece of a shard can be counted, but their sum is no answer.
+const SHARD_HAS_NO_COUNT: Error =
+    Error::Conflict("--shard", "`run`, since a shard has no count; call `run_with`");
+
+impl Count {
+    /// Counts, and returns when the count is done.
+    ///
+    /// # Errors
+    ///
+    /// Before the counting starts: if an option is out of range, if two cannot work together, or if
+    /// the machine cannot do what was asked. After that: if it is cancelled, if a checkpoint or a
+    /// GPU fails, or if a check finds a miscount.
+    pub fn run(&self) -> Result<u128, Error> {
+        if self.shard.is_some() {
+            return Err(SHARD_HAS_NO_COUNT);
+        }
+        self.run_with(|_| {})?.count().ok_or(SHARD_HAS_NO_COUNT)
+    }
+
+    /// Counts, and says how. `progress` is called on this thread: at the start, about twenty times
+    /// a second, and at the end.
+    ///
+    /// ```
+    /// use nqueens::{Count, Method};
+    ///
+    /// let outcome = Count::new(14).run_with(|progress| println!("{:.0}%", 100.0 * progress.share()))?;
+    /// assert_eq!((outcome.count(), outcome.method()), (Some(365_596), Method::Colour));
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`].
+    pub fn run_with(&self, progress: impl FnMut(Progress)) -> Result<Outcome, Error> {
+        self.run_with_notices(drop, progress)
+    }
+
+    /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
+    /// It samples for up to 3 s at n = 24, and 24 s from n = 28, and writes no file.
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`].
+    pub fn estimate(&self) -> Result<Estimate, Error> {
+        self.estimate_with_notices(drop)
+    }
+
+    pub(crate) fn run_with_notices(
+        &self,
+        notify: impl FnMut(Notice),
+        progress: impl FnMut(Progress),
+    ) -> Result<Outcome, Error> {
+        let (request, shard) = self.checked()?;
+        let session = match &self.checkpoint {
+            #[cfg(feature = "checkpoint")]
+            Some(path) => checkpoint::resume(&request, shard, path)?,
+            _ if shard.is_some() => {
+                return Err(Error::Conflict("--shard", "a count that has no checkpoint"));
+            }
+            _ => Session::new(request.plan()?, None),
+        };
+        session.run(&request.resources, &self.cancel, notify, progress)
+    }
+
+    pub(crate) fn estimate_with_notices(
+        &self,
+        notify: impl FnMut(Notice),
+    ) -> Result<Estimate, Error> {
+        let (request, shard) = self.checked()?;
+        let mut session = match &self.checkpoint {
+            #[cfg(feature = "checkpoint")]
+            Some(path) => checkpoint::preview(&request, shard, path)?,
+            _ => Session::new(request.plan()?, shard),
+        };
+        session.notices.drain(..).for_each(notify);
+        Estimate::of(&session, &request.resources, &self.cancel)
+    }
+
+    fn checked(&self) -> Result<(Request, Option<Shard>), Error> {
+        let request = self.request()?;
+        request.check()?;
+        Ok((request, self.shard.map(|(number, of)| Shard::new(number, of)).transpose()?))
+    }
+}

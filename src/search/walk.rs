@@ -1,0 +1,45 @@
+//! The three searches, as streams of steps.
+
+use super::bitmask::plain;
+use super::step::Step;
+use super::textbook::{iterative, recursive};
+use crate::board::Board;
+
+/// A way to search row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    Bitmask,
+    Iterative,
+    Recursive,
+}
+
+impl Search {
+    pub const ALL: [Search; 3] = [Search::Recursive, Search::Iterative, Search::Bitmask];
+
+    /// Takes every step towards the solutions of `board`, until `visit` fails.
+    pub fn steps<E>(
+        self,
+        board: &Board,
+        visit: &mut impl FnMut(Step) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Search::Bitmask => plain::search(board, visit),
+            Search::Iterative => iterative::search(board, visit),
+            Search::Recursive => recursive::search(board, visit),
+        }
+    }
+
+    /// The open rows of a subtree that takes some milliseconds. More keep the vector kernel's
+    /// stacks fuller. On a larger board, more queens above have thinned the same number of rows.
+    pub(super) fn leaf_rows(self, n: u32) -> u32 {
+        n / 8 + if self == Search::Bitmask { 12 } else { 9 }
+    }
+
+    /// Takes every step towards the solutions of `board`.
+    pub(super) fn all_steps(self, board: &Board, mut visit: impl FnMut(Step)) {
+        let Ok(()) = self.steps(board, &mut |step| {
+            visit(step);
+            Ok::<(), std::convert::Infallible>(())
+        });
+    }
+}

@@ -1,0 +1,102 @@
+//! What a method must provide.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use super::handle::PieceHandle;
+use super::resources::Resources;
+use super::route::Route;
+use crate::board::Board;
+use crate::error::Error;
+
+/// A way to count.
+pub trait Algorithm: Sync {
+    /// Its name in a checkpoint's header, which may never change.
+    fn stored_name(&self) -> &'static str;
+
+    fn abilities(&self) -> Abilities;
+
+    /// The board and the split are within its abilities.
+    fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces>;
+}
+
+/// What a method can be asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Abilities {
+    pub fixed_queens: bool,
+    /// Whether it has kernels for the instruction sets.
+    pub vectors: bool,
+    pub gpu: bool,
+    /// If it splits the board at a row: the open rows of a piece that takes a minute or so at most.
+    pub short_piece_rows: Option<u32>,
+    /// Whether [`Pieces::cost`] is in processor cycles, and not only in proportion to them.
+    pub costs_in_cycles: bool,
+}
+
+impl Abilities {
+    pub fn splits(&self) -> bool {
+        self.short_piece_rows.is_some()
+    }
+}
+
+/// A stretch of pieces whose sum is the same on both routes.
+pub struct Part {
+    pub name: String,
+    pub pieces: Range<usize>,
+}
+
+/// The pieces of one job, numbered from 0.
+pub trait Pieces: Send + Sync {
+    fn len(&self) -> usize;
+
+    /// A positive number in proportion to a piece's expected work.
+    fn cost(&self, piece: usize) -> f64;
+
+    /// Any parts that are smaller than the whole.
+    fn parts(&self) -> Vec<Part> {
+        Vec::new()
+    }
+
+    /// Fails with [`Error::TooLittleMemory`] unless one thread can count within `limit` bytes.
+    fn check_memory(&self, _limit: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Prepares to count on this machine.
+    fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error>;
+}
+
+/// Counts pieces. Its calls run at once on a rayon pool of [`Counter::threads`] threads, so idle
+/// threads steal whatever a call hands to rayon.
+pub trait Counter: Sync {
+    /// The instruction set, or `cuda`.
+    fn backend(&self) -> String;
+
+    /// As many as were asked for, or as fit the memory.
+    fn threads(&self) -> usize;
+
+    /// How many pieces can be at work at once: the threads, unless they wait for GPUs.
+    fn workers(&self) -> usize {
+        self.threads()
+    }
+
+    /// The expected peak of the process's memory, in bytes, for one of so many shards.
+    fn peak_memory(&self, shards: usize) -> usize;
+
+    /// A piece's subtotal. It checks `handle` many times a second, reports its progress there, and
+    /// does its work inside [`PieceHandle::timed`].
+    ///
+    /// An error stops the run, and nothing of the piece is recorded. Besides a stop, it can be
+    /// [`Error::Miscount`], [`Error::OutOfMemory`] or [`Error::Gpu`].
+    fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error>;
+
+    /// Estimates a piece's seconds on one worker, in one of so many shards, from a small part of it.
+    fn sample(
+        &self,
+        piece: usize,
+        shards: usize,
+        rng: &mut Rng,
+        handle: &PieceHandle,
+    ) -> Result<f64, Error>;
+}

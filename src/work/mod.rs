@@ -1,0 +1,18 @@
+//! The seam between the methods and the runner.
+//!
+//! A method turns a board into a fixed list of independent *pieces*, each with an exact subtotal.
+//! It is an [`Algorithm`], and answers two questions:
+//!
+//! - *What are the pieces?* [`Pieces`] depend on the job alone, and the checkpoint format freezes them.
+//! - *What is this piece's subtotal?* A [`Counter`] depends on the machine, and is tuned freely.
+
+mod handle;
+mod machine;
+mod method;
+mod resources;
+mod route;
+
+pub use handle::{PieceHandle, RunHandle, Stopped};
+pub use method::{Abilities, Algorithm, Counter, Part, Pieces};
+pub use resources::{Device, Resources};
+pub use route::{ROUTES, Route};
