@@ -73,26 +73,26 @@ fn boards_without_pieces_have_checkpoints_too() {
 }
 
 #[test]
-fn a_hundred_kills_at_random_moments_lose_nothing() {
+fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
     let (folder, mut rng) = (Folder::new(), Rng::with_seed(1));
-    for (file, options) in [("colour", "19"), ("bitmask", "17 --split-rows 3")] {
-        let (command, mut before) = (format!("{options} --checkpoint {file}"), Vec::new());
-        for _ in 0..50 {
-            let mut child = folder
-                .command(&command)
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap();
-            thread::sleep(Duration::from_micros(rng.u64(..30_000)));
-            child.kill().unwrap();
-            child.wait().unwrap();
-            let now = fs::read(folder.path(file)).unwrap_or_default();
-            assert!(now.starts_with(&before));
-            before = now;
+    let read = || fs::read_to_string(folder.path("c")).unwrap_or_default();
+    let (command, mut before) = ("19 -m colour --checkpoint c", String::new());
+    for _ in 0..12 {
+        let mut child =
+            folder.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        // A kill before the run has recorded a piece would show nothing.
+        let lines = before.lines().count().max(1) + rng.usize(1..20);
+        while read().lines().count() < lines && child.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(1));
         }
-        assert_eq!(folder.run(&command).ok(), published(options[..2].parse().unwrap()));
+        child.kill().unwrap();
+        let (finished, now) = (child.wait().unwrap().success(), read());
+        assert!(now.starts_with(&before) && (finished || now.lines().count() >= lines));
+        before = now;
     }
+    assert_eq!(folder.run(command).ok(), published(19));
+    // A piece that was counted again would be there twice.
+    assert_eq!(subtotals(&folder.read("c")), subtotals(include_str!("../fixtures/v1-colour.txt")));
 }
 
 #[test]

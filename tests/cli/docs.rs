@@ -20,32 +20,34 @@ const COMMANDS: [&str; 11] = [
 #[cfg(unix)]
 #[test]
 fn the_documents_show_what_their_commands_print() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = root
-        .join("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .chain([root.join("README.md")]);
-    let mut commands = 0;
-    for page in pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")) {
-        let (text, folder) =
-            (std::fs::read_to_string(&page).unwrap(), crate::support::Folder::new());
-        for block in
-            text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0)
-        {
-            for example in block.split("\n$ ").skip(1) {
-                let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-                assert_eq!(
-                    folder.shell(&format!("exec 2>&1; {command}")).out.trim_end(),
-                    shown.trim_end(),
-                    "{page:?}: {command}"
-                );
-                commands += 1;
-            }
+    use std::fs;
+
+    let (root, copies) =
+        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), crate::support::Folder::new());
+    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    // trycmd has no pipes, so each command goes to a shell. The pages show no exit statuses.
+    let in_shell = |line: &str| match line.strip_prefix("$ ") {
+        Some(command) => {
+            format!("\n$ sh -c {}\n", shlex::try_quote(&format!("({command}); true")).unwrap())
+        }
+        None => format!("{line}\n"),
+    };
+    let cases = trycmd::TestCases::new();
+    cases.register_bin("sh", std::path::Path::new("/bin/sh"));
+    cases.env("PATH", crate::support::path_with_binary().to_str().unwrap());
+    for page in pages.chain([root.join("README.md")]) {
+        if page.extension().is_some_and(|ending| ending == "md") {
+            let copy = copies.path(page.file_name().unwrap().to_str().unwrap());
+            let text = String::from_iter(fs::read_to_string(&page).unwrap().lines().map(in_shell));
+            // It wants a blank line after each output that ends in a line break.
+            let text =
+                text.replace("```console\n\n", "```console\n").replace("\n```\n", "\n\n```\n");
+            fs::write(&copy, text).unwrap();
+            fs::create_dir(copy.with_extension("in")).unwrap();
+            cases.case(copy);
         }
     }
-    assert!(commands > 10);
+    cases.run();
 }
 
 #[test]

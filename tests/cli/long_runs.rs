@@ -77,19 +77,34 @@ fn a_planted_wrong_subtotal_is_caught_three_ways() {
 }
 
 #[test]
-fn an_estimate_has_a_time_and_a_memory() {
+fn an_estimate_covers_the_work_that_is_left() {
     let folder = Folder::new();
-    for options in
-        ["1", "12 -m recursive", "15 --unique --double-check", "15 --place a1", "16 --shard 1/3"]
-    {
-        let estimate = folder.run(&format!("estimate {options} -f json")).json().remove(0);
+    let estimate =
+        |options: &str| folder.run(&format!("estimate {options} -f json")).json().remove(0);
+    let number = |options: &str, field: &str| estimate(options)[field].as_f64().unwrap();
+    for (place, options) in ["15 --unique", "11 -m recursive", "13 --place a1"].iter().enumerate() {
+        let whole = estimate(&format!("{options} -t 2"));
+        let [seconds, core_seconds] =
+            ["seconds", "core_seconds"].map(|field| whole[field].as_f64().unwrap());
+        assert!(seconds > 0.0 && (2.0 * seconds - core_seconds).abs() < 1e-5, "{whole}");
+
+        let stored = format!("{options} --checkpoint {place}");
+        let shares = [1, 2]
+            .map(|number| format!("{stored} --shard {number}/2"))
+            .map(|shard| number(&shard, "share"));
         assert!(
-            estimate["seconds"].is_f64() && estimate["memory_bytes"].as_u64() > Some(0),
-            "{estimate}"
+            (shares[0] + shares[1] - 1.0).abs() < 1e-9 && shares.iter().all(|&share| share > 0.3),
+            "{shares:?}"
+        );
+        folder.run(&format!("{stored} --shard 1/2")).ok();
+        assert_eq!(number(&stored, "share"), shares[1]);
+        assert_eq!(number(&format!("{stored} --shard 1/2"), "seconds"), 0.0);
+        assert_eq!(
+            whole["pieces"],
+            folder.run(&format!("status {place} -f json")).json()[0]["total"]
         );
     }
-    folder.run("14 --checkpoint c").ok();
-    assert_eq!(folder.run("estimate 14 --checkpoint c -f json").json()[0]["seconds"], 0.0);
+    assert_eq!(estimate("1 --double-check")["pieces"], 1);
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod docs;
 mod gpu;
 mod large_pieces;
 mod long_runs;
+#[cfg(target_os = "linux")]
+mod memory;
 #[path = "../../src/board/published.rs"]
 mod published;
 mod scale;

@@ -1,5 +1,6 @@
 //! Runs the binary in a folder of its own.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -93,18 +94,21 @@ impl Folder {
 
     /// Runs a line of shell, with the binary on its path.
     pub fn shell(&self, line: &str) -> Ran {
-        let own = PathBuf::from(BINARY).with_file_name("");
-        let path = env::join_paths(
-            [own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
-        );
         Command::new("bash")
             .args(["-c", line])
-            .env("PATH", path.unwrap())
+            .env("PATH", path_with_binary())
             .current_dir(self.0.path())
             .output()
             .unwrap()
             .into()
     }
+}
+
+/// A value for `PATH`.
+pub fn path_with_binary() -> OsString {
+    let own = PathBuf::from(BINARY).with_file_name("");
+    env::join_paths([own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())))
+        .unwrap()
 }
 
 pub fn run(arguments: &str) -> Ran {

@@ -5,10 +5,8 @@
 //! odd lines on route 2. Bit i of a set is the i-th line of its parity.
 
 use super::lattice::Lattice;
+pub use super::lattice::Set;
 use crate::work::Route;
-
-/// A set of rows, or of columns, of one parity.
-pub type Set = u32;
 
 /// One of the two colours of squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

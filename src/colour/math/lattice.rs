@@ -2,9 +2,11 @@
 
 use fastrand::Rng;
 
-use super::class::Set;
 use crate::board::bits;
 use crate::work::{PieceHandle, Stopped};
+
+/// A set of rows, or of columns, of one parity.
+pub type Set = u32;
 
 /// The squares in some rows of one parity and in all columns of one parity.
 #[derive(Clone, Debug)]
