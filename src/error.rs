@@ -31,6 +31,10 @@ pub enum Error {
     #[error("the queens at {},{} and {},{} attack each other", .0.0, .0.1, .1.0, .1.1)]
     Attack((u32, u32), (u32, u32)),
 
+    /// A fixed queen stands on a blocked square.
+    #[error("the square {},{} has a queen, and is blocked too", .0.0, .0.1)]
+    Blocked((u32, u32)),
+
     /// Two options cannot work together. The fields name them as on the command line, and the
     /// message as the methods of [`Count`](crate::Count).
     #[error("{} cannot be used with {}", as_call(.0), as_call(.1))]

@@ -26,6 +26,16 @@ pub fn attack(a: Square, b: Square) -> bool {
     rows == 0 || columns == 0 || rows == columns
 }
 
+/// A turn that leaves some solutions unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// By 180 degrees.
+    Half,
+    /// By 90 degrees.
+    Quarter,
+}
+
 /// A board with queens on some rows, none attacking another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
@@ -34,6 +44,8 @@ pub struct Board {
     open_rows: u32,
     /// For an open row, the columns that no queen attacks. For any other, its queen's column alone.
     masks: [u32; MAX_SIZE as usize],
+    /// For each row, the columns on which no queen may stand. They are never safe.
+    blocked: [u32; MAX_SIZE as usize],
 }
 
 impl Board {
@@ -43,7 +55,8 @@ impl Board {
             return Err(Error::Size(n));
         }
         let all = u32::MAX >> (MAX_SIZE - n);
-        let mut board = Board { n, open_rows: all, masks: [all; MAX_SIZE as usize] };
+        let mut board =
+            Board { n, open_rows: all, masks: [all; MAX_SIZE as usize], blocked: [0; _] };
         for &square in queens {
             if square.0 >= n || square.1 >= n {
                 return Err(Error::OffBoard { square, n });
@@ -56,6 +69,27 @@ impl Board {
             }
         }
         Ok(board)
+    }
+
+    /// The same board with these squares blocked.
+    pub fn with_blocked(mut self, squares: &[Square]) -> Result<Self, Error> {
+        for &square @ (row, column) in squares {
+            if row >= self.n || column >= self.n {
+                return Err(Error::OffBoard { square, n: self.n });
+            }
+            if self.column(row) == Some(column) {
+                return Err(Error::Blocked(square));
+            }
+            self.blocked[row as usize] |= 1 << column;
+            self.masks[row as usize] &= !(1 << column);
+        }
+        Ok(self)
+    }
+
+    /// The blocked squares, row by row.
+    pub fn blocked(&self) -> impl Iterator<Item = Square> {
+        (0..self.n)
+            .flat_map(|row| bits(self.blocked[row as usize]).map(move |column| (row, column)))
     }
 
     pub fn size(&self) -> u32 {
@@ -107,7 +141,8 @@ impl Board {
 
     /// The board with left and right swapped.
     pub fn mirrored(&self) -> Self {
-        Board { masks: self.masks.map(|mask| mask.reverse_bits() >> (MAX_SIZE - self.n)), ..*self }
+        let mirror = |mask: u32| mask.reverse_bits() >> (MAX_SIZE - self.n);
+        Board { masks: self.masks.map(mirror), blocked: self.blocked.map(mirror), ..*self }
     }
 }
 

@@ -9,6 +9,8 @@ macro_rules! say {
 }
 
 mod arguments;
+mod check;
+mod compare;
 mod count;
 mod estimate;
 mod merge;
@@ -16,12 +18,14 @@ mod notices;
 mod options;
 mod output;
 mod progress;
+mod queens;
 mod scale;
 mod selftest;
 mod show;
 mod signals;
 mod slurm;
 mod status;
+mod stress;
 mod values;
 mod words;
 
@@ -70,9 +74,18 @@ enum Command {
     /// Show all solutions, in order
     #[command(after_long_help = show::LIST_EXAMPLES)]
     List(show::ListArgs),
+    /// Say whether boards are solutions
+    #[command(after_long_help = check::EXAMPLES)]
+    Check(check::Args),
     /// Time one count at several thread counts
     #[command(after_long_help = scale::EXAMPLES)]
     Scale(scale::Args),
+    /// Set saved results of scale side by side
+    #[command(after_long_help = compare::EXAMPLES)]
+    Compare(compare::Args),
+    /// Load every core with counts whose answers are known
+    #[command(after_long_help = stress::EXAMPLES)]
+    Stress(stress::Args),
     /// Predict a count's time and memory from a sample
     #[command(after_long_help = estimate::EXAMPLES)]
     Estimate(estimate::Args),
@@ -119,6 +132,7 @@ pub fn main() -> ExitCode {
                 | Error::Threads(_)
                 | Error::OffBoard { .. }
                 | Error::Attack(..)
+                | Error::Blocked(_)
                 | Error::Conflict(..)
         )
     );
@@ -145,7 +159,10 @@ fn parse_and_run() -> Result<()> {
         Command::Count(args) => count::run(&args),
         Command::Solve(args) => show::solve(&args),
         Command::List(args) => show::list(&args),
+        Command::Check(args) => check::run(&args),
         Command::Scale(args) => scale::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Stress(args) => stress::run(&args),
         Command::Estimate(args) => estimate::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Merge(args) => merge::run(&args),

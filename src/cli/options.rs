@@ -4,45 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Usage;
-use super::values::{self, DeviceChoice, MethodChoice, Place, SimdChoice};
-use crate::board::Board;
+use super::queens::Queens;
+use super::values::{self, DeviceChoice, MethodChoice, SimdChoice};
 use crate::run::Shard;
 use crate::work::Route;
-use crate::{Count, Error};
-
-#[derive(clap::Args)]
-pub struct Queens {
-    /// Fix a queen, as 4,1 or b4; may be repeated
-    ///
-    /// A square is row,column from 0 at the top left, or a chess square with a1 at the bottom left.
-    #[arg(long, value_name = "SQUARE", value_parser = values::place, allow_hyphen_values = true)]
-    place: Vec<Place>,
-}
-
-impl Queens {
-    /// Errors name the squares as the user wrote them.
-    pub fn board(&self, n: u32) -> Result<Board> {
-        let off_board = |place: &Place| {
-            let last = n - 1;
-            Usage(format!(
-                "the square {} is off the {n}×{n} board, whose rows and columns are 0 to {last}",
-                place.text
-            ))
-        };
-        let squares =
-            self.place.iter().map(|place| place.square(n).ok_or_else(|| off_board(place)));
-        let squares = squares.collect::<Result<Vec<_>, _>>()?;
-        let text =
-            |square| &self.place[squares.iter().position(|&own| own == square).unwrap_or(0)].text;
-        Board::new(n, &squares).map_err(|error| match error {
-            Error::Attack(a, b) => {
-                Usage(format!("the queens at {} and {} attack each other", text(a), text(b))).into()
-            }
-            error => error.into(),
-        })
-    }
-}
+use crate::Count;
 
 /// How a method runs.
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-//! Reads the values of arguments: sizes, thread counts, amounts of memory and squares.
+//! Reads the values of arguments: sizes, thread counts and amounts of memory.
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::board::{MAX_SIZE, Square};
+use crate::board::MAX_SIZE;
 use crate::bounds::MAX_THREADS;
 use crate::run::{Method, Shard};
 use crate::simd::Simd;
@@ -80,50 +80,6 @@ pub fn memory(text: &str) -> Result<u64, &'static str> {
         .ok()
         .filter(|&bytes| bytes > 0)
         .ok_or("an amount of memory looks like 512M, 4G or 4GiB")
-}
-
-/// A square as it was written. A chess square's row depends on the board's size.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub text: String,
-    column: u32,
-    row: Row,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Row {
-    FromTop(u32),
-    Rank(u32),
-}
-
-impl Place {
-    /// `None` if it is off the board.
-    pub fn square(&self, n: u32) -> Option<Square> {
-        let row = match self.row {
-            Row::FromTop(row) => row,
-            Row::Rank(rank) => n.checked_sub(rank)?,
-        };
-        (row < n && self.column < n).then_some((row, self.column))
-    }
-}
-
-pub fn place(text: &str) -> Result<Place, &'static str> {
-    let text = text.trim();
-    let inside = [('[', ']'), ('(', ')')]
-        .iter()
-        .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
-    let pair = || {
-        let (row, column) = inside.unwrap_or(text).split_once(',')?;
-        Some((Row::FromTop(row.trim().parse().ok()?), column.trim().parse().ok()?))
-    };
-    let chess = || {
-        let file = text.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
-        Some((Row::Rank(text[1..].parse().ok()?), u32::from(file - b'a')))
-    };
-    let (row, column) = pair()
-        .or_else(chess)
-        .ok_or("a square is row,column from 0 (4,1) or a chess square (b4)")?;
-    Ok(Place { text: Vec::from_iter(text.split_whitespace()).concat(), column, row })
 }
 
 pub fn route(text: &str) -> Result<Route, String> {
@@ -224,19 +180,6 @@ mod tests {
         }
         for text in ["", "0", "-1G", "G", "4X", "lots", "99999999999999T"] {
             assert!(memory(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn squares() {
-        for text in ["4,1", "[4,1]", "(4, 1)", " 4 , 1 ", "b4", "B4"] {
-            assert_eq!(place(text).unwrap().square(8), Some((4, 1)), "{text}");
-        }
-        for text in ["8,0", "0,8", "a0", "a9", "i1"] {
-            assert_eq!(place(text).unwrap().square(8), None, "{text}");
-        }
-        for text in ["", "4", "4,1,2", "[4,1)", "-1,0", "é4", "b"] {
-            assert!(place(text).is_err(), "{text}");
         }
     }
 }

@@ -11,8 +11,8 @@ use super::picture::Pictures;
 use super::selection::{Goal, Selection};
 use super::style::Style;
 use crate::cli::Usage;
-use crate::cli::options::Queens;
 use crate::cli::output::{Format, FormatOption};
+use crate::cli::queens::Queens;
 use crate::cli::values::{self, MethodChoice};
 use crate::search::Search;
 

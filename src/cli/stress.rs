@@ -1,0 +1,10 @@
+//! `nqueens stress`.
+
+pub const EXAMPLES: &str = "Example:\n  nqueens stress";
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}
