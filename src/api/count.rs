@@ -139,7 +139,11 @@ impl Count {
     /// What was asked for, not yet checked for conflicts.
     pub(crate) fn request(&self) -> Result<Request, Error> {
         Ok(Request {
-            problem: Problem { board: Board::new(self.n, &self.queens)?, unique: self.unique },
+            problem: Problem {
+                board: Board::new(self.n, &self.queens)?,
+                unique: self.unique,
+                symmetry: None,
+            },
             method: self.method,
             split_rows: self.split_rows,
             route: self.route,

@@ -2,7 +2,7 @@
 
 use crate::run::{Job, Problem};
 
-pub fn of_problem(Problem { board, unique }: &Problem) -> String {
+pub fn of_problem(Problem { board, unique, .. }: &Problem) -> String {
     let mut text = format!("{}{}", board.size(), if *unique { " --unique" } else { "" });
     text.extend(board.queens().map(|(row, column)| format!(" --place {row},{column}")));
     text

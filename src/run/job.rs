@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::methods::Method;
-use crate::board::Board;
+use crate::board::{Board, Symmetry};
 use crate::work::Route;
 
 /// The question.
@@ -12,6 +12,8 @@ pub struct Problem {
     pub board: Board,
     /// Whether solutions that differ by a rotation or a reflection count once.
     pub unique: bool,
+    /// Counts only the solutions that this turn leaves unchanged.
+    pub symmetry: Option<Symmetry>,
 }
 
 impl Problem {

@@ -55,7 +55,7 @@ fn unseal(seed: u32, line: &[u8]) -> Option<&str> {
 impl Header {
     /// The part of the line that all shards of a job share.
     fn job_text(&self) -> String {
-        let Job { problem: Problem { board, unique }, method, split_rows, route } = self.job;
+        let Job { problem: Problem { board, unique, .. }, method, split_rows, route } = self.job;
         let place =
             Vec::from_iter(board.queens().map(|(row, column)| format!("{row},{column}"))).join(";");
         let (n, pieces) = (board.size(), self.pieces);
@@ -107,7 +107,7 @@ impl Header {
                 .and_then(|(row, column)| Some((row.parse().ok()?, column.parse().ok()?)))
         };
         let queens = value()?.split_terminator(';').map(square).collect::<Option<Vec<_>>>()?;
-        let problem = Problem { board: Board::new(n, &queens).ok()?, unique };
+        let problem = Problem { board: Board::new(n, &queens).ok()?, unique, symmetry: None };
         let (method, split_rows, route) =
             (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
         let method = *Method::ALL.iter().find(|known| known.algorithm().stored_name() == method)?;
@@ -163,7 +163,7 @@ mod tests {
             |(n, method, [unique, fixed, second, sharded], pieces)| {
                 let queens: &[_] =
                     if fixed && !unique && method > 0 { &[(0, 1), (4, 2)] } else { &[] };
-                let problem = Problem { board: Board::new(n, queens).unwrap(), unique };
+                let problem = Problem { board: Board::new(n, queens).unwrap(), unique, symmetry: None };
                 let route = if second { Route::Second } else { Route::First };
                 let job = Request {
                     method: Some(Method::ALL[method]),
