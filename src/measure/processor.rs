@@ -6,6 +6,8 @@ use std::fs;
 use core_affinity::CoreId;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use crate::work::Resources;
+
 pub struct Processor {
     pub name: String,
     /// The logical cores that affinity and the cgroup's quota allow.
@@ -30,7 +32,7 @@ impl Processor {
         };
         let (pinning_order, physical) =
             siblings_last(core_affinity::get_core_ids().unwrap_or_default(), siblings);
-        let logical = num_cpus::get();
+        let logical = Resources::usable_cores();
         let physical = physical.min(num_cpus::get_physical()).clamp(1, logical);
         Processor {
             name: name.unwrap_or(std::env::consts::ARCH).into(),

@@ -29,9 +29,14 @@ pub struct Resources {
 }
 
 impl Resources {
-    /// By default, the cores that affinity and the cgroup's quota allow.
+    /// The cores that affinity allows, and the least quota of the cgroup and its ancestors.
+    pub fn usable_cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+    }
+
+    /// By default, the usable cores.
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS))
+        self.threads.unwrap_or_else(Self::usable_cores)
     }
 
     /// Idle rayon threads all search each other for work, so thousands of them on a few cores
@@ -40,7 +45,7 @@ impl Resources {
         const ALWAYS_GRANTED: usize = 512;
         match self.threads() {
             threads if threads <= ALWAYS_GRANTED => threads,
-            threads => threads.min(ALWAYS_GRANTED.max(4 * num_cpus::get())),
+            threads => threads.min(ALWAYS_GRANTED.max(4 * Self::usable_cores())),
         }
     }
 

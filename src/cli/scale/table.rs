@@ -2,31 +2,36 @@
 
 const GAP: &str = "  ";
 
-pub fn markdown<const N: usize>(mut lines: Vec<[String; N]>) -> String {
-    lines.insert(1, [(); N].map(|_| "---:".into()));
+/// The width that standard output has for a table.
+pub fn room() -> usize {
+    let terminal = terminal_size::terminal_size_of(std::io::stdout());
+    terminal.map_or(usize::MAX, |(width, _)| width.0.into())
+}
+
+pub fn markdown(mut lines: Vec<Vec<String>>) -> String {
+    lines.insert(1, vec!["---:".into(); lines[0].len()]);
     align(&mut lines);
     lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
 }
 
 /// A table that is wider than `room` is cut into several, which each repeat the first column.
-pub fn text<const N: usize>(mut lines: Vec<[String; N]>, room: usize) -> String {
+pub fn text(mut lines: Vec<Vec<String>>, room: usize) -> String {
     align(&mut lines);
-    let mut parts = Vec::new();
-    let mut start = 1;
-    while start < N {
-        let line =
-            |cells: &[String; N], end: usize| [&cells[..1], &cells[start..end]].concat().join(GAP);
-        let fits = |&end: &usize| line(&lines[0], end).len() <= room;
-        let end = (start + 1..=N).rfind(fits).unwrap_or(start + 1);
-        parts.push(String::from_iter(lines.iter().map(|cells| line(cells, end) + "\n")));
+    let (mut parts, mut start, columns) = (Vec::new(), 1, lines[0].len());
+    while start < columns {
+        let line = |cells: &[String], end| [&cells[..1], &cells[start..end]].concat().join(GAP);
+        let fits = |&end: &usize| line(&lines[0], end).chars().count() <= room;
+        let end = (start + 1..=columns).rfind(fits).unwrap_or(start + 1);
+        let part = lines.iter().map(|cells| format!("{}\n", line(cells, end).trim_end()));
+        parts.push(String::from_iter(part));
         start = end;
     }
     parts.join("\n")
 }
 
-fn align<const N: usize>(lines: &mut [[String; N]]) {
-    for column in 0..N {
-        let width = lines.iter().map(|cells| cells[column].len()).max().unwrap_or(0);
+fn align(lines: &mut [Vec<String>]) {
+    for column in 0..lines[0].len() {
+        let width = lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
         for cells in &mut *lines {
             cells[column] = format!("{:>width$}", cells[column]);
         }
@@ -40,7 +45,9 @@ mod tests {
     #[test]
     fn a_table_is_cut_to_fit_and_loses_no_column() {
         let lines = || {
-            [["n", "time", "idle"], ["16", "2", "3"]].map(|line| line.map(String::from)).to_vec()
+            [["n", "time", "idle"], ["16", "2", "3"]]
+                .map(|line| line.map(String::from).to_vec())
+                .to_vec()
         };
         assert_eq!(text(lines(), 14), " n  time  idle\n16     2     3\n");
         for room in [0, 13] {

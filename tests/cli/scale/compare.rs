@@ -1,0 +1,172 @@
+//! `compare`, on results of the release and on made-up ones.
+
+use serde_json::json;
+
+use super::fields;
+use crate::support::Folder;
+
+const RELEASED_JSON: &str = include_str!("../../fixtures/scale-0.1.0.json");
+const RELEASED_CSV: &str = include_str!("../../fixtures/scale-0.1.0.csv");
+
+/// Rows of a back end, threads and a median, with runs 5% to either side.
+fn results(rows: &[(&str, u32, f64)]) -> String {
+    let line = |&(backend, threads, median): &(&str, u32, f64)| {
+        let times = [0.95 * median, median, 1.05 * median];
+        let row = json!({"n": 17, "method": "bitmask", "threads": threads, "median": median,
+            "times": times, "backend": backend, "processor": "=Chip <b>|\u{1b}", "physical_cores": 2});
+        format!("{row}\n")
+    };
+    rows.iter().map(line).collect()
+}
+
+fn with_base() -> Folder {
+    let folder = Folder::new();
+    folder.write("base", results(&[("avx2", 1, 8.0), ("avx2", 2, 4.0)]));
+    folder
+}
+
+#[test]
+fn a_ratio_is_the_base_over_the_other_and_noise_is_marked() {
+    let folder = with_base();
+    folder.write("new", results(&[("neon", 1, 4.0), ("neon", 2, 4.096), ("neon", 4, 1.0)]));
+    let ran = folder.run("compare base new -f json");
+    assert!(ran.err.contains("adds 1 row") && ran.err.contains("back end"), "{ran:?}");
+    assert_eq!(
+        fields(&ran.json(), &["file", "threads", "ratio", "within_noise"]),
+        [
+            "base 1 1.0 null",
+            "base 2 1.0 null",
+            "new 1 2.0 false",
+            "new 2 0.9765625 true",
+            "new 4 null null"
+        ]
+    );
+    let text = folder.run("compare base new").ok();
+    assert!(
+        text.contains("2  4.0000  4.0960  ≈0.977") && text.contains("within the noise"),
+        "{text}"
+    );
+}
+
+#[test]
+fn back_ends_must_match_only_where_a_file_has_several() {
+    let folder = with_base();
+    folder.write("both", results(&[("avx2", 1, 2.0), ("portable", 1, 32.0)]));
+    let ratios = |files| {
+        fields(&folder.run(&format!("compare {files} -f json")).json(), &["backend", "ratio"])
+    };
+    assert_eq!(ratios("base both")[2..], ["avx2 4.0", "portable null"]);
+    assert_eq!(ratios("both base")[2..], ["avx2 0.25", "avx2 null"]);
+}
+
+#[test]
+fn the_gate_fails_below_its_ratio_and_where_nothing_matches() {
+    let folder = with_base();
+    folder.write("slow", results(&[("avx2", 1, 8.0), ("avx2", 2, 8.0)]));
+    folder.write("other", RELEASED_JSON);
+    for (options, status, cause) in [
+        ("slow --fail-below 0.5", 0, ""),
+        ("base slow --fail-below 0.51", 1, "ratio of 0.5000 at n = 17, bitmask avx2 on 2 threads"),
+        ("other --fail-below 0.1", 1, "no row"),
+        ("other", 0, "differs"),
+    ] {
+        let ran = folder.run(&format!("compare base {options}"));
+        assert!(ran.status == Some(status) && ran.err.contains(cause), "{ran:?}");
+        assert!(ran.out.contains("8.0000"), "{ran:?}");
+    }
+    folder.run("compare base --fail-below 0.9").refused(2, "--fail-below");
+    folder.run("compare base slow --fail-below nan").refused(2, "above 0");
+}
+
+#[test]
+fn results_of_the_release_stand_beside_new_ones() {
+    let folder = Folder::new();
+    folder.write("old", RELEASED_CSV);
+    folder.run("scale 14 -t 1 --runs 1 --output new.csv").ok();
+    let rows = folder.run("compare old new.csv -f json").json();
+    let [old, new] = [0, 4].map(|row| rows[row]["median"].as_f64().unwrap());
+    assert!((rows[4]["ratio"].as_f64().unwrap() * new / old - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn other_work_under_the_same_name_draws_a_warning() {
+    let folder = Folder::new();
+    folder.write("old", RELEASED_JSON);
+    for (from, to, cause) in [
+        ("\"n\":", "\"benchmark\":2,\"n\":", "version 2 of the standard run"),
+        ("365596", "365597", "a count of 365597"),
+        ("\"pinned\":false", "\"pinned\":true", "pinned"),
+    ] {
+        folder.write("new", RELEASED_JSON.replace(from, to));
+        let ran = folder.run("compare old new");
+        assert!(ran.status == Some(0) && ran.err.contains(cause), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_file_that_was_saved_again_gives_the_same_result() {
+    let folder = Folder::new();
+    folder.write("base", RELEASED_JSON);
+    let round_median = |line: &str| {
+        let mut cells = Vec::from_iter(line.split(',').map(String::from));
+        cells[4] = cells[4].parse().map_or(cells[4].clone(), |median: f64| format!("{median:.2}"));
+        cells.join(",") + "\n"
+    };
+    let tabs = format!("\u{feff}{}", RELEASED_CSV.replace(',', "\t"));
+    let forms: [Vec<u8>; 6] = [
+        RELEASED_CSV.into(),
+        format!("\u{feff}Runs\n\n{}\n,,\n", RELEASED_CSV.to_uppercase())
+            .replace('\n', "\r\n")
+            .into(),
+        RELEASED_CSV.replace(',', ";").replace('.', ",").replace("365596", "3,66E+05").into(),
+        tabs.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        String::from_iter(RELEASED_CSV.lines().map(round_median)).into(),
+        format!("[\n{}]", RELEASED_JSON.trim().replace('\n', ",\n")).into(),
+    ];
+    for form in forms {
+        folder.write("again", form);
+        let ran = folder.run("compare base again -f json");
+        assert!(ran.err.is_empty(), "{ran:?}");
+        assert_eq!(fields(&ran.json(), &["ratio"]), ["1.0"; 8]);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_trusted_is_refused_with_the_cause() {
+    let folder = with_base();
+    let csv = |row| format!("n,method,threads,median,times\n{row}\n");
+    for (contents, cause) in [
+        (String::new(), "empty"),
+        ("# Notes\n".into(), "no heading"),
+        ("{\"n\":8,\"method\":\"bitmask\",\"threads\":1}".into(), "no median"),
+        (RELEASED_JSON[..100].into(), "damaged"),
+        (csv(""), "no rows"),
+        (csv("17,bitmask,1,\"1,234\","), "line 2: its median is \"1,234\""),
+        (csv("17,bitmask,1,1,25,1.25"), "more cells"),
+        (csv("17,bitmask,1,1.2"), "fewer cells"),
+        (csv("17,bitmask,1,0.00,"), "rounded"),
+        (csv("17,bitmask,1,NaN,"), "NaN"),
+        (csv("17,bitmask,1,1234,1.234 1.234"), "decimal point"),
+        (csv("17,bitmask,0,1.5,"), "threads"),
+    ] {
+        folder.write("bad", contents);
+        folder.run("compare base bad").refused(1, cause);
+    }
+    folder.run("compare base missing").refused(1, "missing");
+    folder.run("compare base --plot base").refused(2, ".svg");
+}
+
+#[cfg(unix)]
+#[test]
+fn names_stay_text_in_every_format() {
+    let folder = with_base();
+    folder.write("@a|<i>&", folder.read("base"));
+    let output = |options| folder.run(&format!("compare base '@a|<i>&' {options}")).ok();
+    let (csv, markdown) = (output("-f csv"), output("-f markdown --plot a.svg"));
+    assert!(csv.contains("\n'@a|<i>&,17,") && csv.contains(",'=Chip"), "{csv}");
+    assert!(markdown.contains(r"| @a\|\<i\>\& |") && !markdown.contains("<b>"), "{markdown}");
+    let svg = folder.read("a.svg");
+    assert!(svg.contains("@a|&lt;i&gt;&amp;") && svg.contains("=Chip &lt;b&gt;"));
+    assert!(svg.contains("end of 2 physical cores"));
+    assert!([csv, markdown, svg, output("")].iter().all(|text| !text.contains('\u{1b}')));
+}

@@ -1,0 +1,142 @@
+//! `scale`, `compare` and `stress`. These tests check the arithmetic and the files, and never a speed.
+
+mod compare;
+mod stress;
+
+use serde_json::Value;
+
+use crate::support::{Folder, run};
+
+#[test]
+fn each_method_and_thread_count_has_a_row() {
+    let rows =
+        run("scale 12 -t 3,1..2 -m bitmask -m colour --runs 3 --pin --split-rows 3 -f json").json();
+    let keys = Vec::from_iter(
+        rows.iter().map(|row| format!("{} {}", row["method"].as_str().unwrap(), row["threads"])),
+    );
+    assert_eq!(keys, ["bitmask 1", "bitmask 2", "bitmask 3", "colour 1", "colour 2", "colour 3"]);
+    for (place, row) in rows.iter().enumerate() {
+        let number = |field: &str| row[field].as_f64().unwrap();
+        let mut times = Vec::from_iter(
+            row["times"].as_array().unwrap().iter().map(|time| time.as_f64().unwrap()),
+        );
+        times.sort_by(f64::total_cmp);
+        assert_eq!(times, [number("min"), number("median"), number("max")]);
+        let base = rows[place / 3 * 3]["median"].as_f64().unwrap();
+        assert!((number("speedup") * number("median") / base - 1.0).abs() < 0.05);
+        assert!((number("efficiency") * number("threads") - number("speedup")).abs() < 1e-9);
+        assert!(
+            (0.0..=1.0).contains(&number("idle"))
+                && row["count"] == "14200"
+                && row["processor"].is_string()
+        );
+    }
+}
+
+#[test]
+fn files_follow_their_endings() {
+    let folder = Folder::new();
+    for (file, start) in
+        [("a.json", "{\"n\":8,"), ("a.CSV", "n,method,threads,times,"), ("a.md", "nqueens ")]
+    {
+        let ran = folder.run(&format!("scale 8 -t 1,500 --runs 1 --output {file} --plot a.svg"));
+        assert!(ran.err.contains("expecting") && ran.err.contains("exceed"), "{ran:?}");
+        assert!(ran.ok().contains("efficiency") && folder.read(file).starts_with(start));
+    }
+    assert!(folder.read("a.md").contains("| threads |") && folder.read("a.svg").contains("ideal"));
+}
+
+#[test]
+fn bad_input_is_found_before_the_first_run() {
+    let cases = [
+        ("-t ''", "1 to 4096"),
+        ("-t 0,1", "1 to 4096"),
+        ("--runs 0", "runs"),
+        ("--output a.pdf", ".csv"),
+        ("--plot a.png", ".svg"),
+    ];
+    for (options, cause) in cases {
+        run(&format!("scale 30 {options}")).refused(2, cause);
+    }
+    run("scale 30 -m colour --split-rows 3").refused(2, "--split-rows");
+    run("scale -m colour").refused(2, "needs a size");
+    run("scale --split-rows 3").refused(2, "needs a size");
+    run("scale 30 --output a.csv --output a.pdf").refused(2, "a.pdf");
+    run("scale 30 --plot missing/a.svg").refused(1, "cannot write");
+    run("scale 30 --output missing/a.csv").refused(1, "cannot write");
+}
+
+/// Some fields of every row, as `8 bitmask`.
+fn fields(rows: &[Value], names: &[&str]) -> Vec<String> {
+    let line = |row: &Value| Vec::from_iter(names.iter().map(|&name| row[name].to_string()));
+    rows.iter().map(|row| line(row).join(" ").replace('"', "")).collect()
+}
+
+#[test]
+fn a_sweep_has_each_size_and_back_end_once_in_every_file() {
+    let folder = Folder::new();
+    let options = "-t 1 --runs 1 --output a.json --output a.csv --plot a.svg -f json";
+    let rows = folder.run(&format!("scale 9 8..9 --simd portable,auto --simd PORTABLE {options}"));
+    assert_eq!(rows.out, folder.read("a.json"));
+    let rows = rows.json();
+    let best = run("count 8 -f json").json()[0]["backend"].as_str().unwrap().to_owned();
+    let mut expected = Vec::from_iter(
+        ["8 92", "9 352"].iter().flat_map(|n| ["portable", &best].map(|set| format!("{n} {set}"))),
+    );
+    expected.dedup();
+    assert_eq!(fields(&rows, &["n", "count", "backend"]), expected);
+    assert_eq!(folder.read("a.csv").lines().count(), 1 + rows.len());
+    assert!(folder.read("a.svg").contains("seconds on the most threads"));
+}
+
+#[test]
+fn rows_keep_the_released_columns_first_and_describe_the_system() {
+    let released = include_str!("../../fixtures/scale-0.1.0.csv").lines().next().unwrap();
+    let new = "os,compiler,commit,date,caches,numa_nodes,governor,serial_fraction,split_rows";
+    let csv = run("scale 8 -t 1 --runs 1 -f csv").ok();
+    assert_eq!(csv.lines().next().unwrap(), format!("{released},{new}"));
+    let row = &run("scale 8 -t 1 --runs 1 -f json").json()[0];
+    let text = |field: &str| row[field].as_str().unwrap();
+    assert!(
+        text("os").contains(std::env::consts::ARCH) && text("compiler").starts_with("rustc 1.")
+    );
+    assert!(
+        text("date").ends_with('Z') && row["serial_fraction"].is_null() && row["pinned"] == false
+    );
+}
+
+#[test]
+fn two_thread_counts_give_only_a_hint_of_the_serial_fraction() {
+    let folder = Folder::new();
+    let out = folder.run("scale 12 -t 1,2 --runs 1 --output a.json --plot a.svg").ok();
+    assert!(out.contains("only a hint") && folder.read("a.svg").contains("Amdahl"), "{out}");
+    let row: Value = serde_json::from_str(folder.read("a.json").lines().last().unwrap()).unwrap();
+    let implied = (2.0 / row["speedup"].as_f64().unwrap() - 1.0).clamp(0.0, 1.0);
+    assert!((row["serial_fraction"].as_f64().unwrap() - implied).abs() < 1e-6, "{row}");
+}
+
+#[test]
+fn thread_counts_that_are_cut_to_the_same_number_share_a_row() {
+    let ran = run("scale 8 -m colour -t 1,4095,4096 --memory 32M --runs 1 --warmup 0 -f json");
+    assert!(ran.err.contains("allow only"), "{ran:?}");
+    let threads = fields(&ran.json(), &["threads"]);
+    assert!(threads.len() <= 2 && threads[1..].iter().all(|most| most != "1"), "{threads:?}");
+}
+
+#[test]
+fn a_part_of_the_standard_run_is_scored_as_counts_a_minute() {
+    let folder = Folder::new();
+    let out = folder.run("scale -t 1 --runs 1 --warmup 0 --output a.json").ok();
+    let rows = [serde_json::from_str::<Value>(&folder.read("a.json")).unwrap()];
+    assert_eq!(fields(&rows, &["n", "method", "count", "benchmark"]), ["15 bitmask 2279184 1"]);
+    let [score, median] = ["score", "median"].map(|field| rows[0][field].as_f64().unwrap());
+    assert!((score - 60.0 / median).abs() < 0.01 && out.contains("One-core score: "), "{out}");
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn the_standard_run_ends_with_both_scores() {
+    let out = run("scale").ok();
+    let last = Vec::from_iter(out.lines().rev().take(2));
+    assert!(last[1].starts_with("One-core score: ") && last[0].starts_with("All-core score: "));
+}
