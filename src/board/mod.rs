@@ -1,9 +1,13 @@
 //! The board, its queens and its solutions.
 
+mod large;
 pub mod published;
 mod solution;
+mod symmetry;
 
+pub use large::{any_solution, check_queens, check_solution};
 pub use solution::Solution;
+pub use symmetry::Symmetry;
 
 pub use crate::bounds::MAX_SIZE;
 use crate::error::Error;
@@ -26,23 +30,13 @@ pub fn attack(a: Square, b: Square) -> bool {
     rows == 0 || columns == 0 || rows == columns
 }
 
-/// A turn that leaves some solutions unchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// By 180 degrees.
-    Half,
-    /// By 90 degrees.
-    Quarter,
-}
-
 /// A board with queens on some rows, none attacking another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     n: u32,
     /// The rows without a queen.
     open_rows: u32,
-    /// For an open row, the columns that no queen attacks. For any other, its queen's column alone.
+    /// For an open row, its safe columns. For any other, its queen's column alone.
     masks: [u32; MAX_SIZE as usize],
     /// For each row, the columns on which no queen may stand. They are never safe.
     blocked: [u32; MAX_SIZE as usize],
@@ -92,6 +86,15 @@ impl Board {
             .flat_map(|row| bits(self.blocked[row as usize]).map(move |column| (row, column)))
     }
 
+    pub fn is_blocked(&self, (row, column): Square) -> bool {
+        self.blocked[row as usize] >> column & 1 == 1
+    }
+
+    /// Whether it has a queen or a blocked square.
+    pub fn has_restrictions(&self) -> bool {
+        self.open_row_count() < self.n || self.blocked().next().is_some()
+    }
+
     pub fn size(&self) -> u32 {
         self.n
     }
@@ -105,7 +108,13 @@ impl Board {
         self.open_rows.count_ones()
     }
 
-    /// The columns of an open row that no queen attacks.
+    /// The columns without a queen, from the left.
+    pub fn open_columns(&self) -> impl Iterator<Item = u32> + use<> {
+        let all = u32::MAX >> (MAX_SIZE - self.n);
+        bits(self.queens().fold(all, |open, (_, column)| open ^ 1 << column))
+    }
+
+    /// The columns of an open row that are neither attacked nor blocked.
     pub fn safe_columns(&self, row: u32) -> u32 {
         self.masks[row as usize]
     }

@@ -64,8 +64,57 @@ const UNIQUE: [u128; 27] = [
     29_363_495_934_315_694,
 ];
 
+/// The solutions that a half turn leaves unchanged: sequence A032522.
+const HALF_TURN: [u128; 27] = [
+    1,
+    0,
+    0,
+    2,
+    2,
+    4,
+    8,
+    4,
+    16,
+    12,
+    48,
+    80,
+    136,
+    420,
+    1_240,
+    3_000,
+    8_152,
+    18_104,
+    44_184,
+    144_620,
+    375_664,
+    1_250_692,
+    3_581_240,
+    11_675_080,
+    34_132_592,
+    115_718_268,
+    320_403_024,
+];
+
+/// Those that a quarter turn leaves unchanged: sequence A033148.
+const QUARTER_TURN: [u128; 27] = [
+    1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0, 0,
+];
+
+/// The published count of the solutions that a half turn leaves unchanged, if there is one.
+pub fn half_turn(n: u32) -> Option<u128> {
+    of_size(&HALF_TURN, n)
+}
+
+/// The same for a quarter turn.
+pub fn quarter_turn(n: u32) -> Option<u128> {
+    of_size(&QUARTER_TURN, n)
+}
+
 /// The published count of a size, if there is one.
 pub fn count(n: u32, unique: bool) -> Option<u128> {
-    let counts = if unique { UNIQUE } else { ALL };
+    of_size(if unique { &UNIQUE } else { &ALL }, n)
+}
+
+fn of_size(counts: &[u128], n: u32) -> Option<u128> {
     counts.get(n.checked_sub(1)? as usize).copied()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, MAX_SIZE, Square};
+use super::{Board, MAX_SIZE, Square, Symmetry};
 use crate::error::Error;
 
 /// One queen on each row, none attacking another.
@@ -69,6 +69,11 @@ impl Solution {
 
     pub(crate) fn place(&mut self, (row, column): Square) {
         self.columns[row as usize] = column as u8;
+    }
+
+    /// Whether the turn leaves the solution unchanged.
+    pub(crate) fn keeps(&self, symmetry: Symmetry) -> bool {
+        *self == (0..4 / symmetry.order()).fold(*self, |image, _| image.turned())
     }
 
     /// Whether no rotation or reflection of the solution is less than it.

@@ -9,63 +9,81 @@ use std::time::Instant;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::bitmask::vector;
-use super::split::Split;
-use super::step::Step;
+use super::subtree::Subtree;
 use super::walk::Search;
-use crate::board::Board;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Counter, PieceHandle, Resources, Stopped};
+use crate::work::{Counter, PieceHandle, Pieces, Resources, Stopped};
+
+/// Pieces that are subtrees of a search.
+pub trait Subtrees: Pieces {
+    /// A piece's subtree, and how many solutions each of its own stands for.
+    fn subtree(&self, piece: usize) -> (Subtree, u128);
+
+    /// Whether the job has fixed queens or blocked squares.
+    fn has_restrictions(&self) -> bool;
+}
 
 /// A search, ready to count.
 pub struct SearchCounter<'a> {
     search: Search,
-    split: &'a Split,
+    pieces: &'a dyn Subtrees,
     simd: Simd,
     threads: usize,
-    /// The most open rows in a leaf.
-    leaf_rows: u32,
+    /// Restrictions can leave any row or column with few squares. Without them, it is the next.
+    looks_ahead: bool,
+}
+
+enum Work {
+    Leaf(Box<Subtree>),
+    /// Each with its expected part of the work.
+    Children(Vec<(Subtree, f64)>),
 }
 
 impl<'a> SearchCounter<'a> {
     pub fn new(
         search: Search,
-        split: &'a Split,
-        leaf_rows: u32,
+        pieces: &'a dyn Subtrees,
         resources: &Resources,
     ) -> Result<Self, Error> {
-        let simd = resources.simd(Simd::has_words)?;
-        let simd = if search == Search::Bitmask { simd } else { Simd::Portable };
-        Ok(SearchCounter { search, split, simd, threads: resources.useful_threads(), leaf_rows })
+        let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
+        Ok(SearchCounter {
+            search,
+            pieces,
+            simd: if is_bitmask { simd } else { Simd::Portable },
+            threads: resources.useful_threads(),
+            looks_ahead: is_bitmask && pieces.has_restrictions(),
+        })
     }
 
-    /// The solutions of a board that is this `share` of its piece.
-    fn count_board(
-        &self,
-        board: &Board,
-        share: f64,
-        handle: &PieceHandle,
-    ) -> Result<u128, Stopped> {
+    fn work(&self, tree: Subtree) -> Work {
+        let tree = if self.looks_ahead { tree.with_forced_queens() } else { Some(tree) };
+        let Some(tree) = tree else { return Work::Children(Vec::new()) };
+        if tree.board.open_row_count() <= tree.leaf_rows(self.search) {
+            return Work::Leaf(Box::new(tree));
+        }
+        let squares = if self.looks_ahead { tree.tightest_squares() } else { tree.usual_squares() };
+        let trees = squares.into_iter().map(|square| tree.with(square));
+        let mut children = Vec::from_iter(trees.map(|child| (child, child.breadth())));
+        let all: f64 = children.iter().map(|child| child.1).sum();
+        children.iter_mut().for_each(|child| child.1 /= all);
+        Work::Children(children)
+    }
+
+    /// The solutions of a subtree that is this `share` of its piece.
+    fn count_tree(&self, tree: Subtree, share: f64, handle: &PieceHandle) -> Result<u128, Stopped> {
         handle.check()?;
-        if board.open_row_count() <= self.leaf_rows {
-            let solutions = handle.timed(|| self.count_leaf(board));
-            handle.advance(share);
-            return Ok(solutions.into());
-        }
-        let children = children(board).into_par_iter().with_max_len(1);
-        children
-            .map(|(child, part)| self.count_board(&child, share * part, handle))
-            .try_reduce(|| 0, |a, b| Ok(a + b))
-    }
-
-    fn count_leaf(&self, board: &Board) -> u64 {
-        if self.search == Search::Bitmask {
-            return vector::count(board, self.simd);
-        }
-        let mut solutions = 0;
-        self.search.all_steps(board, |step| solutions += u64::from(step == Step::Solved));
-        solutions
+        let solutions = match handle.timed(|| self.work(tree)) {
+            Work::Leaf(leaf) => handle.timed(|| leaf.count(self.search, self.simd)),
+            Work::Children(children) if children.is_empty() => 0,
+            Work::Children(children) => {
+                return (children.into_par_iter().with_max_len(1))
+                    .map(|(child, part)| self.count_tree(child, share * part, handle))
+                    .try_reduce(|| 0, |a, b| Ok(a + b));
+            }
+        };
+        handle.advance(share);
+        Ok(solutions.into())
     }
 }
 
@@ -79,12 +97,12 @@ impl Counter for SearchCounter<'_> {
     }
 
     fn peak_memory(&self, _shards: usize) -> usize {
-        (6 << 20) + self.threads * (1 << 18) + 48 * self.split.len()
+        (6 << 20) + self.threads * (1 << 18) + 48 * self.pieces.len()
     }
 
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
-        let board = self.split.board(piece);
-        Ok(self.split.weight(&board) * self.count_board(&board, 1.0, handle)?)
+        let (tree, weight) = self.pieces.subtree(piece);
+        Ok(weight * self.count_tree(tree, 1.0, handle)?)
     }
 
     /// Times one random leaf.
@@ -95,34 +113,23 @@ impl Counter for SearchCounter<'_> {
         rng: &mut Rng,
         _: &PieceHandle,
     ) -> Result<f64, Error> {
-        let (mut board, mut chance) = (self.split.board(piece), 1.0);
-        while board.open_row_count() > self.leaf_rows {
+        let (mut tree, mut chance) = (self.pieces.subtree(piece).0, 1.0);
+        loop {
+            let children = match self.work(tree) {
+                Work::Children(children) => children,
+                Work::Leaf(leaf) => {
+                    let began = Instant::now();
+                    std::hint::black_box(leaf.count(self.search, self.simd));
+                    return Ok(began.elapsed().as_secs_f64() / chance);
+                }
+            };
             let mut left = rng.f64();
-            let drawn = children(&board).into_iter().find(|(_, part)| {
+            let drawn = children.into_iter().find(|(_, part)| {
                 left -= part;
                 left < 0.0
             });
             let Some((child, part)) = drawn else { return Ok(0.0) };
-            (board, chance) = (child, chance * part);
+            (tree, chance) = (child, chance * part);
         }
-        let began = Instant::now();
-        std::hint::black_box(self.count_leaf(&board));
-        Ok(began.elapsed().as_secs_f64() / chance)
     }
-}
-
-/// A number in proportion to the work of a board: the ways to choose a safe square on each row
-/// down to where the search is widest, if those queens did not attack each other.
-pub fn breadth(board: &Board) -> f64 {
-    let rows = board.open_rows().take(board.open_row_count().saturating_sub(4) as usize);
-    rows.map(|row| f64::from(board.safe_columns(row).count_ones()).max(0.5)).product()
-}
-
-/// The boards with a queen on the next open row, each with its expected part of the work.
-fn children(board: &Board) -> Vec<(Board, f64)> {
-    let boards = board.next_squares().map(|square| board.with(square));
-    let mut children = Vec::from_iter(boards.map(|child| (child, breadth(&child))));
-    let all: f64 = children.iter().map(|child| child.1).sum();
-    children.iter_mut().for_each(|child| child.1 /= all);
-    children
 }

@@ -1,7 +1,8 @@
 //! A search as a method of counting.
 
-use super::counter::{SearchCounter, breadth};
+use super::counter::{SearchCounter, Subtrees};
 use super::split::Split;
+use super::subtree::Subtree;
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;
@@ -28,19 +29,26 @@ impl Algorithm for Search {
     }
 
     fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces> {
-        let leaf_rows = self.leaf_rows(board.size()).min(board.open_row_count() - split_rows);
-        Box::new(SearchPieces {
-            search: *self,
-            split: Split::new(*board, split_rows, route),
-            leaf_rows,
-        })
+        let split = Split::new(*board, split_rows, route);
+        Box::new(SearchPieces { search: *self, split, has_restrictions: board.has_restrictions() })
     }
 }
 
 struct SearchPieces {
     search: Search,
     split: Split,
-    leaf_rows: u32,
+    has_restrictions: bool,
+}
+
+impl Subtrees for SearchPieces {
+    fn subtree(&self, piece: usize) -> (Subtree, u128) {
+        let board = self.split.board(piece);
+        (board.into(), self.split.weight(&board))
+    }
+
+    fn has_restrictions(&self) -> bool {
+        self.has_restrictions
+    }
 }
 
 impl Pieces for SearchPieces {
@@ -49,10 +57,10 @@ impl Pieces for SearchPieces {
     }
 
     fn cost(&self, piece: usize) -> f64 {
-        breadth(&self.split.board(piece))
+        Subtree::from(self.split.board(piece)).breadth()
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(self.search, &self.split, self.leaf_rows, resources)?))
+        Ok(Box::new(SearchCounter::new(self.search, self, resources)?))
     }
 }

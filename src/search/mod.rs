@@ -1,7 +1,8 @@
 //! The methods that fill the board row by row: the [`textbook`] searches and the [`bitmask`] one.
 //!
 //! They share their [`split`] into pieces, the [`counter`] that steals work inside a piece, and
-//! [`solutions`] in order. [`symmetric`] counts the solutions that a turn leaves unchanged.
+//! [`solutions`] in order. The last two work on a [`subtree`] at a time. [`symmetric`] counts the
+//! solutions that a turn leaves unchanged.
 
 mod bitmask;
 mod counter;
@@ -9,6 +10,7 @@ mod method;
 mod solutions;
 mod split;
 mod step;
+mod subtree;
 mod symmetric;
 #[cfg(test)]
 mod tests;
@@ -17,5 +19,5 @@ mod walk;
 
 pub use solutions::Solutions;
 pub use step::Step;
-pub use symmetric::SymmetricPieces;
+pub use symmetric::{SymmetricPieces, TurnPieces};
 pub use walk::Search;

@@ -5,22 +5,26 @@ use std::{fmt, vec};
 
 use rayon::prelude::*;
 
-use super::bitmask::vector;
-use super::step::Step;
+use super::subtree::Subtree;
 use super::walk::Search;
-use crate::board::{Board, Solution};
+use crate::board::{Board, Solution, Symmetry};
 use crate::simd::Simd;
 
 /// The *leaves* that are searched at once, on all cores. A leaf is a subtree whose solutions, some
 /// thousands at most, are held in memory.
 const MOST_LEAVES: usize = 32;
 
+/// The boards that a look for a dead end may visit. That is a small part of a leaf's work.
+const LOOK_AHEAD: u32 = 100;
+
 /// An iterator over solutions, in lexicographic order. See [`solutions`](crate::solutions).
 pub struct Solutions {
     search: Search,
     simd: Simd,
+    /// Restrictions can leave a dead end far below the next row.
+    looks_ahead: bool,
     /// The subtrees still to search, the next one last.
-    waiting: Vec<Board>,
+    waiting: Vec<Subtree>,
     /// The leaves in the next round. It grows, so that the first solution comes soon.
     round: usize,
     found: Flatten<vec::IntoIter<Vec<Solution>>>,
@@ -28,42 +32,41 @@ pub struct Solutions {
 
 impl Solutions {
     pub(crate) fn new(board: Board, search: Search) -> Self {
-        let simd = Simd::fastest(Simd::has_words);
+        Solutions::with_symmetry(board, None, search)
+    }
+
+    /// With a symmetry, only the solutions that it leaves unchanged.
+    pub(crate) fn with_symmetry(board: Board, symmetry: Option<Symmetry>, search: Search) -> Self {
+        let root = symmetry.map_or(Some(board.into()), |turn| Subtree::symmetric(&board, turn));
         Solutions {
             search,
-            simd,
-            waiting: vec![board],
+            simd: Simd::fastest(Simd::has_words),
+            looks_ahead: search == Search::Bitmask && board.has_restrictions(),
+            waiting: Vec::from_iter(root),
             round: 1,
             found: Vec::new().into_iter().flatten(),
         }
     }
 
-    fn next_leaf(&mut self) -> Option<Board> {
+    fn next_leaf(&mut self) -> Option<Subtree> {
         loop {
-            let board = self.waiting.pop()?;
-            if board.open_rows().any(|row| board.safe_columns(row) == 0) {
-                continue;
-            }
-            if board.open_row_count() < self.search.leaf_rows(board.size()) {
-                return Some(board);
+            let tree = self.waiting.pop()?;
+            let Some(tree) = self.unless_dead(tree) else { continue };
+            if tree.board.open_row_count() < tree.leaf_rows(self.search) {
+                return Some(tree);
             }
             let first = self.waiting.len();
-            self.waiting.extend(board.next_squares().map(|square| board.with(square)));
+            self.waiting.extend(tree.board.next_squares().map(|square| tree.with(square)));
             self.waiting[first..].reverse();
         }
     }
 
-    fn of_leaf(&self, board: &Board) -> Vec<Solution> {
-        if self.search == Search::Bitmask {
-            return vector::list(board, self.simd);
+    /// A queen that all of a subtree's solutions share does not change their order.
+    fn unless_dead(&self, tree: Subtree) -> Option<Subtree> {
+        if self.looks_ahead {
+            return tree.with_forced_queens().filter(|tree| !tree.is_dead_end(&mut { LOOK_AHEAD }));
         }
-        let (mut solution, mut found) = (Solution::begin(board), Vec::new());
-        self.search.all_steps(board, |step| match step {
-            Step::Place(square) => solution.place(square),
-            Step::Backtrack(_) => {}
-            Step::Solved => found.push(solution),
-        });
-        found
+        tree.board.open_rows().all(|row| tree.board.safe_columns(row) != 0).then_some(tree)
     }
 }
 
@@ -79,8 +82,8 @@ impl Iterator for Solutions {
             self.round = MOST_LEAVES.min(2 * self.round);
             let found: Vec<_> = match &leaves[..] {
                 [] => return None,
-                [leaf] => vec![self.of_leaf(leaf)],
-                _ => leaves.par_iter().map(|leaf| self.of_leaf(leaf)).collect(),
+                [leaf] => vec![leaf.list(self.search, self.simd)],
+                _ => leaves.par_iter().map(|leaf| leaf.list(self.search, self.simd)).collect(),
             };
             self.found = found.into_iter().flatten();
         }

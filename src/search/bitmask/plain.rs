@@ -6,7 +6,7 @@ use crate::search::step::Step;
 
 /// Takes every step towards the solutions of `board`, until `visit` fails.
 pub fn search<E>(board: &Board, visit: &mut impl FnMut(Step) -> Result<(), E>) -> Result<(), E> {
-    match open_rows(board).split_first() {
+    match open_rows(board, 0).split_first() {
         Some((row, below)) => fill(row.number, row.safe, below, [u32::MAX, 0, 0], visit),
         None => visit(Step::Solved),
     }

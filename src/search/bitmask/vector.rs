@@ -9,22 +9,19 @@
 //!     keep the board in this row's stack, if it has more open squares
 //!     push the new board on the next row's, unless one of the next two rows is all attacked
 //! ```
+//!
+//! With `TURNED`, it finds the solutions of a board on which a half turn was imposed. It fills the
+//! lower half, and each queen brings her image in the upper half. That lies above all rows still to
+//! fill, so the same three masks hold its attacks.
 
 use std::cell::RefCell;
 
+use super::stack::{CHUNK, Stack};
 use super::{Row, open_rows};
 use crate::board::{Board, Solution, bits};
 use crate::simd::{MAX_WORD_LANES, Simd, WordKernel, WordOps};
 
-/// The boards in one step. More make the loop's start and end count for less, and fewer keep the
-/// busy rows' stacks in the first-level cache.
-const CHUNK: usize = 224;
-
-/// A stack gets a chunk only while it holds less than one, and a chunk is rounded up to whole
-/// registers. A power of two lets a mask take the place of a bounds check.
-const CAPACITY: usize = (2 * CHUNK + 2 * MAX_WORD_LANES).next_power_of_two();
-
-/// The most open rows. Their number fits four bits, and their 16! orders fit a `u64`.
+/// The most rows to fill. Those before the last, counted from 1, fit four bits.
 const MOST_ROWS: usize = 16;
 
 /// To count, a board has four fields: the free columns, the two diagonals, and the squares that are
@@ -32,121 +29,92 @@ const MOST_ROWS: usize = 16;
 const COUNTING: usize = 4;
 const OPEN: usize = 3;
 
-/// To list, it has four more. Field 4 + i has the columns whose queen's depth has bit i set.
+/// To list, it has four more. Field 4 + i has the columns whose queen's depth, counted from 1, has
+/// bit i set.
 const LISTING: usize = COUNTING + 4;
 
-/// The unfinished boards that wait for a queen on one row.
-struct Stack<const FIELDS: usize> {
-    fields: [Field; FIELDS],
-    len: usize,
-}
-
-#[repr(align(64))]
-struct Field([u32; CAPACITY + MAX_WORD_LANES]);
-
-impl Field {
-    #[inline(always)]
-    fn at(&mut self, at: usize) -> &mut [u32; MAX_WORD_LANES] {
-        &mut self.0[at % CAPACITY..].as_chunks_mut().0[0]
-    }
-}
-
-impl<const FIELDS: usize> Stack<FIELDS> {
-    const EMPTY: Self =
-        Stack { fields: [const { Field([0; CAPACITY + MAX_WORD_LANES]) }; FIELDS], len: 0 };
-
-    #[inline(always)]
-    fn get<I: WordOps>(&mut self, isa: I, at: usize) -> [I::Words; FIELDS] {
-        let mut boards = [isa.splat(0); FIELDS];
-        for (field, words) in self.fields.iter_mut().zip(&mut boards) {
-            *words = isa.load(field.at(at));
-        }
-        boards
-    }
-
-    /// Writes the chosen lanes from `at` on, and returns where they end.
-    #[inline(always)]
-    fn put<I: WordOps>(
-        &mut self,
-        isa: I,
-        at: usize,
-        boards: &[I::Words; FIELDS],
-        lanes: u32,
-    ) -> usize {
-        for (field, &words) in self.fields.iter_mut().zip(boards) {
-            isa.compress(words, lanes, field.at(at));
-        }
-        // Old processors count bits slowly.
-        at + (if I::LANES == 1 { lanes } else { lanes.count_ones() }) as usize
-    }
-}
-
-/// The number of solutions of a board with at most 16 open rows. The processor must be able to run
-/// `simd`.
-pub fn count(board: &Board, simd: Simd) -> u64 {
+/// The number of solutions of a board with at most 16 rows to fill. The processor must be able to
+/// run `simd`.
+pub fn count<const TURNED: bool>(board: &Board, simd: Simd) -> u64 {
     thread_local!(static STACKS: RefCell<Vec<Stack<COUNTING>>> = const { RefCell::new(Vec::new()) });
-    let (rows, mut solutions) = (open_rows(board), 0);
-    let mut finish = |last: &Stack<COUNTING>| solutions += last.len as u64;
-    STACKS.with_borrow_mut(|stacks| search(&rows, simd, stacks, &mut finish));
+    let (n, mut solutions) = (board.size(), 0);
+    let rows = open_rows(board, if TURNED { n / 2 } else { 0 });
+    if rows.is_empty() {
+        return 1;
+    }
+    let mut finish = |last: &Stack<COUNTING>| {
+        // The last row has one free column, or under a half turn two.
+        let open = last.fields[OPEN].0[..last.len].iter();
+        let seconds = if TURNED { open.filter(|&&open| open & (open - 1) != 0).count() } else { 0 };
+        solutions += (last.len + seconds) as u64;
+    };
+    STACKS.with_borrow_mut(|stacks| search::<_, TURNED>(n, &rows, simd, stacks, &mut finish));
     solutions
 }
 
 /// Those solutions themselves, in lexicographic order.
-pub fn list(board: &Board, simd: Simd) -> Vec<Solution> {
+pub fn list<const TURNED: bool>(board: &Board, simd: Simd) -> Vec<Solution> {
     thread_local!(static STACKS: RefCell<Vec<Stack<LISTING>>> = const { RefCell::new(Vec::new()) });
-    let (rows, start, mut solutions) = (open_rows(board), Solution::begin(board), Vec::new());
-    let columns = board
-        .queens()
-        .fold(u32::MAX >> (32 - board.size()), |free, (_, column)| free ^ 1 << column);
-    let mut finish = |last: &Stack<LISTING>| {
-        solutions.extend((0..last.len).map(|place| {
-            let (fields, mut solution) =
-                (last.fields.each_ref().map(|field| field.0[place]), start);
-            for column in bits(columns & !fields[OPEN]) {
-                let depth = fields[COUNTING..]
-                    .iter()
-                    .rfold(0, |depth, field| depth << 1 | field >> column & 1);
-                solution.place((rows[depth as usize].number, column));
-            }
-            rows.last().inspect(|row| solution.place((row.number, fields[OPEN].trailing_zeros())));
-            solution
-        }));
+    let (n, start, mut solutions) = (board.size(), Solution::begin(board), Vec::new());
+    let rows = open_rows(board, if TURNED { n / 2 } else { 0 });
+    let Some(last_row) = rows.last() else { return vec![start] };
+    let place = |solution: &mut Solution, row: &Row, column| {
+        solution.place((row.number, column));
+        if TURNED {
+            solution.place((n - 1 - row.number, n - 1 - column));
+        }
     };
-    STACKS.with_borrow_mut(|stacks| search(&rows, simd, stacks, &mut finish));
+    let mut finish = |last: &Stack<LISTING>| {
+        for at in 0..last.len {
+            let (fields, mut solution) = (last.fields.each_ref().map(|field| field.0[at]), start);
+            let depths = &fields[COUNTING..];
+            for column in bits(depths.iter().fold(0, |columns, field| columns | field)) {
+                let depth = depths.iter().rfold(0, |depth, field| depth << 1 | field >> column & 1);
+                place(&mut solution, &rows[depth as usize - 1], column);
+            }
+            for column in bits(fields[OPEN]) {
+                place(&mut solution, last_row, column);
+                solutions.push(solution);
+            }
+        }
+    };
+    STACKS.with_borrow_mut(|stacks| search::<_, TURNED>(n, &rows, simd, stacks, &mut finish));
     solutions.sort_unstable();
     solutions
 }
 
-/// The last row has one free column, so each board that reaches its stack is a solution. `finish`
-/// gets those. The stacks are empty before and after.
-fn search<const FIELDS: usize>(
+/// `finish` gets the boards that reach the last row, where each open square is a solution. The
+/// stacks are empty before and after.
+fn search<const FIELDS: usize, const TURNED: bool>(
+    n: u32,
     rows: &[Row],
     simd: Simd,
     stacks: &mut Vec<Stack<FIELDS>>,
     finish: &mut dyn FnMut(&Stack<FIELDS>),
 ) {
     assert!(rows.len() <= MOST_ROWS);
-    stacks.resize_with(stacks.len().max(rows.len()).max(1), || Stack::EMPTY);
+    stacks.resize_with(stacks.len().max(rows.len()), || Stack::EMPTY);
     let first = &mut stacks[0];
     first.fields.iter_mut().for_each(|field| field.0[0] = 0);
-    (first.fields[0].0[0], first.fields[OPEN].0[0]) =
-        (u32::MAX, rows.first().map_or(0, |row| row.safe));
-    first.len = usize::from(rows.first().is_none_or(|row| row.safe != 0));
-    simd.run_words(Search { rows, stacks, finish }).expect("the instruction set was checked");
+    (first.fields[0].0[0], first.fields[OPEN].0[0]) = (u32::MAX, rows[0].safe);
+    first.len = usize::from(rows[0].safe != 0);
+    simd.run_words(Search::<_, TURNED> { n, rows, stacks, finish })
+        .expect("the instruction set was checked");
 }
 
-struct Search<'a, const FIELDS: usize> {
+struct Search<'a, const FIELDS: usize, const TURNED: bool> {
+    n: u32,
     rows: &'a [Row],
     stacks: &'a mut [Stack<FIELDS>],
     finish: &'a mut dyn FnMut(&Stack<FIELDS>),
 }
 
-impl<const FIELDS: usize> WordKernel for Search<'_, FIELDS> {
+impl<const FIELDS: usize, const TURNED: bool> WordKernel for Search<'_, FIELDS, TURNED> {
     type Output = ();
 
     fn run<I: WordOps>(self, isa: I) {
-        let Search { rows, stacks, finish } = self;
-        let last = rows.len().saturating_sub(1);
+        let Search { n, rows, stacks, finish } = self;
+        let last = rows.len() - 1;
         // The stacks above `top` are empty. The others wait for a whole chunk.
         let (mut top, mut depth) = (0, 0);
         while top <= last {
@@ -164,7 +132,7 @@ impl<const FIELDS: usize> WordKernel for Search<'_, FIELDS> {
                 // With no row after the next, the step looks at the next one twice.
                 let next = rows[depth + 1];
                 let after = rows.get(depth + 2).copied().unwrap_or(Row { gap: 0, ..next });
-                step(isa, depth, stack, below, next, after);
+                step::<_, _, TURNED>(isa, n, depth, stack, below, next, after);
             }
         }
     }
@@ -172,8 +140,9 @@ impl<const FIELDS: usize> WordKernel for Search<'_, FIELDS> {
 
 /// Puts a queen on each board of a stack's last chunk.
 #[inline(always)]
-fn step<I: WordOps, const FIELDS: usize>(
+fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
     isa: I,
+    n: u32,
     depth: usize,
     stack: &mut Stack<FIELDS>,
     below: &mut Stack<FIELDS>,
@@ -195,16 +164,23 @@ fn step<I: WordOps, const FIELDS: usize>(
                 boards[OPEN] = rest;
                 kept = stack.put(isa, kept, &boards, isa.both_nonzero(rest, rest));
 
-                let free = isa.without(boards[0], queen);
-                let left = isa.shift_left(isa.or(boards[1], queen), gap);
-                let right = isa.shift_right(isa.or(boards[2], queen), gap);
+                let mut free = isa.without(boards[0], queen);
+                let mut left = isa.shift_left(isa.or(boards[1], queen), gap);
+                let mut right = isa.shift_right(isa.or(boards[2], queen), gap);
+                if TURNED {
+                    let image = isa.shift_right(reversed(isa, queen), isa.splat(32 - n));
+                    let distance = isa.splat(2 * next.number - next.gap + 1 - n);
+                    free = isa.without(free, image);
+                    left = isa.or(left, isa.shift_left(image, distance));
+                    right = isa.or(right, isa.shift_right(image, distance));
+                }
                 let open = isa.without(isa.and(free, isa.splat(next.safe)), isa.or(left, right));
                 let attacked =
                     isa.or(isa.shift_left(left, gap_after), isa.shift_right(right, gap_after));
                 let open_after = isa.without(isa.and(free, isa.splat(after.safe)), attacked);
                 (boards[0], boards[1], boards[2], boards[OPEN]) = (free, left, right, open);
                 for (bit, columns) in boards[COUNTING..].iter_mut().enumerate() {
-                    let mark = if depth >> bit & 1 == 1 { u32::MAX } else { 0 };
+                    let mark = if (depth + 1) >> bit & 1 == 1 { u32::MAX } else { 0 };
                     *columns = isa.or(*columns, isa.and(queen, isa.splat(mark)));
                 }
                 let lives =
@@ -214,4 +190,15 @@ fn step<I: WordOps, const FIELDS: usize>(
             (stack.len, below.len) = (kept, pushed);
         },
     )
+}
+
+/// Each word with its bits in the opposite order.
+#[inline(always)]
+fn reversed<I: WordOps>(isa: I, mut words: I::Words) -> I::Words {
+    for width in [16, 8, 4, 2, 1] {
+        let (lower, width) = (isa.splat(u32::MAX / ((1 << width) + 1)), isa.splat(width));
+        let raised = isa.shift_left(isa.and(words, lower), width);
+        words = isa.or(raised, isa.and(isa.shift_right(words, width), lower));
+    }
+    words
 }

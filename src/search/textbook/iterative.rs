@@ -12,7 +12,7 @@ pub fn search<E>(board: &Board, visit: &mut impl FnMut(Step) -> Result<(), E>) -
     loop {
         if let Some(&row) = rows.get(placed) {
             if let Some(column) =
-                (from..board.size()).find(|&column| is_safe(&columns, (row, column)))
+                (from..board.size()).find(|&column| is_safe(board, &columns, (row, column)))
             {
                 columns[row as usize] = Some(column);
                 visit(Step::Place((row, column)))?;

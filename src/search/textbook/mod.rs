@@ -10,8 +10,9 @@ fn columns_of(board: &Board) -> Vec<Option<u32>> {
     (0..board.size()).map(|row| board.column(row)).collect()
 }
 
-fn is_safe(columns: &[Option<u32>], square: Square) -> bool {
+fn is_safe(board: &Board, columns: &[Option<u32>], square: Square) -> bool {
     (0..)
         .zip(columns)
         .all(|(row, column)| column.is_none_or(|column| !attack((row, column), square)))
+        && !board.is_blocked(square)
 }

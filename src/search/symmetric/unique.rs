@@ -1,4 +1,4 @@
-//! The solutions that a half or a quarter turn maps to themselves.
+//! The pieces that a count of all solutions needs besides its own, to count them up to symmetry.
 //!
 //! By Burnside's lemma, the solutions up to symmetry number (all + half + 2 × quarter) / 8, since
 //! no reflection fixes a solution for n > 1. The search places a queen's whole orbit at once.

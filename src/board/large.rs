@@ -1,0 +1,114 @@
+//! What takes only linear time, and so works on boards of any size.
+
+use super::Square;
+use crate::error::Error;
+
+/// Some solution of the n × n board: the column of each row's queen, from 0 at the top left.
+///
+/// It is constructed, not searched for, so n may be in the millions. It takes 4n bytes. The sizes
+/// 0, 2 and 3 have none.
+pub fn any_solution(n: u32) -> Option<Vec<u32>> {
+    if matches!(n, 0 | 2 | 3) {
+        return None;
+    }
+    // Two staircases of knight's moves: down the odd columns, and then down the even ones.
+    let mut columns = Vec::with_capacity(n as usize);
+    columns.extend((1..n).step_by(2).chain((0..n).step_by(2)));
+    let (odd, even) = columns.split_at_mut(n as usize / 2);
+    // At these sizes the staircases would share diagonals.
+    match n % 6 {
+        2 => {
+            even.swap(0, 1);
+            even[2..].rotate_left(1);
+        }
+        3 => {
+            odd.rotate_left(1);
+            even.rotate_left(2);
+        }
+        _ => {}
+    }
+    Some(columns)
+}
+
+/// Checks that queens in these columns, from the top row down, are a solution. The board has as
+/// many rows as there are queens, which may be millions: the time is linear.
+///
+/// # Errors
+///
+/// [`Error::Attack`] names the first queen that is attacked from above, after her attacker.
+/// [`Error::OffBoard`] names a queen beyond the last column. No queens at all are [`Error::Size`].
+pub fn check_solution(columns: &[u32]) -> Result<(), Error> {
+    match u32::try_from(columns.len()) {
+        Ok(n @ 1..) => check_queens(n, (0..n).zip(columns.iter().copied())),
+        other => Err(Error::Size(other.unwrap_or(u32::MAX))),
+    }
+}
+
+/// Checks that any queens, in any order, are on the board and do not attack each other.
+pub fn check_queens(n: u32, queens: impl Iterator<Item = Square> + Clone) -> Result<(), Error> {
+    let size = n as usize;
+    // The row, the column and the two diagonals, each in a stretch of its own.
+    let lines = |(row, column): Square| {
+        let (row, column) = (row as usize, column as usize);
+        [row, size + column, 2 * size + row + column, 5 * size + row - column]
+    };
+    let mut taken = vec![false; 6 * size];
+    for square in queens.clone() {
+        if square.0 >= n || square.1 >= n {
+            return Err(Error::OffBoard { square, n });
+        }
+        for line in lines(square) {
+            if std::mem::replace(&mut taken[line], true) {
+                let attacker = queens.clone().find(|&queen| lines(queen).contains(&line));
+                return Err(Error::Attack(attacker.expect("a queen took the line"), square));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::board::attack;
+
+    /// Every pair of queens that attack each other, by the lower of the two.
+    fn clashes(columns: &[u32]) -> Vec<(Square, Square)> {
+        let queens = Vec::from_iter((0..).zip(columns.iter().copied()));
+        let pairs =
+            queens.iter().flat_map(|&b| queens[..b.0 as usize].iter().map(move |&a| (a, b)));
+        pairs.filter(|&(a, b)| attack(a, b)).collect()
+    }
+
+    #[test]
+    fn the_construction_solves_every_size_that_has_a_solution() {
+        assert_eq!([0, 2, 3].map(any_solution), [None, None, None]);
+        for n in (4..200).chain([1]).chain(100_000..100_006) {
+            let columns = any_solution(n).unwrap();
+            assert_eq!((columns.len(), check_solution(&columns)), (n as usize, Ok(())));
+            assert!(n > 200 || clashes(&columns).is_empty());
+        }
+    }
+
+    #[test]
+    fn the_check_names_a_clash_whenever_there_is_one() {
+        let mut rng = Rng::with_seed(1);
+        for _ in 0..2000 {
+            let n = rng.u32(1..12);
+            let mut columns = Vec::from_iter(0..n);
+            rng.shuffle(&mut columns);
+            if rng.bool() {
+                columns[rng.usize(..n as usize)] = rng.u32(..n);
+            }
+            let clashes = clashes(&columns);
+            match check_solution(&columns) {
+                Err(Error::Attack(a, b)) => assert!(clashes.contains(&(a, b)) && b == clashes[0].1),
+                other => assert!(other.is_ok() && clashes.is_empty(), "{columns:?}"),
+            }
+        }
+        assert_eq!(check_solution(&[1, 3, 0, 4]), Err(Error::OffBoard { square: (3, 4), n: 4 }));
+        assert_eq!(check_solution(&[]), Err(Error::Size(0)));
+    }
+}

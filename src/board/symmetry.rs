@@ -1,0 +1,54 @@
+//! The turns that leave some solutions unchanged.
+
+use super::{Board, Square, attack};
+
+/// A turn that leaves some solutions unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// By 180 degrees.
+    Half,
+    /// By 90 degrees.
+    Quarter,
+}
+
+impl Symmetry {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Symmetry::Half => "half",
+            Symmetry::Quarter => "quarter",
+        }
+    }
+
+    /// The turns that make a whole one.
+    pub(crate) fn order(self) -> u32 {
+        match self {
+            Symmetry::Half => 2,
+            Symmetry::Quarter => 4,
+        }
+    }
+
+    /// A square's *orbit*: itself, and where the turn takes it again and again.
+    pub(crate) fn orbit(self, n: u32, square: Square) -> impl Iterator<Item = Square> {
+        std::iter::successors(Some(square), move |&(row, column)| Some((column, n - 1 - row)))
+            .take(4)
+            .step_by(4 / self.order() as usize)
+    }
+
+    /// A board that the turn leaves unchanged, with the same symmetric solutions as this one. On
+    /// it, a queen on any safe square brings a whole orbit of safe ones. `None` if the queens and
+    /// blocked squares of the board already rule the symmetry out.
+    pub(crate) fn impose(self, board: &Board) -> Option<Board> {
+        let n = board.size();
+        let orbit = |square| self.orbit(n, square);
+        let attacks_itself =
+            |&square: &Square| orbit(square).any(|other| other != square && attack(square, other));
+        let squares = (0..n * n).map(|index| (index / n, index % n));
+        let blocked = board.blocked().flat_map(orbit).chain(squares.filter(attacks_itself));
+        // The middle row turns into itself, so its queen must stay where she is.
+        let centre = (n % 2 == 1).then_some((n / 2, n / 2));
+        let queens = Vec::from_iter(board.queens().flat_map(orbit).chain(centre));
+        let board = Board::new(n, &queens).ok()?.with_blocked(&Vec::from_iter(blocked)).ok()?;
+        board.open_row_count().is_multiple_of(self.order()).then_some(board)
+    }
+}
