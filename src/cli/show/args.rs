@@ -9,16 +9,20 @@ use super::grid::Grid;
 use super::layout::Layout;
 use super::picture::Pictures;
 use super::selection::{Goal, Selection};
-use super::style::Style;
+use super::style::{MOST_DRAWN, Style};
+use crate::Error;
+use crate::board::MAX_SIZE;
 use crate::cli::Usage;
 use crate::cli::output::{Format, FormatOption};
-use crate::cli::queens::Queens;
+use crate::cli::queens::{Queens, SymmetryOption};
 use crate::cli::values::{self, MethodChoice};
 use crate::search::Search;
 
 pub const SOLVE_EXAMPLES: &str = "Examples:
   nqueens solve 8
   nqueens solve 8 --place b4 --style chess
+  nqueens solve 8 --block 'a8 e7' --symmetry half
+  nqueens solve 1000000 --any
   nqueens solve 6 --trace --attacks --delay 500      plays the search; space pauses
   nqueens solve 6 --trace --attacks --animate six.svg
   nqueens solve 12 --labels --svg board.svg";
@@ -26,22 +30,47 @@ pub const SOLVE_EXAMPLES: &str = "Examples:
 pub const LIST_EXAMPLES: &str = "Examples:
   nqueens list 8 --numbered
   nqueens list 8 --unique --svg twelve.svg
+  nqueens list 12 --symmetry quarter
   nqueens list 30 --limit 3 --format json
   nqueens list 4 --trace --attacks
   nqueens list 5 --labels --tree tree.svg";
 
+/// The greatest size of `solve --any`.
+pub const MOST_QUEENS: u32 = 10_000_000;
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// The size, from 1 to 32
-    #[arg(value_parser = values::size, allow_negative_numbers = true)]
-    n: u32,
+    /// The size, from 1 to 32, or with --any to 10000000
+    #[arg(value_parser = solve_size, allow_negative_numbers = true)]
+    pub(super) n: u32,
+
+    /// Construct some solution, without a search
+    #[arg(long, conflicts_with_all = ["place", "block", "symmetry", "method", "trace", "tree"])]
+    pub(super) any: bool,
 
     #[command(flatten)]
-    queens: Queens,
+    pub(super) show: Options,
+}
+
+fn solve_size(text: &str) -> Result<u32, String> {
+    values::within("a size", 1..=MOST_QUEENS)(text).map_err(|_| {
+        format!("a size is a whole number from 1 to {MAX_SIZE}, or with --any to {MOST_QUEENS}")
+    })
+}
+
+/// What `solve` and `list` share.
+#[derive(clap::Args)]
+#[command(mut_arg("block", |block| block.hide_short_help(false)))]
+pub struct Options {
+    #[command(flatten)]
+    pub(super) queens: Queens,
+
+    #[command(flatten)]
+    symmetry: SymmetryOption,
 
     /// board, columns, matrix, pairs or chess
     ///
-    /// The default is `board` for solve, and `columns` for list.
+    /// The default is `board` for solve up to size 32, and otherwise `columns`.
     #[arg(long, ignore_case = true, hide_possible_values = true)]
     style: Option<Style>,
 
@@ -91,8 +120,12 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct ListArgs {
+    /// The size, from 1 to 32
+    #[arg(value_parser = values::size, allow_negative_numbers = true)]
+    pub(super) n: u32,
+
     #[command(flatten)]
-    pub(super) show: Args,
+    pub(super) show: Options,
 
     /// Number the solutions, and give their total
     #[arg(long)]
@@ -107,9 +140,9 @@ pub struct ListArgs {
     pub(super) unique: bool,
 }
 
-impl Args {
-    pub(super) fn selection(&self, goal: Goal) -> Result<Selection> {
-        let board = self.queens.board(self.n)?;
+impl Options {
+    pub(super) fn selection(&self, n: u32, goal: Goal) -> Result<Selection> {
+        let board = self.queens.whole_board(n)?;
         let search = self
             .method
             .and_then(MethodChoice::chosen)
@@ -117,14 +150,13 @@ impl Args {
         let Some(search) = search else {
             bail!(Usage("--method colour only counts, so it cannot solve or list".into()))
         };
-        refuse([(
-            goal.is_unique() && board.queens().next().is_some(),
-            "--unique cannot be used with --place",
-        )])?;
-        Ok(Selection { board, search, goal })
+        if let Some(option) = self.queens.option().filter(|_| goal.is_unique()) {
+            bail!(Error::Conflict("--unique", option));
+        }
+        Ok(Selection { board, symmetry: self.symmetry.symmetry, search, goal })
     }
 
-    pub(super) fn layout(&self, usual_style: Style, numbered: bool) -> Result<Layout> {
+    pub(super) fn layout(&self, n: u32, usual_style: Style, numbered: bool) -> Result<Layout> {
         let (format, pictures) = (self.format.format, self.pictures());
         let text_needs_labels = self.labels && pictures.paths().next().is_none();
         let wants_board = text_needs_labels || self.attacks;
@@ -133,7 +165,12 @@ impl Args {
         refuse([
             (self.trace && format == Format::Csv, "--trace cannot be used with --format csv"),
             (self.style.is_some() && !is_text, "--style cannot be used with --format json or csv"),
-            (style == Style::Chess && self.n > 26, "--style chess has letters for sizes up to 26"),
+            (style == Style::Chess && n > 26, "--style chess has letters for sizes up to 26"),
+            (
+                style.is_drawn() && n > MOST_DRAWN,
+                &format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}"),
+            ),
+            (self.svg.is_some() && n > MAX_SIZE, "--svg draws sizes up to 32"),
             (self.delay.is_some() && !self.trace, "--delay needs --trace"),
             (self.attacks && !self.trace, "--attacks needs --trace"),
             (self.animate.is_some() && !self.trace, "--animate needs --trace"),
@@ -146,7 +183,12 @@ impl Args {
                 "--labels needs --style board, or a picture",
             ),
         ])?;
-        Ok(Layout { format, style, numbered, attacks: self.attacks, grid: Grid::new(self.labels) })
+        let blocked = match self.queens.option() {
+            Some(_) => self.queens.whole_board(n)?.blocked().collect(),
+            None => Vec::new(),
+        };
+        let grid = Grid::new(self.labels, blocked);
+        Ok(Layout { format, style, numbered, attacks: self.attacks, grid })
     }
 
     pub(super) fn pictures(&self) -> Pictures<'_> {

@@ -58,6 +58,9 @@ impl Frame {
         let row = self.board.open_rows().next()?;
         let (last_tried, reason) = match self.step {
             Step::Backtrack((_, column)) => (Some(column), "every safe square was tried"),
+            _ if self.board.blocked().any(|square| square.0 == row) => {
+                (None, "every square is attacked or blocked")
+            }
             _ => (None, "every square is attacked"),
         };
         let tried = |column| Some(column) <= last_tried;
@@ -65,9 +68,10 @@ impl Frame {
     }
 }
 
-/// Whether a square is empty, and a queen attacks it.
+/// Whether a square is neither taken nor blocked, and a queen attacks it.
 pub fn is_attacked(board: &Board, (row, column): Square) -> bool {
     match board.column(row) {
+        _ if board.is_blocked((row, column)) => false,
         Some(queen) => column != queen,
         None => board.safe_columns(row) >> column & 1 == 0,
     }

@@ -1,4 +1,4 @@
-//! The `board` style with colour, labels or the marks of `--attacks`.
+//! The `board` style with colour, labels, blocked squares or the marks of `--attacks`.
 
 use std::io::{self, Write};
 
@@ -6,9 +6,11 @@ use anstream::ColorChoice;
 use anstyle::{Ansi256Color, Reset};
 
 use super::frame::{Frame, is_attacked};
+use super::style::Columns;
+use crate::board::Square;
 
 /// Black on a light square, and on a dark one. `anstyle` would spend two codes on each square.
-const SQUARE_COLOURS: [&str; 2] = ["\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m"];
+pub const SQUARE_COLOURS: [&str; 2] = ["\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m"];
 
 /// A dark red, which shows on both.
 const ATTACK_COLOUR: Ansi256Color = Ansi256Color(88);
@@ -19,35 +21,38 @@ const WIDE_SQUARES_UP_TO: u32 = 13;
 pub struct Grid {
     pub labels: bool,
     coloured: bool,
+    /// In ascending order.
+    blocked: Vec<Square>,
 }
 
 impl Grid {
-    pub fn new(labels: bool) -> Self {
-        Grid { labels, coloured: anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi }
+    pub fn new(labels: bool, blocked: Vec<Square>) -> Self {
+        let coloured = anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi;
+        Grid { labels, coloured, blocked }
     }
 
     pub fn is_plain(&self) -> bool {
-        !self.labels && !self.coloured
+        !self.labels && !self.coloured && self.blocked.is_empty()
     }
 
-    /// Appends a board, given the column of each row's queen if it has one.
+    /// Appends a board.
     pub fn draw(
         &self,
-        columns: &[Option<u8>],
+        columns: impl Columns,
         attacks: Option<&Frame>,
         text: &mut Vec<u8>,
     ) -> io::Result<()> {
         let n = columns.len() as u32;
-        let digits = if n > 10 { 2 } else { 1 };
-        let wide = self.coloured && n <= WIDE_SQUARES_UP_TO || self.labels && digits == 2;
+        let digits = (n - 1).max(1).ilog10() as usize + 1;
+        let narrowest = if self.coloured && n <= WIDE_SQUARES_UP_TO { 3 } else { 2 };
+        let width = if self.labels { narrowest.max(digits + 1) } else { narrowest };
         if self.labels {
-            let width = 2 + usize::from(wide);
             write!(text, "{:digits$}", "")?;
             (0..n).try_for_each(|column| write!(text, "{column:width$}"))?;
             text.push(b'\n');
         }
         let stuck = attacks.and_then(Frame::stuck_row);
-        for (row, &queen) in (0..).zip(columns) {
+        for (row, queen) in (0..).zip(columns) {
             if self.labels {
                 write!(text, "{row:digits$} ")?;
             }
@@ -55,9 +60,11 @@ impl Grid {
                 if self.coloured {
                     text.extend(SQUARE_COLOURS[(row + column) as usize % 2].bytes());
                 }
-                text.extend(wide.then_some(b' '));
-                if queen == Some(column as u8) {
+                text.resize(text.len() + width - 2, b' ');
+                if queen == Some(column) {
                     text.extend(if self.coloured { "♛ " } else { "Q " }.bytes());
+                } else if self.blocked.binary_search(&(row, column)).is_ok() {
+                    text.extend(b"# ");
                 } else if !attacks.is_some_and(|frame| is_attacked(&frame.board, (row, column))) {
                     text.extend(if self.coloured { b"  " } else { b". " });
                 } else if self.coloured {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::frame::{Frame, Totals, attacked_squares};
 use super::grid::Grid;
-use super::style::{Style, push_number};
+use super::style::{Columns, Style, push_number};
 use crate::Solution;
-use crate::board::{MAX_SIZE, Square};
+use crate::board::Square;
 use crate::cli::output::Format;
 use crate::search::Step;
 
@@ -44,13 +44,18 @@ struct TotalsRecord {
 
 impl Layout {
     pub fn is_multiline(&self) -> bool {
-        self.format == Format::Text && matches!(self.style, Style::Board | Style::Matrix)
+        self.format == Format::Text && self.style.is_drawn()
+    }
+
+    /// What comes before the first solution.
+    pub fn heading(&self) -> &'static str {
+        if self.format == Format::Csv { "number,columns\n" } else { "" }
     }
 
     pub fn solution(
         &self,
         number: usize,
-        solution: &Solution,
+        columns: &[impl Copy + Into<u32>],
         text: &mut Vec<u8>,
     ) -> io::Result<()> {
         match self.format {
@@ -58,17 +63,12 @@ impl Layout {
                 if self.numbered {
                     write!(text, "{number}:{}", if self.is_multiline() { '\n' } else { ' ' })?;
                 }
-                let mut columns = [None; MAX_SIZE as usize];
-                columns
-                    .iter_mut()
-                    .zip(solution.columns())
-                    .for_each(|(slot, &column)| *slot = Some(column));
-                self.board(&columns[..solution.columns().len()], None, text)
+                self.board(columns.iter().map(|&column| Some(column.into())), None, text)
             }
             Format::Json => {
-                record(number, solution, ["{\"number\":", ",\"columns\":[", ",", "]}\n"], text)
+                record(number, columns, ["{\"number\":", ",\"columns\":[", ",", "]}\n"], text)
             }
-            Format::Csv => record(number, solution, ["", ",", " ", "\n"], text),
+            Format::Csv => record(number, columns, ["", ",", " ", "\n"], text),
         }
     }
 
@@ -81,7 +81,11 @@ impl Layout {
             Step::Place(square) => ("place", square),
             Step::Backtrack(square) => ("backtrack", square),
             Step::Solved => {
-                return self.solution(frame.totals.solutions, &Solution::begin(board), text);
+                return self.solution(
+                    frame.totals.solutions,
+                    Solution::begin(board).columns(),
+                    text,
+                );
             }
         };
         if self.format == Format::Json {
@@ -91,9 +95,8 @@ impl Layout {
             });
             return json_line(&StepRecord { step, row, column, attacks }, text);
         }
-        let columns: [_; MAX_SIZE as usize] =
-            std::array::from_fn(|row| board.column(row as u32).map(|column| column as u8));
-        self.board(&columns[..board.size() as usize], self.attacks.then_some(frame), text)
+        let columns = (0..board.size()).map(|row| board.column(row));
+        self.board(columns, self.attacks.then_some(frame), text)
     }
 
     pub fn totals(&self, totals: Totals, out: &mut impl Write) -> io::Result<()> {
@@ -106,7 +109,7 @@ impl Layout {
 
     fn board(
         &self,
-        columns: &[Option<u8>],
+        columns: impl Columns,
         attacks: Option<&Frame>,
         text: &mut Vec<u8>,
     ) -> io::Result<()> {
@@ -125,14 +128,14 @@ fn json_line(record: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
 
 fn record(
     number: usize,
-    solution: &Solution,
+    columns: &[impl Copy + Into<u32>],
     [start, middle, separator, end]: [&str; 4],
     text: &mut Vec<u8>,
 ) -> io::Result<()> {
     write!(text, "{start}{number}")?;
-    for (row, &column) in solution.columns().iter().enumerate() {
+    for (row, &column) in columns.iter().enumerate() {
         text.extend(if row == 0 { middle } else { separator }.bytes());
-        push_number(text, column);
+        push_number(text, column.into());
     }
     text.extend(end.bytes());
     Ok(())

@@ -4,35 +4,60 @@ mod args;
 mod frame;
 mod grid;
 mod layout;
-mod picture;
+pub mod picture;
 mod selection;
 mod style;
 mod trace;
 
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-pub use self::args::{Args, LIST_EXAMPLES, ListArgs, SOLVE_EXAMPLES};
+use self::args::Options;
+pub use self::args::{Args, LIST_EXAMPLES, ListArgs, MOST_QUEENS, SOLVE_EXAMPLES};
+pub use self::grid::SQUARE_COLOURS;
 use self::layout::Layout;
 use self::selection::{Goal, Selection, Shown};
+pub use self::style::MOST_DRAWN;
 use self::style::Style;
-use super::output::{Format, Stdout};
-use super::words;
+use super::output::Stdout;
+use super::{Usage, words};
+use crate::board::{MAX_SIZE, any_solution};
 use crate::search::Search;
 
-pub fn solve(args: &Args) -> Result<()> {
-    let selection = args.selection(Goal::First)?;
-    let shown = show(args, &selection, &args.layout(Style::Board, false)?)?;
-    let fixed = if selection.board.queens().next().is_some() { " with those queens" } else { "" };
-    let n = selection.board.size();
-    ensure!(shown.solutions > 0 || shown.quit, "the {n}×{n} board has no solution{fixed}");
+pub fn solve(&Args { n, any, show: ref options }: &Args) -> Result<()> {
+    if any {
+        return construct(n, options);
+    }
+    ensure!(
+        n <= MAX_SIZE,
+        Usage(format!(
+            "the search takes sizes from 1 to {MAX_SIZE}; `solve {n} --any` constructs a solution"
+        ))
+    );
+    let selection = options.selection(n, Goal::First)?;
+    let shown = show(options, &selection, &options.layout(n, Style::Board, false)?)?;
+    ensure!(
+        shown.solutions > 0 || shown.quit,
+        "the {n}×{n} board has no solution{}",
+        selection.conditions()
+    );
     Ok(())
 }
 
-pub fn list(&ListArgs { show: ref args, numbered, limit, unique }: &ListArgs) -> Result<()> {
-    let selection = args.selection(Goal::List { unique, limit })?;
-    let shown = show(args, &selection, &args.layout(Style::Columns, numbered)?)?;
+fn construct(n: u32, options: &Options) -> Result<()> {
+    let layout =
+        options.layout(n, if n <= MAX_SIZE { Style::Board } else { Style::Columns }, false)?;
+    let columns = any_solution(n).with_context(|| format!("the {n}×{n} board has no solution"))?;
+    options.pictures().write_one(&columns)?;
+    let mut text = Vec::from(layout.heading());
+    layout.solution(1, &columns, &mut text)?;
+    Ok(Stdout::new().finish_with(&text)?)
+}
+
+pub fn list(&ListArgs { n, show: ref options, numbered, limit, unique }: &ListArgs) -> Result<()> {
+    let selection = options.selection(n, Goal::List { unique, limit })?;
+    let shown = show(options, &selection, &options.layout(n, Style::Columns, numbered)?)?;
     if numbered {
         let extent = if shown.quit {
             ", as far as the search went"
@@ -46,12 +71,12 @@ pub fn list(&ListArgs { show: ref args, numbered, limit, unique }: &ListArgs) ->
     Ok(())
 }
 
-fn show(args: &Args, selection: &Selection, layout: &Layout) -> Result<Shown> {
+fn show(options: &Options, selection: &Selection, layout: &Layout) -> Result<Shown> {
     // Pictures come first, so that they are whole even if the listing is cut short.
-    args.pictures().write(selection)?;
+    options.pictures().write(selection)?;
     let mut out = Stdout::new();
-    let shown = if args.trace {
-        trace::run(selection, layout, args.delay(), &mut out)?
+    let shown = if options.trace {
+        trace::run(selection, layout, options.delay(), &mut out)?
     } else {
         print_solutions(selection, layout, &mut out)?
     };
@@ -60,9 +85,7 @@ fn show(args: &Args, selection: &Selection, layout: &Layout) -> Result<Shown> {
 }
 
 fn print_solutions(selection: &Selection, layout: &Layout, out: &mut Stdout) -> io::Result<Shown> {
-    if layout.format == Format::Csv {
-        writeln!(out, "number,columns")?;
-    }
+    out.write_all(layout.heading().as_bytes())?;
     // The next solution of a large board can be long in coming.
     let eager = selection.board.size() > 18 || selection.search != Search::Bitmask;
     let (mut text, mut solutions) = (Vec::new(), 0);
@@ -72,7 +95,7 @@ fn print_solutions(selection: &Selection, layout: &Layout, out: &mut Stdout) -> 
             text.push(b'\n');
         }
         solutions += 1;
-        layout.solution(solutions, &solution, &mut text)?;
+        layout.solution(solutions, solution.columns(), &mut text)?;
         out.write_all(&text)?;
         if eager || solutions == 1 {
             out.flush()?;

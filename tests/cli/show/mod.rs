@@ -1,8 +1,10 @@
-//! `solve`, `list` and `--place`.
+//! `solve`, `list`, `check` and `--place`.
 
+mod check;
 #[cfg(unix)]
 mod keys;
 mod pictures;
+mod questions;
 mod trace;
 
 use std::collections::BTreeSet;

@@ -18,7 +18,7 @@ const FRAME: &str = "#6b4a2f";
 
 /// Draws on a board whose top left corner is at the origin. Labels lie above and to the left.
 pub struct Drawing {
-    /// The size, and the queens that were fixed.
+    /// The size, the queens that were fixed, and the blocked squares.
     pub start: Board,
     pub labels: bool,
 }
@@ -33,12 +33,13 @@ impl Drawing {
         if self.labels { 3 * SQUARE / 4 } else { 0 }
     }
 
-    /// The squares and their labels, in a group that puts the board's corner at `(x, y)`.
+    /// The squares, blocked or not, and their labels, in a group that puts the board's corner at `(x, y)`.
     pub fn empty_board(&self, (x, y): (u32, u32)) -> Group {
         let squares = rectangle((0, 0), (self.side(), self.side()), "url(#squares)");
         let board = Group::new()
             .set("transform", format!("translate({x} {y})"))
             .add(squares.set("stroke", FRAME).set("stroke-width", 2));
+        let board = self.start.blocked().map(block).fold(board, Group::add);
         if self.labels { board.add(self.numbers()) } else { board }
     }
 
@@ -65,6 +66,12 @@ impl Drawing {
 /// The top left corner of a square.
 pub fn corner((row, column): Square) -> (u32, u32) {
     (SQUARE * column, SQUARE * row)
+}
+
+/// A grey slab, which covers most of its square.
+fn block(square: Square) -> Rectangle {
+    let (x, y) = corner(square);
+    rectangle((x + 4, y + 4), (SQUARE - 8, SQUARE - 8), "#555b63").set("class", "blocked")
 }
 
 pub fn cross(square: Square) -> Use {

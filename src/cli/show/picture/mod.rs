@@ -1,7 +1,7 @@
 //! The SVG files of `solve` and `list`.
 
 mod animation;
-mod board;
+pub mod board;
 mod solutions;
 mod tree;
 
@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use self::board::Drawing;
 use super::frame::{self, Frame};
 use super::selection::{Goal, Selection};
-use crate::board::Board;
+use crate::board::{Board, Solution};
 use crate::cli::Usage;
 use crate::cli::output::OutputFile;
 
@@ -36,6 +36,15 @@ pub struct Pictures<'a> {
 impl Pictures<'_> {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         [self.solutions, self.animation, self.tree].into_iter().flatten()
+    }
+
+    /// Draws a solution that no search found.
+    pub fn write_one(&self, columns: &[u32]) -> Result<()> {
+        let Some(path) = self.solutions else { return Ok(()) };
+        let n = columns.len() as u32;
+        let solved = Board::new(n, &Vec::from_iter((0..).zip(columns.iter().copied())))?;
+        let drawing = Drawing { start: Board::new(n, &[])?, labels: self.labels };
+        OutputFile::check(path)?.write(solutions::one(&drawing, &Solution::begin(&solved)))
     }
 
     /// Writes none if one is refused.
@@ -94,7 +103,7 @@ fn too_long(selection: &Selection, solutions_that_fit: usize) -> Usage {
         0 => String::new(),
         solutions => format!("--limit {solutions}, or "),
     };
-    let fixed = if selection.board.queens().next().is_some() { " without --place" } else { "" };
+    let fixed = if selection.board.has_restrictions() { " without --place or --block" } else { "" };
     Usage(format!(
         "this search has over {MOST_STEPS} steps, too many to draw; try {limit}size {size}{fixed}"
     ))

@@ -23,7 +23,7 @@ const GREY: &str = "#8a8a8a";
 #[derive(Clone, Copy, PartialEq)]
 enum Leaf {
     DeadEnd,
-    /// With its number, unless `--unique` passes over it.
+    /// With its number, unless `--unique` or `--symmetry` passes over it.
     Solution(Option<usize>),
 }
 
