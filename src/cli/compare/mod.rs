@@ -56,28 +56,37 @@ pub fn run(args: &Args) -> Result<()> {
         Stdout::new().finish_with(&report::render(&files, args.layout.format, table::room())?);
     let (base, others) = (&files[0], &files[1..]);
     for other in others {
-        for difference in differences(other, base) {
-            say!("nqueens: the work of {:?} differs from the base's: {difference}", other.file);
-        }
+        warnings(other, base)
+            .iter()
+            .for_each(|warning| say!("nqueens: {:?} {warning}", other.file));
     }
     // A closed pipe is no failure, so it may not hide the gate's.
     args.fail_below.map_or(Ok(()), |least| gate(base, others, least))?;
     plotted.and(printed.map_err(Into::into))
 }
 
-fn differences(saved: &Saved, base: &Saved) -> BTreeSet<String> {
+/// What to keep in mind when reading a file's ratios.
+fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
+    let other_work = |how| format!("differs from the base in its work: {how}");
     let of_pair = |pair: Pair| pair.base.map_or(Vec::new(), |base| pair.own.differences(base));
-    let mut all = BTreeSet::from_iter(saved.against(base).flat_map(of_pair));
+    let mut all = BTreeSet::from_iter(saved.against(base).flat_map(of_pair).map(other_work));
     for (one, other, verb) in [(saved, base, "adds"), (base, saved, "lacks")] {
-        let unmatched = Vec::from_iter(one.against(other).filter(|pair| pair.base.is_none()));
-        if let Some(first) = unmatched.first() {
-            let rows = words::counted(unmatched.len(), "row");
-            all.insert(format!("it {verb} {rows}, from {}", name(first)));
-        }
+        let unmatched = one.against(other).filter(|pair| pair.base.is_none());
+        let (more_threads, other_counts): (Vec<_>, Vec<_>) =
+            unmatched.partition(|pair| other.partner(one, pair.key).is_some());
+        let told = |pairs: &[Pair]| {
+            let rows = words::counted(pairs.len(), "row");
+            Some(format!("{verb} {rows}, from {}", name(pairs.first()?)))
+        };
+        all.extend(told(&more_threads));
+        all.extend(told(&other_counts).map(|told| other_work(format!("it {told}"))));
     }
     for key in saved.series.keys() {
         if let Some((other, _)) = base.partner(saved, key).filter(|(other, _)| other != &key) {
-            all.insert(format!("back end {:?} against {:?}", key.backend, other.backend));
+            all.insert(format!(
+                "ran on back end {:?}, and the base on {:?}",
+                key.backend, other.backend
+            ));
         }
     }
     all

@@ -154,11 +154,11 @@ pub fn plot(files: &[Saved]) -> Plot {
             points: timings.iter().map(|(&threads, timing)| (threads, timing.times)).collect(),
         }));
     }
-    let mut machines = Vec::new();
-    for machine in files.iter().map(machine) {
-        if !machines.contains(&machine) {
-            machines.push(machine);
-        }
+    let mut machines = Vec::from_iter(files.iter().map(machine));
+    machines.dedup();
+    if machines.len() > 1 {
+        let named = |saved: &Saved| format!("{}: {}", saved.file, machine(saved));
+        machines = files.iter().map(named).collect();
     }
-    Plot { machines: machines.join("; "), curves }
+    Plot { machines, curves }
 }

@@ -130,7 +130,7 @@ pub fn plot(results: &Results) -> Plot {
         points: series.rows.iter().map(|row| (row.threads, row.times)).collect(),
     };
     Plot {
-        machines: machine(&results.processor),
+        machines: vec![machine(&results.processor)],
         curves: results.series.iter().map(curve).collect(),
     }
 }

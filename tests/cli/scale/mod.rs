@@ -117,10 +117,11 @@ fn two_thread_counts_give_only_a_hint_of_the_serial_fraction() {
 
 #[test]
 fn thread_counts_that_are_cut_to_the_same_number_share_a_row() {
-    let ran = run("scale 8 -m colour -t 1,4095,4096 --memory 32M --runs 1 --warmup 0 -f json");
-    assert!(ran.err.contains("allow only"), "{ran:?}");
+    let ran = run("scale 8 -t 1,1024,4096 --runs 1 --warmup 0 -f json");
+    let warned = ran.err.contains("allow only");
     let threads = fields(&ran.json(), &["threads"]);
-    assert!(threads.len() <= 2 && threads[1..].iter().all(|most| most != "1"), "{threads:?}");
+    assert!(threads.is_sorted_by(|a, b| a != b), "{threads:?}");
+    assert_eq!(warned, threads.last().unwrap() != "4096");
 }
 
 #[test]

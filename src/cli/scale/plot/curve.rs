@@ -39,9 +39,13 @@ impl Curve {
         self.points.iter().map(point).collect()
     }
 
-    /// The time that the fitted law gives at `threads`.
-    pub fn fitted_time(&self, law: &Amdahl, threads: f64) -> f64 {
+    /// Thread counts over the curve's range, and the times that its Amdahl's law gives them.
+    pub fn fitted(&self) -> Vec<(f64, f64)> {
+        const STEPS: u32 = 48;
+        let Some(law) = self.amdahl() else { return Vec::new() };
         let (fewest, time) = self.base();
-        time * law.speedup(fewest) / law.speedup(threads)
+        let ratio = self.points[self.points.len() - 1].0 as f64 / fewest;
+        let steps = (0..=STEPS).map(|step| fewest * ratio.powf(f64::from(step) / f64::from(STEPS)));
+        steps.map(|threads| (threads, time * law.speedup(fewest) / law.speedup(threads))).collect()
     }
 }

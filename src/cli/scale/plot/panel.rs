@@ -6,8 +6,8 @@ use plotters::prelude::*;
 use super::axis::Axis;
 use super::pen::{Area, FONT, Pen};
 
-/// On a curve with more points, their marks and bars would merge into a band.
-const MOST_MARKS: usize = 32;
+/// Marks that are fewer pixels apart would merge into a band, so some are left out.
+const MARK_SPACING: i32 = 12;
 
 /// A value with the ends of its bar.
 #[derive(Clone, Copy)]
@@ -57,13 +57,22 @@ impl Panel {
         let [bottom, top] = self.y.ends;
         for (pen, path) in &self.guides {
             let inside = path.iter().filter(|(_, y)| (bottom..=top).contains(y));
-            pen.line(page, inside.map(|&(x, y)| pixel(x, y)).collect())?;
+            let inside = Vec::from_iter(inside.map(|&(x, y)| pixel(x, y)));
+            if inside.len() > 1 {
+                pen.line(page, inside)?;
+            }
         }
         for (pen, points) in &self.curves {
             pen.line(page, points.iter().map(|point| pixel(point.x, point.y)).collect())?;
-            for point in points.iter().step_by(points.len().div_ceil(MOST_MARKS)) {
+            let mut free_below = i32::MAX;
+            for point in points.iter().rev() {
+                let place = pixel(point.x, point.y);
+                if place.0 > free_below {
+                    continue;
+                }
+                free_below = place.0 - MARK_SPACING;
                 page.draw(&PathElement::new(point.bar.map(|y| pixel(point.x, y)), pen.colour()))?;
-                pen.point(page, pixel(point.x, point.y))?;
+                pen.point(page, place)?;
             }
         }
         Ok(())

@@ -1,0 +1,124 @@
+//! Which curves a plot shows, and the panels that they make.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::axis::Axis;
+use super::curve::Curve;
+use super::legend;
+use super::panel::{Panel, Point, extent, heights};
+use super::pen::{COLOURS, GREY, Pen};
+use crate::cli::words;
+
+/// The curves that are drawn against threads, each with its pen.
+pub struct Shown<'a> {
+    curves: Vec<(Pen, &'a Curve)>,
+    /// The fewest and the most.
+    threads: [f64; 2],
+}
+
+impl<'a> Shown<'a> {
+    /// Of more curves than there are colours, only each family's largest size.
+    pub fn of(all: &'a [Curve]) -> Self {
+        let is_largest = |curve: &Curve| {
+            all.iter().all(|other| other.family() != curve.family() || other.n <= curve.n)
+        };
+        let shown = all.iter().filter(|curve| all.len() <= COLOURS.len() || is_largest(curve));
+        let threads = extent(shown.clone().flat_map(|curve| &curve.points).map(|it| it.0 as f64));
+        Shown { curves: (0..).map(Pen::Curve).zip(shown).collect(), threads }
+    }
+
+    /// Where physical cores end: in grey if the curves agree, and else in the colour of a curve.
+    fn core_marks(&self) -> BTreeMap<usize, Pen> {
+        let own =
+            |(pen, curve): &(Pen, &Curve)| Some((curve.physical_cores?, Pen::Cores(pen.colour())));
+        let mut marks = BTreeMap::from_iter(self.curves.iter().rev().filter_map(own));
+        if marks.len() == 1 {
+            marks.values_mut().for_each(|pen| *pen = Pen::Cores(GREY));
+        }
+        marks.retain(|&cores, _| (self.threads[0]..=self.threads[1]).contains(&(cores as f64)));
+        marks
+    }
+
+    /// Draws `value(curve, threads, time)` for the measured times, the ideal ones and Amdahl's.
+    fn against_threads(
+        &self,
+        value: impl Fn(&Curve, f64, f64) -> f64,
+        axis: impl FnOnce([f64; 2]) -> Axis,
+    ) -> Panel {
+        let measured =
+            |&(pen, curve): &(Pen, &Curve)| (pen, curve.map(|x, time| value(curve, x, time)));
+        let curves = Vec::from_iter(self.curves.iter().map(measured));
+        let (x, y) = (Axis::threads(self.threads), axis(heights(&curves)));
+        let mut guides = Vec::new();
+        for (cores, pen) in self.core_marks() {
+            guides.push((pen, y.ends.map(|end| (cores as f64, end)).to_vec()));
+        }
+        for &(pen, curve) in &self.curves {
+            let path = curve.fitted().into_iter().map(|(x, time)| (x, value(curve, x, time)));
+            guides.push((Pen::Amdahl(pen.colour()), path.collect()));
+        }
+        Panel { x, y, guides, curves }
+    }
+
+    pub fn speedup(&self) -> Panel {
+        let ends @ [fewest, most] = self.threads;
+        let axis = |[least, top]: [f64; 2]| match Axis::threads(ends).logarithmic {
+            true => Axis::doubling("speed-up", [least, top.max(most / fewest)]),
+            false => Axis::from_zero("speed-up", top.max(most / fewest)),
+        };
+        let mut panel = self.against_threads(|curve, _, time| curve.base().1 / time, axis);
+        // Speed-up is against a curve's own fewest threads.
+        for base in BTreeSet::from_iter(self.curves.iter().map(|(_, curve)| curve.points[0].0)) {
+            let base = base as f64;
+            panel.guides.insert(0, (Pen::Ideal, vec![(base, 1.0), (most, most / base)]));
+        }
+        panel
+    }
+
+    pub fn efficiency(&self) -> Panel {
+        let percent = |curve: &Curve, threads, time| {
+            let (fewest, base_time) = curve.base();
+            100.0 * (fewest * base_time) / (threads * time)
+        };
+        let axis = |[_, top]: [f64; 2]| Axis::from_zero("efficiency (%)", top.max(100.0));
+        let mut panel = self.against_threads(percent, axis);
+        panel.guides.insert(0, (Pen::Ideal, self.threads.map(|x| (x, 100.0)).to_vec()));
+        panel
+    }
+
+    pub fn time(&self) -> Panel {
+        self.against_threads(|_, _, time| time, |ends| Axis::seconds("seconds", ends))
+    }
+
+    /// Time against n at the most threads. A family has the pen of its largest size.
+    pub fn growth(&self, all: &[Curve]) -> Panel {
+        let pens =
+            BTreeMap::from_iter(self.curves.iter().map(|(pen, curve)| (curve.family(), *pen)));
+        let line = |(family, pen)| {
+            let last = |curve: &Curve| {
+                Some(Point { x: curve.n.into(), ..curve.map(|_, time| time).pop()? })
+            };
+            (pen, all.iter().filter(|curve| curve.family() == family).filter_map(last).collect())
+        };
+        let curves = Vec::from_iter(pens.into_iter().map(line));
+        Panel {
+            x: Axis::whole("n", extent(all.iter().map(|curve| curve.n.into()))),
+            y: Axis::seconds("seconds on the most threads", heights(&curves)),
+            guides: Vec::new(),
+            curves,
+        }
+    }
+
+    pub fn legend(&self) -> Vec<(Pen, String)> {
+        let mut entries =
+            Vec::from_iter(self.curves.iter().map(|&(pen, curve)| (pen, legend::label(curve))));
+        entries.push((Pen::Ideal, "ideal".into()));
+        if self.curves.iter().any(|(_, curve)| curve.amdahl().is_some()) {
+            entries.push((Pen::Amdahl(GREY), "Amdahl's law, at each serial fraction".into()));
+        }
+        let mark =
+            |(cores, pen)| (pen, format!("end of {}", words::counted(cores, "physical core")));
+        entries.extend(self.core_marks().into_iter().map(mark));
+        entries
+    }
+}
