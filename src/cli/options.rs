@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::queens::Queens;
 use super::values::{self, DeviceChoice, MethodChoice, SimdChoice};
+use crate::Count;
 use crate::run::Shard;
 use crate::work::Route;
-use crate::Count;
 
 /// How a method runs.
 #[derive(clap::Args)]

@@ -1,17 +1,11 @@
-//! What a piece is expected to cost. It weighs progress and samples, and can change no count.
-
-use super::cpu::tuning::Model;
 use super::pieces::{Numbering, Piece};
-
-/// A model for each class.
-pub struct Costs(Vec<Model>);
-
+pub struct Costs;
 impl Costs {
-    pub fn new(numbering: &Numbering) -> Self {
-        Costs(Model::of_each_class(numbering))
+    pub fn new(_: &Numbering) -> Self {
+        Costs
     }
-
     pub fn cycles(&self, piece: &Piece) -> f64 {
-        self.0[piece.class_place].piece_cycles(piece)
+        let l = &piece.class_pieces.limits;
+        (100 * piece.qs.len() * l.s.limit(piece.p) * l.t.limit(piece.p)) as f64
     }
 }

@@ -1,8 +1,8 @@
 //! The colour join as a method of counting.
 
 use super::cost::Costs;
-use super::cpu::engine::{Engine, Hardware};
-use super::cpu::memory::Allowance;
+use super::cpu::{Allowance, MergedJoin};
+use super::lists::ListJoin;
 use super::pieces::Numbering;
 use crate::board::Board;
 use crate::error::Error;
@@ -27,12 +27,13 @@ impl Algorithm for ColourJoin {
     }
 
     fn pieces(&self, board: &Board, _split_rows: u32, route: Route) -> Box<dyn Pieces> {
-        let numbering = Numbering::new(board.size(), route);
-        Box::new(ColourPieces { costs: Costs::new(&numbering), numbering })
+        let numbering = Numbering::new(board, route);
+        Box::new(ColourPieces { n: board.size(), costs: Costs::new(&numbering), numbering })
     }
 }
 
 struct ColourPieces {
+    n: u32,
     numbering: Numbering,
     costs: Costs,
 }
@@ -53,19 +54,29 @@ impl Pieces for ColourPieces {
     }
 
     fn check_memory(&self, limit: usize) -> Result<(), Error> {
-        Allowance::new(&self.numbering, limit, 1).map(drop)
+        Allowance::new(self.n, &self.numbering, limit, 1).map(drop)
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        let allowance =
-            Allowance::new(&self.numbering, resources.memory(), resources.useful_threads())?;
-        let hardware: Box<dyn Hardware> = match resources.device {
-            Device::Cpu => Box::new(resources.simd(Simd::has_bytes)?),
+        match resources.device {
+            Device::Cpu => self.on_processor(resources),
             #[cfg(feature = "cuda")]
-            Device::Gpu => Box::new(super::cuda::Gpus::open(&self.numbering)?),
+            Device::Gpu => super::cuda::counter(&self.numbering, resources),
             #[cfg(not(feature = "cuda"))]
-            Device::Gpu => return Err(Error::NoGpu("this build lacks the feature `cuda`".into())),
-        };
-        Ok(Box::new(Engine::new(&self.numbering, hardware, allowance)))
+            Device::Gpu => Err(Error::NoGpu("this build lacks the feature `cuda`".into())),
+        }
+    }
+}
+
+impl ColourPieces {
+    fn on_processor(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
+        let (n, pieces, simd) = (self.n, &self.numbering, resources.simd(Simd::has_bytes)?);
+        let (memory, threads) = (resources.memory(), resources.useful_threads());
+        Ok(match ListJoin::new(n, pieces, simd, memory, threads) {
+            Some(lists) => Box::new(lists),
+            None => {
+                Box::new(MergedJoin::new(pieces, simd, Allowance::new(n, pieces, memory, threads)?))
+            }
+        })
     }
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::math::class::{Class, Set};
 use super::math::lattice::central_first;
 use super::math::limits::Limits;
+use crate::board::Board;
 use crate::work::Route;
 
 /// The sets in a run of q.
@@ -53,6 +54,11 @@ pub struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    /// The q of its [`Piece::units`].
+    pub fn counted_qs(&self) -> Vec<Set> {
+        self.units().map(|place| self.qs[place]).collect()
+    }
+
     /// The places in the run of the units that can hold a counted cell.
     pub fn units(&self) -> impl Iterator<Item = usize> {
         (0..self.qs.len())
@@ -66,9 +72,9 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    pub fn new(n: u32, route: Route) -> Self {
+    pub fn new(board: &Board, route: Route) -> Self {
         let mut pieces = Numbering { classes: Vec::new() };
-        for class in Class::all(n, route) {
+        for class in Class::all(board, route) {
             pieces.classes.push(ClassPieces::new(class, pieces.len()));
         }
         pieces

@@ -46,11 +46,11 @@ impl<'a> Backend<'a> {
     }
 
     /// Estimates a piece's seconds on one worker, from a small part of it.
-    pub(super) fn sample(&self, piece: usize, shards: usize, rng: &mut Rng) -> Result<f64, Error> {
+    pub(super) fn sample(&self, piece: usize, rng: &mut Rng) -> Result<f64, Error> {
         let handle = PieceHandle::unwatched();
         match self.plan.as_symmetric(piece) {
             Some(_) => self.count(piece, &handle).map(|_| handle.finish().as_secs_f64()),
-            None => self.counter.sample(piece, shards, rng, &handle),
+            None => self.counter.sample(piece, rng, &handle),
         }
     }
 }

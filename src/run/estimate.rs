@@ -43,10 +43,9 @@ impl Estimate {
         let add = |sum, piece| sum + plan.cost(piece);
         let share = ledger.missing(*shard).into_iter().fold(0.0, add)
             / (0..plan.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
-        let (backend, shards) =
-            (Backend::new(plan, resources)?, shard.map_or(1, |shard| shard.of as usize));
+        let backend = Backend::new(plan, resources)?;
         let budget = sampling_time(plan.job.problem.board.size());
-        let core_seconds = share * core_seconds(&backend, shards, budget, cancel)?;
+        let core_seconds = share * core_seconds(&backend, budget, cancel)?;
         let counter = &backend.counter;
         Ok(Estimate {
             method: plan.job.method,
@@ -56,7 +55,7 @@ impl Estimate {
             share,
             seconds: core_seconds / counter.workers() as f64,
             core_seconds,
-            memory: counter.peak_memory(shards) as u64,
+            memory: counter.peak_memory() as u64,
         })
     }
 
@@ -86,15 +85,10 @@ pub fn sampling_time(n: u32) -> Duration {
     Duration::from_secs(if n <= 24 { 3 } else { 6 * u64::from(n.min(28) - 24) })
 }
 
-/// Estimates the seconds that one worker would need for the whole plan, cut into `shards`, while the
+/// Estimates the seconds that one worker would need for the whole plan, while the
 /// others are busy too. Pieces are drawn in proportion to their expected cost, for about as long as
 /// `budget`, or until the count itself would have been done.
-pub fn core_seconds(
-    backend: &Backend,
-    shards: usize,
-    budget: Duration,
-    cancel: &Cancel,
-) -> Result<f64, Error> {
+pub fn core_seconds(backend: &Backend, budget: Duration, cancel: &Cancel) -> Result<f64, Error> {
     let (plan, began) = (backend.plan, Instant::now());
     let mut all = 0.0;
     let ends = Vec::from_iter((0..plan.len()).map(|piece| {
@@ -118,8 +112,7 @@ pub fn core_seconds(
             let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
             let piece = ends.partition_point(|&end| end < point);
             guesses.push(
-                backend.sample(piece, shards, &mut Rng::with_seed(draw as u64))?
-                    * (all / plan.cost(piece)),
+                backend.sample(piece, &mut Rng::with_seed(draw as u64))? * (all / plan.cost(piece)),
             );
         }
         Ok(guesses)

@@ -85,7 +85,10 @@ fn count_all(
     let Ok(all) = pieces.iter().map(cost).sum::<Result<f64, _>>() else { return };
     // Each thread takes whole pieces while there are any, and only then steals from inside others.
     let next = AtomicUsize::new(0);
-    rayon::broadcast(|_| {
+    rayon::broadcast(|thread| {
+        if thread.index() >= backend.counter.pieces_at_once() {
+            return;
+        }
         while let (Ok(()), Some(&piece)) = (going.check(), pieces.get(next.fetch_add(1, Relaxed))) {
             let handle = run.for_piece(backend.plan.cost(piece) / all);
             let result = backend.count(piece, &handle).map(|subtotal| Record {

@@ -96,7 +96,7 @@ impl Counter for SearchCounter<'_> {
         self.threads
     }
 
-    fn peak_memory(&self, _shards: usize) -> usize {
+    fn peak_memory(&self) -> usize {
         (6 << 20) + self.threads * (1 << 18) + 48 * self.pieces.len()
     }
 
@@ -106,13 +106,7 @@ impl Counter for SearchCounter<'_> {
     }
 
     /// Times one random leaf.
-    fn sample(
-        &self,
-        piece: usize,
-        _shards: usize,
-        rng: &mut Rng,
-        _: &PieceHandle,
-    ) -> Result<f64, Error> {
+    fn sample(&self, piece: usize, rng: &mut Rng, _: &PieceHandle) -> Result<f64, Error> {
         let (mut tree, mut chance) = (self.pieces.subtree(piece).0, 1.0);
         loop {
             let children = match self.work(tree) {

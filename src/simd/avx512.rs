@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::avx2::Avx2;
 use super::{ByteOps, Isa, Line, WordOps, operations};
 
 #[derive(Clone, Copy)]
@@ -10,11 +11,11 @@ pub struct Words(());
 
 /// Skylake and Cascade Lake servers lack `BITALG`, and count bits with shuffles from a table.
 #[derive(Clone, Copy)]
-pub struct Bytes<const BITALG: bool>(());
+pub struct Bytes<const BITALG: bool>(pub(super) Avx2);
 
 impl Words {
     pub fn detect() -> Option<Self> {
-        let present = super::avx2::Avx2::detect().is_some() && is_x86_feature_detected!("avx512f");
+        let present = Avx2::detect().is_some() && is_x86_feature_detected!("avx512f");
         present.then_some(Words(()))
     }
 }
@@ -25,7 +26,7 @@ impl<const BITALG: bool> Bytes<BITALG> {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && (!BITALG || is_x86_feature_detected!("avx512bitalg"));
-        present.then_some(Bytes(()))
+        Avx2::detect().filter(|_| present).map(Bytes)
     }
 }
 

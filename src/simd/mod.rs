@@ -1,13 +1,14 @@
 //! The few vector operations that the kernels use, once for each instruction set.
 //!
-//! A kernel is written once, over [`WordOps`] or [`ByteOps`]. A value of a type that implements
-//! them can be made only where the processor has every feature that they use, so the operations
+//! A kernel is written once, over [`WordOps`], [`LaneOps`] or [`ByteOps`]. A value of a type that
+//! implements them can be made only where the processor has every feature that they use, so the operations
 //! are safe to call and `unsafe` stays in this module.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -17,6 +18,7 @@ mod transpose;
 
 use std::fmt;
 
+pub(crate) use lanes::{BLOCK, Block, LANES, LaneKernel, LaneOps, Vector};
 pub(crate) use transpose::transpose;
 
 /// An instruction set that the kernels can use.
@@ -31,6 +33,24 @@ pub enum Simd {
     Neon,
     /// Plain Rust, for any processor.
     Portable,
+}
+
+macro_rules! run_with_bytes {
+    ($simd:expr, $kernel:expr) => {
+        match $simd {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => match avx512::Bytes::<true>::detect() {
+                Some(isa) => Some($kernel.run(isa)),
+                None => avx512::Bytes::<false>::detect().map(|isa| $kernel.run(isa)),
+            },
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => avx2::Avx2::detect().map(|isa| $kernel.run(isa)),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => neon::Neon::detect().map(|isa| $kernel.run(isa)),
+            Simd::Portable => Some($kernel.run(portable::Portable)),
+            _ => None,
+        }
+    };
 }
 
 impl Simd {
@@ -53,19 +73,12 @@ impl Simd {
 
     /// Runs a kernel on lines of bytes, unless the processor lacks this instruction set.
     pub(crate) fn run_bytes<K: ByteKernel>(self, kernel: K) -> Option<K::Output> {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => match avx512::Bytes::<true>::detect() {
-                Some(isa) => Some(kernel.run(isa)),
-                None => avx512::Bytes::<false>::detect().map(|isa| kernel.run(isa)),
-            },
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => avx2::Avx2::detect().map(|isa| kernel.run(isa)),
-            #[cfg(target_arch = "aarch64")]
-            Simd::Neon => neon::Neon::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::Portable)),
-            _ => None,
-        }
+        run_with_bytes!(self, kernel)
+    }
+
+    /// Runs a kernel on vectors of lanes, on any processor that can run one on lines of bytes.
+    pub(crate) fn run_lanes<K: LaneKernel>(self, kernel: K) -> Option<K::Output> {
+        run_with_bytes!(self, kernel)
     }
 
     pub(crate) fn has_words(self) -> bool {
@@ -148,7 +161,7 @@ impl Line {
     pub const ZERO: Line = Line([0; LINE]);
 }
 
-/// Operations on 64 bytes at once, for the colour join.
+/// Operations on 64 bytes at once, for the list join.
 pub(crate) trait ByteOps: Isa {
     type Bytes: Copy;
 

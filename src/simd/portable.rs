@@ -21,6 +21,7 @@ macro_rules! operations {
         fn $name(self, $($arg: $type),*) $(-> $result)? $body
     )*};
 }
+pub(super) use operations;
 
 impl WordOps for Portable {
     const LANES: usize = 1;

@@ -77,6 +77,85 @@ impl ByteKernel for Check {
     }
 }
 
+impl LaneKernel for Check {
+    type Output = ();
+
+    fn run<I: LaneOps>(self, isa: I) {
+        let mut rng = Rng::with_seed(self.0);
+        let [a, b]: [[u8; LANES]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
+        let (x, y, by) = (isa.load(&Vector(a)), isa.load(&Vector(b)), rng.u32(..8));
+        let expect =
+            |bytes, plain: &dyn Fn(usize) -> u8| assert_eq!(isa.vector(bytes).0, from_fn(plain));
+        expect(isa.and(x, y), &|i| a[i] & b[i]);
+        expect(isa.or(x, y), &|i| a[i] | b[i]);
+        expect(isa.xor(x, y), &|i| a[i] ^ b[i]);
+        expect(isa.without(x, y), &|i| a[i] & !b[i]);
+        expect(isa.add(x, y), &|i| a[i].wrapping_add(b[i]));
+        expect(isa.count_ones(x), &|i| a[i].count_ones() as u8);
+        expect(isa.and(isa.shift_left(x, by), isa.splat(255 << by)), &|i| a[i] << by);
+        expect(isa.and(isa.shift_right(x, by), isa.splat(255 >> by)), &|i| a[i] >> by);
+        for (width, zipped) in [(1, isa.zip(x, y)), (2, isa.zip_counts(x, y))] {
+            for (part, bytes) in zipped.into_iter().enumerate() {
+                expect(bytes, &|i| {
+                    [a, b][i / width % 2]
+                        [i / 16 * 16 + 8 * part + i % 16 / (2 * width) * width + i % width]
+                });
+            }
+        }
+
+        let words: [u64; BLOCK] = from_fn(|_| rng.u64(..));
+        expect(isa.load_words(&[words[0], words[1]], &[words[2], words[3]]), &|i| {
+            words[i / 8].to_le_bytes()[i % 8]
+        });
+        let (queen, mut to) = (1 << rng.u32(..64) | 1 << rng.u32(..64), [0; BLOCK]);
+        let len = isa.extend(&Block(words), queen, &mut to);
+        assert_eq!(
+            to[..len],
+            Vec::from_iter(words.iter().filter(|&word| word & queen == 0).map(|word| word | queen))
+        );
+
+        let counts: [u16; LANES] =
+            from_fn(|_| if self.0 == 0 { 0x7fff } else { rng.u16(..0x8000) });
+        let load = |half: usize| {
+            isa.load_counts(&counts.as_chunks().0[2 * half], &counts.as_chunks().0[2 * half + 1])
+        };
+        let sums = isa
+            .vector(isa.multiply_add(
+                isa.multiply_add(isa.splat(0), load(0), load(1)),
+                load(0),
+                load(1),
+            ))
+            .0;
+        let products: u64 = (0..16).map(|i| u64::from(counts[i]) * u64::from(counts[16 + i])).sum();
+        assert_eq!(
+            sums.as_chunks().0.iter().map(|&sum| u64::from_le_bytes(sum)).sum::<u64>(),
+            2 * products
+        );
+
+        // With one count alone, it shows whether every lane reaches `seen`.
+        let lane = rng.usize(..LANES);
+        for (mut counts, bytes) in
+            [(counts, a), (from_fn(|i| u16::from(i == lane) << 14), [0; LANES])]
+        {
+            let expected: [u16; LANES] = from_fn(|i| counts[i] + u16::from(bytes[i]));
+            let seen = isa.vector(isa.tally(&mut counts, isa.load(&Vector(bytes)), isa.splat(1))).0;
+            let seen =
+                seen.as_chunks().0.iter().fold(0, |all, &count| all | u16::from_le_bytes(count));
+            assert_eq!(
+                (counts, seen),
+                (expected, expected.iter().fold(0x101, |all, count| all | count))
+            );
+        }
+    }
+}
+
+#[test]
+fn lane_operations_match_plain_arithmetic() {
+    for simd in Simd::testable(Simd::has_bytes) {
+        (0..200).for_each(|seed| simd.run_lanes(Check(seed)).unwrap());
+    }
+}
+
 #[test]
 fn word_operations_match_plain_arithmetic() {
     for simd in Simd::testable(Simd::has_words) {
@@ -95,7 +174,10 @@ fn byte_operations_match_plain_arithmetic() {
 #[test]
 fn avx512_without_bitalg_matches_plain_arithmetic() {
     match avx512::Bytes::<false>::detect() {
-        Some(isa) => (0..200).for_each(|seed| ByteKernel::run(Check(seed), isa)),
+        Some(isa) => (0..200).for_each(|seed| {
+            ByteKernel::run(Check(seed), isa);
+            LaneKernel::run(Check(seed), isa);
+        }),
         None => crate::testing::skipped("avx512 kernels, which this processor cannot run"),
     }
 }

@@ -76,13 +76,18 @@ pub trait Counter: Sync {
     /// As many as were asked for, or as fit the memory.
     fn threads(&self) -> usize;
 
-    /// How many pieces can be at work at once: the threads, unless they wait for GPUs.
+    /// How many can count at once: the threads, unless they wait for GPUs.
     fn workers(&self) -> usize {
         self.threads()
     }
 
-    /// The expected peak of the process's memory, in bytes, for one of so many shards.
-    fn peak_memory(&self, shards: usize) -> usize;
+    /// How many pieces may be in hand at once. The other threads only steal from inside them.
+    fn pieces_at_once(&self) -> usize {
+        self.threads()
+    }
+
+    /// The most memory that the process is expected to take, in bytes.
+    fn peak_memory(&self) -> usize;
 
     /// A piece's subtotal. It checks `handle` many times a second, reports its progress there, and
     /// does its work inside [`PieceHandle::timed`].
@@ -91,12 +96,6 @@ pub trait Counter: Sync {
     /// [`Error::Miscount`], [`Error::OutOfMemory`] or [`Error::Gpu`].
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error>;
 
-    /// Estimates a piece's seconds on one worker, in one of so many shards, from a small part of it.
-    fn sample(
-        &self,
-        piece: usize,
-        shards: usize,
-        rng: &mut Rng,
-        handle: &PieceHandle,
-    ) -> Result<f64, Error>;
+    /// Estimates a piece's seconds on one worker, from a small part of it.
+    fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error>;
 }

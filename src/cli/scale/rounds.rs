@@ -60,7 +60,7 @@ impl Rounds {
             if subjects.iter().any(|other| other.plan.job == plan.job && other.backend == backend) {
                 continue;
             }
-            let core_seconds = run::core_seconds(&sampled, 1, SAMPLING, &Cancel::new())?;
+            let core_seconds = run::core_seconds(&sampled, SAMPLING, &Cancel::new())?;
             drop(sampled);
             let granted =
                 |&threads: &usize| Backend::granted_threads(&plan, &with(&resources, threads));

@@ -1,40 +1,236 @@
-//! The engine as the runner sees it.
+//! Counts pieces by the merged join: all groups of black, and then each of white with its products.
+//! Idle threads steal the groups.
+
+use std::time::Instant;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
-use super::engine::Engine;
-use super::footprint;
+use super::layout::Layout;
+use super::memory::Allowance;
+use super::plain;
+use super::product::{Edge, Factor, Product, Unit};
+use super::search::{Group, Workspace};
+use super::table::{CARRY_FROM, Table};
+use crate::colour::math::cell::spot_check;
+use crate::colour::math::class::{COLOURS, Colour, Set};
+use crate::colour::math::reference;
+use crate::colour::pieces::Numbering;
+use crate::colour::plan::Batch;
+use crate::colour::pool::{Loan, Pool};
 use crate::error::Error;
+use crate::simd::{LANES, Simd};
 use crate::work::{Counter, PieceHandle};
 
-impl Counter for Engine<'_> {
+/// From this size on, a sample takes only some of the seeds, so that it ends within seconds. The
+/// lanes stay about as full as with all of them.
+const SMALLEST_THINNED: u32 = 27;
+
+pub struct MergedJoin<'a> {
+    pieces: &'a Numbering,
+    /// The processor must be able to run it.
+    simd: Simd,
+    allowance: Allowance,
+    pub(super) carry_from: u16,
+    workspaces: Pool<Workspace>,
+    tables: Pool<Table>,
+}
+
+/// A batch, with all that its groups share.
+pub(super) struct Task<'a> {
+    pub batch: Batch<'a>,
+    pub layouts: [Layout; 2],
+    units: Vec<Unit>,
+    pub handle: &'a PieceHandle<'a>,
+}
+
+/// The counts of a group of lanes, with its edge for each image in which the product reads them.
+pub(super) struct Counted<'a> {
+    pub table: Loan<'a, Table>,
+    edges: Vec<Edge>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(batch: Batch<'a>, handle: &'a PieceHandle<'a>) -> Self {
+        let layouts = COLOURS.map(|colour| Layout::new(batch.join(colour)));
+        Task {
+            layouts,
+            units: batch.qs.iter().map(|&q| Unit::new(&batch, q)).collect(),
+            batch,
+            handle,
+        }
+    }
+
+    pub fn groups(&self, colour: Colour) -> usize {
+        self.batch.join(colour).lanes.len().div_ceil(LANES)
+    }
+
+    pub fn lanes(&self, colour: Colour, group: usize) -> &[Set] {
+        self.batch.join(colour).lanes.chunks(LANES).nth(group).expect("the group exists")
+    }
+
+    /// Holds one count of a group to a plain search. Many are 0 in lopsided classes, so every
+    /// other group takes the greatest of a line.
+    pub fn spot_check(&self, colour: Colour, group: usize, table: &Table) -> Result<(), Error> {
+        let Task { batch, layouts, handle, .. } = self;
+        let mut rng =
+            Rng::with_seed(u64::from(batch.p) << 32 | u64::from(batch.qs[0]) << 16 | group as u64);
+        let (unit, target) =
+            (rng.usize(..batch.qs.len()), rng.usize(..batch.join(colour).targets.len()));
+        let (line, lanes) = (
+            layouts[colour as usize].line(unit, target as u16),
+            0..self.lanes(colour, group).len(),
+        );
+        let fullest = lanes.clone().max_by_key(|&lane| table.get(line, lane)).unwrap_or(0);
+        let lane = if group.is_multiple_of(2) { fullest } else { rng.usize(lanes) };
+        let cell = batch.cell(colour, unit, group * LANES + lane, target);
+        spot_check(&batch.limits.class, colour, cell, table.get(line, lane), handle)
+    }
+}
+
+impl<'a> MergedJoin<'a> {
+    pub fn new(pieces: &'a Numbering, simd: Simd, allowance: Allowance) -> Self {
+        MergedJoin {
+            pieces,
+            simd,
+            allowance,
+            carry_from: CARRY_FROM,
+            workspaces: Pool::new(),
+            tables: Pool::new(),
+        }
+    }
+
+    /// The counts are whole only if `one_in` is 1.
+    pub(super) fn count_group(
+        &self,
+        task: &Task,
+        colour: Colour,
+        group: usize,
+        one_in: usize,
+    ) -> Result<Counted<'_>, Error> {
+        let (Task { batch, handle, .. }, Allowance { n, blocks, .. }) = (task, self.allowance);
+        let (join, layout, lanes) =
+            (batch.join(colour), &task.layouts[colour as usize], task.lanes(colour, group));
+        let mut table = self.tables.lend(|| Table::new(self.allowance.lines(), self.carry_from))?;
+        table.reset(layout.lines);
+        if join.cores.is_empty() {
+            plain::count(join, layout, lanes, &mut table);
+        } else {
+            let workspace = &mut *self.workspaces.lend(|| Workspace::new(n, blocks))?;
+            let group = Group { join, layout, lanes, one_in, table: &mut table, workspace, handle };
+            self.simd.run_lanes(group).expect("the instruction set was checked")?;
+        }
+        let images = [false].into_iter().chain(batch.mirrors.then_some(true));
+        Ok(Counted {
+            table,
+            edges: images.map(|mirrored| Edge::new(batch, colour, lanes, mirrored)).collect(),
+        })
+    }
+
+    fn multiply(&self, task: &Task, white: &Counted, black: &Counted) -> u128 {
+        let Task { batch, units, layouts: [white_layout, black_layout], .. } = task;
+        let product = |(white_edge, black_edge)| {
+            let white = Factor { layout: white_layout, table: &white.table, edge: white_edge };
+            let black = Factor { layout: black_layout, table: &black.table, edge: black_edge };
+            self.simd
+                .run_lanes(Product { batch, units, white, black })
+                .expect("the instruction set was checked")
+        };
+        white.edges.iter().zip(&black.edges).map(product).sum()
+    }
+
+    /// The subtotal of a batch that is this `share` of its piece.
+    pub(super) fn count_batch(&self, task: &Task, share: f64) -> Result<u128, Error> {
+        let groups = |colour| (0..task.groups(colour)).into_par_iter().with_max_len(1);
+        let step = share / (task.groups(Colour::White) + task.groups(Colour::Black)) as f64;
+        let count = |colour, group| {
+            let counted = self.count_group(task, colour, group, 1)?;
+            task.spot_check(colour, group, &counted.table)?;
+            task.handle.advance(step);
+            Ok(counted)
+        };
+        let black =
+            groups(Colour::Black).map(|group| task.handle.timed(|| count(Colour::Black, group)));
+        let black: Vec<Counted> = black.collect::<Result<_, Error>>()?;
+        let with_products = |group| {
+            let white = count(Colour::White, group)?;
+            black
+                .iter()
+                .map(|black| {
+                    Ok(task.handle.check().map(|()| self.multiply(task, &white, black))?)
+                })
+                .sum()
+        };
+        groups(Colour::White)
+            .map(|group| task.handle.timed(|| with_products(group)))
+            .try_reduce(|| 0, |a, b| Ok(a + b))
+    }
+
+    /// Cuts a piece's units, of which it has some, into batches of about one size.
+    fn batches<'q>(&self, qs: &'q [Set]) -> std::slice::Chunks<'q, Set> {
+        qs.chunks(qs.len().div_ceil(qs.len().div_ceil(self.allowance.units)))
+    }
+}
+
+impl Counter for MergedJoin<'_> {
     fn backend(&self) -> String {
-        self.hardware.name()
+        self.simd.to_string()
     }
 
     fn threads(&self) -> usize {
-        self.lists.allowance.threads
+        self.allowance.threads
     }
 
-    fn workers(&self) -> usize {
-        self.hardware.workers(self.threads())
+    fn pieces_at_once(&self) -> usize {
+        self.allowance.pieces_at_once
     }
 
-    fn peak_memory(&self, shards: usize) -> usize {
-        footprint::peak(self.lists.pieces, &self.lists.allowance, shards)
+    fn peak_memory(&self) -> usize {
+        self.allowance.bytes()
     }
 
-    fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
-        Engine::count(self, piece, handle)
+    fn count(&self, number: usize, handle: &PieceHandle) -> Result<u128, Error> {
+        let piece = self.pieces.get(number);
+        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
+        if qs.is_empty() || limits.class.has_empty_lattice() {
+            let unit = |&q| reference::unit_subtotal(&limits.class, piece.p, q);
+            return Ok(handle.timed(|| qs.iter().map(unit).sum()));
+        }
+        let count = |own: &[Set]| {
+            let task = handle.timed(|| Task::new(Batch::new(limits, piece.p, own), handle));
+            self.count_batch(&task, own.len() as f64 / qs.len() as f64)
+        };
+        self.batches(&qs).map(count).sum()
     }
 
-    fn sample(
-        &self,
-        piece: usize,
-        shards: usize,
-        rng: &mut Rng,
-        handle: &PieceHandle,
-    ) -> Result<f64, Error> {
-        Engine::sample(self, piece, shards, rng, handle)
+    /// Times one group of each colour in one batch, and their product.
+    fn sample(&self, number: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
+        let piece = self.pieces.get(number);
+        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
+        let mut lap = Instant::now();
+        let mut seconds = || std::mem::replace(&mut lap, Instant::now()).elapsed().as_secs_f64();
+        if qs.is_empty() || limits.class.has_empty_lattice() {
+            return self.count(number, handle).map(|_| seconds());
+        }
+        let own = rng.choice(self.batches(&qs)).expect("there are units");
+        let task = Task::new(Batch::new(limits, piece.p, own), handle);
+        let planning = seconds();
+
+        // The first lanes have the most states, so white and black are taken from opposite ends.
+        let (whites, blacks, point) =
+            (task.groups(Colour::White) as f64, task.groups(Colour::Black) as f64, rng.f64());
+        let one_in = 1 << (self.allowance.n + 1).saturating_sub(SMALLEST_THINNED);
+        let white = self.count_group(&task, Colour::White, (point * whites) as usize, one_in)?;
+        let of_white = seconds() * whites;
+        let black = self.count_group(
+            &task,
+            Colour::Black,
+            (blacks - 1.0 - (point * blacks).floor()) as usize,
+            one_in,
+        )?;
+        let of_black = seconds() * blacks;
+        std::hint::black_box(self.multiply(&task, &white, &black));
+        let batch = planning + (of_white + of_black) * one_in as f64 + seconds() * whites * blacks;
+        Ok(batch * qs.len() as f64 / own.len() as f64)
     }
 }

@@ -1,271 +1,222 @@
-//! Holds the fast join to the reference join, and both to searches that know nothing of colours.
-
-use std::collections::BTreeMap;
+//! Holds the merged join to its plain twin, to the reference join, and to plain searches of cells.
 
 use fastrand::Rng;
 
-use super::batch::{Detached, Workspace};
-use super::engine::Engine;
-use super::histogram::Histogram;
-use super::index::Index;
-use super::join::{Join, Joiner, Kernel};
+use super::counter::{MergedJoin, Task};
 use super::memory::Allowance;
-use super::product::Product;
-use super::queries::{MAX_TAIL, Queries};
-use super::tuning::JoinShape;
-use crate::board::{Board, Square, attack};
+use super::plain;
+use super::search::Workspace;
+use super::table::{CARRY_FROM, Table};
+use crate::board::Board;
 use crate::colour::math::class::{COLOURS, Class, Colour, Set};
-use crate::colour::math::limits::Limits;
-use crate::colour::math::orbit::weight;
-use crate::colour::math::reference;
+use crate::colour::math::{cell, reference};
 use crate::colour::pieces::Numbering;
-use crate::search::{Search, Solutions};
-use crate::simd::{ByteKernel, ByteOps, LINE, Simd};
-use crate::work::{PieceHandle, ROUTES, Route};
+use crate::colour::plan::{Batch, Join};
+use crate::colour::testing::random_pieces;
+use crate::error::Error;
+use crate::simd::{LANES, Simd};
+use crate::testing::{bare, random_solution};
+use crate::work::{Counter, PieceHandle, ROUTES, Route};
 
-const KERNELS: [Kernel; 2] = [Kernel::Dense, Kernel::Sparse];
-
-fn with_handle<R>(work: impl FnOnce(&PieceHandle) -> R) -> R {
-    work(&PieceHandle::unwatched())
+fn unlimited(n: u32, pieces: &Numbering) -> Allowance {
+    Allowance::new(n, pieces, usize::MAX, 1).unwrap()
 }
 
-/// The solutions by their white queens. On an even board, a class includes its mirror image.
-fn classes_by_search(n: u32) -> BTreeMap<u32, u128> {
-    let mut classes = BTreeMap::new();
-    for solution in Solutions::new(Board::new(n, &[]).unwrap(), Search::Bitmask) {
-        let white =
-            (0..).zip(solution.columns()).filter(|&(row, column)| (row + column) % 2 == 0).count()
-                as u32;
-        *classes.entry(if n % 2 == 1 { white } else { white.max(n - white) }).or_default() += 1;
-    }
-    classes
+/// Every count of a table, with its carries.
+fn counts(table: &Table) -> Vec<u64> {
+    (0..table.lines.len() * LANES).map(|at| table.get(at / LANES, at % LANES)).collect()
 }
 
 #[test]
-fn both_joins_match_a_search_class_by_class() {
-    for n in 1..=14 {
-        let expected = classes_by_search(n);
-        for route in ROUTES {
-            let mut plain = BTreeMap::from_iter(Class::all(n, route).iter().map(|class| {
-                let units = class.lead.sets().flat_map(|p| class.other.sets().map(move |q| (p, q)));
-                (
-                    class.white_queens(),
-                    units.map(|(p, q)| reference::unit_subtotal(class, p, q)).sum(),
-                )
-            }));
-            let (pieces, hardware) =
-                (Numbering::new(n, route), Box::new(Simd::fastest(Simd::has_bytes)));
-            let engine =
-                Engine::new(&pieces, hardware, Allowance::new(&pieces, 1 << 30, 1).unwrap());
-            let count = |piece| with_handle(|handle| engine.count(piece, handle).unwrap());
-            let fast = BTreeMap::from_iter(
-                pieces.ranges().map(|(white, own)| (white, own.map(count).sum::<u128>())),
-            );
-            assert_eq!(fast, plain, "n = {n}, route {route}");
-            plain.retain(|_, &mut solutions| solutions > 0);
-            assert_eq!(plain, expected, "n = {n}, route {route}");
-        }
-    }
-}
-
-#[test]
-fn no_kernel_depth_or_batch_changes_a_cell_or_a_subtotal() {
+fn merged_groups_match_the_plain_twin_with_any_memory_and_carries() {
     let (mut rng, simds) = (Rng::with_seed(1), Simd::testable(Simd::has_bytes));
-    // One workspace serves all, so that anything left over in it would show.
-    let mut workspace = Workspace::default();
-    for n in (6..=18).cycle().take(130) {
-        let route = rng.choice(ROUTES).unwrap();
-        let pieces = Numbering::new(n, route);
+    let handle = PieceHandle::unwatched();
+    for n in (8..=22).cycle().take(60) {
+        let pieces = random_pieces(n, &mut rng);
         let piece = pieces.get(rng.usize(..pieces.len()));
-        let (limits, p) = (&piece.class_pieces.limits, piece.p);
-        let qs = Vec::from_iter(piece.units().map(|place| piece.qs[place]));
-        let qs = Vec::from_iter(
-            qs.iter().copied().skip(rng.usize(..qs.len().max(1))).take(rng.usize(1..5)),
-        );
-        let shapes = COLOURS.map(|colour| {
-            let queens = limits.class.lattice_of_q(colour, piece.qs[0]).rows.len();
-            JoinShape {
-                kernel: rng.choice(KERNELS).unwrap(),
-                depth: rng.usize(queens.saturating_sub(MAX_TAIL)..queens),
-            }
-        });
-        let lists = with_handle(|handle| {
-            Detached::new(limits, p, &qs, |colour, _| shapes[colour as usize], None, handle)
-        })
-        .unwrap();
-        let subtotal: u128 =
-            qs.iter().map(|&q| reference::unit_subtotal(&limits.class, p, q)).sum();
-        let cells = COLOURS.map(|colour| {
-            Vec::from_iter(qs.iter().map(|&q| reference::join(&limits.class, colour, p, q)))
-        });
-
-        for &simd in &simds {
-            let case = format!("n = {n}, route {route}, p = {p}, {qs:?}, {shapes:?}, {simd}");
-            let counted = with_handle(|handle| {
-                lists.with_batch(handle, |batch| batch.count(simd, &mut workspace))
-            });
-            assert_eq!(counted, Ok(subtotal), "{case}");
-            for (side, colour) in COLOURS.into_iter().enumerate() {
-                for (histogram, expected) in workspace.histograms[side].iter().zip(&cells[side]) {
-                    for (columns, count) in counts(limits, colour, &lists.indexes[side], histogram)
-                    {
-                        assert_eq!(
-                            expected.get(&columns).copied().unwrap_or(0),
-                            count.into(),
-                            "{case}"
-                        );
-                    }
-                }
+        let qs = piece.counted_qs();
+        let qs = &qs[..qs.len().min(if n < 18 { 64 } else { 5 })];
+        if qs.is_empty() {
+            continue;
+        }
+        let task = Task::new(Batch::new(&piece.class_pieces.limits, piece.p, qs), &handle);
+        let mut allowance = unlimited(n, &pieces);
+        allowance.blocks = rng.choice([allowance.blocks, Workspace::least_blocks(n)]).unwrap();
+        let carry_from = rng.choice([CARRY_FROM, 8]).unwrap();
+        for colour in COLOURS {
+            let (layout, group) =
+                (&task.layouts[colour as usize], rng.usize(..task.groups(colour)));
+            let mut expected = Table::new(layout.lines, CARRY_FROM).unwrap();
+            expected.reset(layout.lines);
+            plain::count(task.batch.join(colour), layout, task.lanes(colour, group), &mut expected);
+            for &simd in &simds {
+                let mut join = MergedJoin::new(&pieces, simd, allowance);
+                join.carry_from = carry_from;
+                let table = join.count_group(&task, colour, group, 1).unwrap().table;
+                assert!(
+                    counts(&table) == counts(&expected),
+                    "{:?}, {colour:?}, {simd}",
+                    task.batch.limits.class
+                );
+                assert!(table.lines.iter().flat_map(|line| line.0).all(|count| count < carry_from));
             }
         }
     }
-}
-
-/// Each (s, t) of a histogram, with its count.
-fn counts(
-    limits: &Limits,
-    colour: Colour,
-    index: &Index,
-    histogram: &Histogram,
-) -> Vec<((Set, Set), u64)> {
-    let (of_lanes, of_rows) = limits.rankings(colour);
-    let cells =
-        (0..index.ranks.len()).flat_map(|lane| (0..histogram.rows()).map(move |row| (lane, row)));
-    let cell = |(lane, row): (usize, usize)| {
-        let (a, b) = (of_lanes.sets[usize::from(index.ranks[lane])], of_rows.sets[row]);
-        (if colour == Colour::White { (a, b) } else { (b, a) }, histogram.get(lane, row))
-    };
-    cells.map(cell).collect()
-}
-
-impl ByteKernel for (&Join<'_>, &mut Histogram) {
-    type Output = ();
-
-    fn run<I: ByteOps>(self, isa: I) {
-        Joiner::default().join(isa, self.0, std::slice::from_mut(self.1)).unwrap();
-    }
-}
-
-/// The ways to put a queen on each of `rows`, in `columns` and on squares of one colour.
-fn search_cell(colour: Colour, rows: &[u32], columns: &[u32], queens: &mut Vec<Square>) -> u64 {
-    let Some(&row) = rows.get(queens.len()) else { return 1 };
-    let mut ways = 0;
-    for &column in columns.iter().filter(|&column| (row + column) % 2 == colour as u32) {
-        if queens.iter().all(|&queen| !attack(queen, (row, column))) {
-            queens.push((row, column));
-            ways += search_cell(colour, rows, columns, queens);
-            queens.pop();
-        }
-    }
-    ways
 }
 
 #[test]
-fn cells_of_large_boards_match_a_direct_search() {
+fn merged_subtotals_match_the_reference_with_any_batch_and_carries() {
     let (mut rng, simds) = (Rng::with_seed(2), Simd::testable(Simd::has_bytes));
-    let black =
-        [(19, 9), (23, 15), (25, 17), (27, 19), (28, 18), (29, 21), (30, 22), (31, 23), (32, 24)];
-    let white = [(20, 12), (21, 11), (24, 14), (26, 14)];
-    let cases = black
-        .map(|case| (case, Colour::Black))
-        .into_iter()
-        .chain(white.map(|case| (case, Colour::White)));
-    let mut greatest = 0;
-    for ((n, white), colour) in cases {
-        let limits = Limits::new(
-            Class::all(n, Route::First)
-                .into_iter()
-                .find(|class| class.white_queens() == white)
-                .unwrap(),
-        );
-        // A small p has few cells, which keeps the join short.
-        let (p, q) = (
-            limits.ps[limits.ps.len().saturating_sub(100)],
-            limits.t.sets[limits.t.sets.len() / 2],
-        );
-        let lines = |even: Set, odd: Set| {
-            let is_white = |line: u32| [even, odd][line as usize % 2] >> (line / 2) & 1 == 1;
-            Vec::from_iter((0..n).filter(|&line| is_white(line) == (colour == Colour::White)))
-        };
-        let lattice = limits.class.lattice_of_q(colour, q);
-        let depth = lattice.rows.len() / 2 - 1;
-        let index = with_handle(|handle| Index::new(&limits, colour, p, handle)).unwrap();
-        let queries =
-            with_handle(|handle| Queries::new(&limits, colour, lattice, depth, handle)).unwrap();
-        let mut all = Vec::new();
-        for (&simd, kernel) in simds.iter().flat_map(|simd| KERNELS.map(|kernel| (simd, kernel))) {
-            let mut histogram = Histogram::default();
-            histogram.reset(index.ranks.len(), limits.rankings(colour).1.limit(p));
-            with_handle(|handle| {
-                simd.run_bytes((
-                    &Join { kernel, index: &index, lists: &[&queries], handle },
-                    &mut histogram,
-                ))
-            });
-            all.push(counts(&limits, colour, &index, &histogram));
-        }
-        assert!(all.iter().all(|counts| *counts == all[0]), "n = {n}");
-        let fullest = *all[0].iter().max_by_key(|cell| cell.1).unwrap();
-        assert!(fullest.1 > 0, "n = {n}");
-        greatest = greatest.max(fullest.1);
-        for ((s, t), count) in
-            rng.choose_multiple(all[0].iter().copied(), 12).into_iter().chain([fullest])
-        {
+    for n in (9..=17).cycle().take(36) {
+        let pieces = random_pieces(n, &mut rng);
+        let number = rng.usize(..pieces.len());
+        let piece = pieces.get(number);
+        let unit = |&q| reference::unit_subtotal(&piece.class_pieces.limits.class, piece.p, q);
+        let expected = piece.qs.iter().map(unit).sum();
+        for &simd in &simds {
+            let mut allowance = unlimited(n, &pieces);
+            allowance.units = 1 << rng.u32(..=6);
+            let mut join = MergedJoin::new(&pieces, simd, allowance);
+            join.carry_from = rng.choice([CARRY_FROM, 2]).unwrap();
             assert_eq!(
-                count,
-                search_cell(colour, &lines(p, q), &lines(s, t), &mut Vec::new()),
-                "n = {n}"
+                join.count(number, &PieceHandle::unwatched()),
+                Ok(expected),
+                "n = {n}, {simd}"
             );
         }
     }
-    assert!(greatest > 255, "no counter carried");
 }
 
-impl ByteKernel for (&Product<'_>, Set, &[Histogram; 2]) {
-    type Output = u128;
+/// Counts only the lane and the target of one cell, and so only what leads to it.
+fn count_one_cell(
+    pieces: &Numbering,
+    place: usize,
+    colour: Colour,
+    [p, q, s, t]: cell::Cell,
+    simd: Simd,
+) -> u64 {
+    let (limits, qs, handle) = (&pieces.classes[place].limits, [q], PieceHandle::unwatched());
+    let class = &limits.class;
+    let join = |colour, lane, target| Join::new(class, colour, p, &qs, vec![lane], vec![target]);
+    let (white, black) = (
+        join(Colour::White, s, t),
+        join(Colour::Black, class.other.complement(t), class.lead.complement(s)),
+    );
+    let task = Task::new(Batch { limits, p, qs: &qs, white, black, mirrors: false }, &handle);
+    let join = MergedJoin::new(pieces, simd, unlimited(class.n, pieces));
+    join.count_group(&task, colour, 0, 1).unwrap().table.get(0, 0)
+}
 
-    fn run<I: ByteOps>(self, isa: I) -> u128 {
-        with_handle(|handle| self.0.subtotal(isa, self.1, self.2.each_ref(), handle)).unwrap()
+/// The cell of a solution, and its white queens.
+fn cell_of(queens: &[(u32, u32)], lead_parity: u32) -> (cell::Cell, u32) {
+    let mut cell = [0; 4];
+    for &(row, column) in queens.iter().filter(|(row, column)| (row + column) % 2 == 0) {
+        let other = usize::from(row % 2 != lead_parity);
+        cell[other] |= 1 << (row / 2);
+        cell[2 + other] |= 1 << (column / 2);
+    }
+    (cell, cell[0].count_ones() + cell[1].count_ones())
+}
+
+#[test]
+fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
+    let (mut rng, simds) = (Rng::with_seed(3), Simd::testable(Simd::has_bytes));
+    for n in 25..=32 {
+        // A fixed queen lifts the limits, so that the solution's own cell is counted.
+        let (queens, route) = (random_solution(n, &mut rng), rng.choice(ROUTES).unwrap());
+        let pieces = Numbering::new(&Board::new(n, &queens[..1]).unwrap(), route);
+        let (cell, white) = cell_of(&queens, u32::from(route == Route::Second));
+        let place = pieces.ranges().position(|(own, _)| own == white).unwrap();
+        for colour in COLOURS {
+            let expected = cell::count(
+                &pieces.classes[place].limits.class,
+                colour,
+                cell,
+                &PieceHandle::unwatched(),
+            )
+            .unwrap();
+            assert!(expected > 0);
+            for &simd in &simds {
+                assert_eq!(
+                    count_one_cell(&pieces, place, colour, cell, simd),
+                    expected,
+                    "n = {n}, {simd}"
+                );
+            }
+        }
+    }
+}
+
+/// A set like `like`. For the colour with more queens, it has the outermost lines, since only those
+/// leave room for them.
+fn roomy_set(class: &Class, like: Set, parity: u32, rng: &mut Rng) -> Set {
+    let mut lines = Vec::from_iter(0..(class.n + 1 - parity) / 2);
+    lines.sort_by_cached_key(|i| (4 * i + 2 * parity + 1).abs_diff(class.n) + rng.u32(..8));
+    if 2 * class.white_queens() > class.n {
+        lines.reverse();
+    }
+    lines[..like.count_ones() as usize].iter().map(|i| 1 << i).sum()
+}
+
+#[test]
+fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
+    let (mut rng, handle) = (Rng::with_seed(4), PieceHandle::unwatched());
+    let mut most_queens_found = 0;
+    for n in 25..=32 {
+        // Blocked squares lift the limits, and keep the lists of lopsided classes short.
+        let squares = (0..n).flat_map(|row| (0..n).map(move |column| (row, column)));
+        let blocked = Vec::from_iter(squares.filter(|_| rng.u32(..100) < 2 * n - 35));
+        let pieces = Numbering::new(&bare(n).with_blocked(&blocked).unwrap(), Route::First);
+        for (place, own) in pieces.classes.iter().enumerate() {
+            let (class, likes) = (&own.limits.class, [own.limits.ps[0], own.qs[0]]);
+            let cell = [0, 1, 0, 1]
+                .map(|parity| roomy_set(class, likes[parity as usize], parity, &mut rng));
+            for colour in COLOURS {
+                let expected = cell::count(class, colour, cell, &handle).unwrap();
+                let counted =
+                    count_one_cell(&pieces, place, colour, cell, Simd::fastest(Simd::has_bytes));
+                assert_eq!(counted, expected, "{class:?}, {colour:?}");
+                let queens = class.lattice_of_p(colour, cell[0]).rows.len();
+                most_queens_found = most_queens_found.max(if counted > 0 { queens } else { 0 });
+            }
+        }
+    }
+    assert!(most_queens_found >= 10);
+}
+
+#[test]
+fn a_planted_fault_fails_the_spot_check() {
+    let (pieces, handle) = (Numbering::new(&bare(16), Route::First), PieceHandle::unwatched());
+    let (piece, join) =
+        (pieces.get(0), MergedJoin::new(&pieces, Simd::Portable, unlimited(16, &pieces)));
+    let qs = piece.counted_qs();
+    let task = || Task::new(Batch::new(&piece.class_pieces.limits, piece.p, &qs), &handle);
+    assert!(join.count_batch(&task(), 1.0).is_ok());
+    for colour in COLOURS {
+        // Each tail counts twice, and even where its two queens attack each other.
+        let mut faulty = task();
+        for core in &mut faulty.layouts[colour as usize].cores {
+            core.safe_at = std::array::from_fn(|_| core.safe_at[0].repeat(2));
+        }
+        assert!(matches!(join.count_batch(&faulty, 1.0), Err(Error::Miscount(_))), "{colour:?}");
     }
 }
 
 #[test]
-fn products_of_wide_counters_are_exact() {
-    let (mut rng, limits) = (Rng::with_seed(3), Limits::new(Class::all(16, Route::First)[0]));
-    let (p, q) = (limits.ps[0], limits.t.sets[9]);
-    let indexes =
-        COLOURS.map(|colour| with_handle(|handle| Index::new(&limits, colour, p, handle)).unwrap());
-    let sets = limits.s.limit(p);
-    let histograms = COLOURS.map(|_| {
-        let mut histogram = Histogram::default();
-        histogram.reset(sets, sets);
-        for (lane, row) in (0..sets).flat_map(|lane| (0..sets).map(move |row| (lane as u32, row))) {
-            let count = if rng.u8(..) == 0 { rng.usize(..200_000) } else { rng.usize(..600) };
-            histogram
-                .pending
-                .resize(count, Histogram::counter(sets as u32, lane) + (LINE * row) as u32);
-            histogram.settle();
-        }
-        assert_eq!(histogram.planes().count(), 3);
-        histogram
-    });
-    let [white, black] = COLOURS.map(|colour| {
-        BTreeMap::from_iter(counts(
-            &limits,
-            colour,
-            &indexes[colour as usize],
-            &histograms[colour as usize],
-        ))
-    });
-    let cell = |(&(s, t), &white): (&(Set, Set), &u64)| {
-        u128::from(weight(&limits.class, [p, q, s, t])) * u128::from(white * black[&(s, t)])
+fn the_largest_boards_fit_their_stated_memory() {
+    let allowance = |n, limit: usize, threads| {
+        Allowance::new(n, &Numbering::new(&bare(n), Route::First), limit, threads)
     };
-    let product = Product::new(&limits, p, indexes.each_ref());
-    for simd in Simd::testable(Simd::has_bytes) {
-        assert_eq!(
-            simd.run_bytes((&product, q, &histograms)),
-            Some(white.iter().map(cell).sum()),
-            "{simd}"
+    for (n, limit, threads) in
+        [(26, 512 << 20, 2), (28, 2 << 30, 2), (28, 16 << 30, 64), (32, 16 << 30, 2)]
+    {
+        let allowance = allowance(n, limit, threads).unwrap();
+        assert!(
+            allowance.threads == threads && allowance.units >= if n < 32 { 64 } else { 32 },
+            "{allowance:?}"
         );
     }
+    let Err(Error::TooLittleMemory { needed, .. }) = allowance(25, 1 << 20, 64) else { panic!() };
+    assert_eq!(allowance(25, needed as usize, 64).unwrap().threads, 1);
+    assert!(allowance(25, needed as usize - 1, 64).is_err());
 }

@@ -6,6 +6,7 @@
 
 use super::lattice::Lattice;
 pub use super::lattice::Set;
+use crate::board::{Board, Square};
 use crate::work::Route;
 
 /// One of the two colours of squares.
@@ -17,15 +18,35 @@ pub enum Colour {
 
 pub const COLOURS: [Colour; 2] = [Colour::White, Colour::Black];
 
+impl Colour {
+    fn of((row, column): Square) -> Self {
+        COLOURS[((row + column) % 2) as usize]
+    }
+}
+
 /// The lines of one parity, and how many of them the white queens of a class use.
 #[derive(Clone, Copy, Debug)]
 pub struct Lines {
     pub parity: u32,
     pub width: u32,
     pub white: u32,
+    /// The lines that have a fixed queen, and those of them on which she is white.
+    fixed: Set,
+    fixed_white: Set,
 }
 
 impl Lines {
+    /// `queens` are the line and the colour of each fixed queen.
+    fn new(n: u32, parity: u32, white: u32, queens: impl Iterator<Item = (u32, Colour)>) -> Self {
+        let mut lines =
+            Lines { parity, width: (n + 1 - parity) / 2, white, fixed: 0, fixed_white: 0 };
+        for (line, colour) in queens.filter(|(line, _)| line % 2 == parity) {
+            lines.fixed |= 1 << (line / 2);
+            lines.fixed_white |= Set::from(colour == Colour::White) << (line / 2);
+        }
+        lines
+    }
+
     pub fn complement(self, set: Set) -> Set {
         set ^ ((1 << self.width) - 1)
     }
@@ -36,7 +57,9 @@ impl Lines {
 
     /// Every set that the white queens could use, in ascending order.
     pub fn sets(self) -> impl Iterator<Item = Set> {
-        (0..1 << self.width).filter(move |set: &Set| set.count_ones() == self.white)
+        let possible =
+            move |set: &Set| set.count_ones() == self.white && set & self.fixed == self.fixed_white;
+        (0..1 << self.width).filter(possible)
     }
 
     /// The lines that a colour uses, when white uses `set`.
@@ -52,28 +75,41 @@ impl Lines {
 #[derive(Clone, Copy, Debug)]
 pub struct Class {
     pub n: u32,
-    /// The lines of p and s.
+    pub board: Board,
+    /// Whether the board has no fixed queens and no blocked squares, and so all eight symmetries.
+    pub is_bare: bool,
+    /// The rows of p. But for fixed queens, the columns of s are the same.
     pub lead: Lines,
-    /// The lines of q and t.
+    /// The rows of q, and likewise the columns of t.
     pub other: Lines,
+    pub lead_columns: Lines,
+    pub other_columns: Lines,
 }
 
 impl Class {
     /// The classes that are counted, by ascending number of white queens.
     ///
-    /// On an even board a mirror swaps the colours, so white has at least half of the queens.
-    pub fn all(n: u32, route: Route) -> Vec<Class> {
-        let (even_width, odd_width) = (n.div_ceil(2), n / 2);
-        let fewest = if n % 2 == 1 { 1 } else { even_width.div_ceil(2) };
+    /// On a bare even board a mirror swaps the colours, so white has at least half of the queens.
+    pub fn all(board: &Board, route: Route) -> Vec<Class> {
+        let (n, even_width) = (board.size(), board.size().div_ceil(2));
+        let is_bare = board.queens().chain(board.blocked()).next().is_none();
+        let fewest = if is_bare && n.is_multiple_of(2) { even_width.div_ceil(2) } else { n % 2 };
         let classes = (fewest..=even_width).map(|a| {
-            let even = Lines { parity: 0, width: even_width, white: a };
-            let odd = Lines { parity: 1, width: odd_width, white: a - n % 2 };
-            match route {
-                Route::First => Class { n, lead: even, other: odd },
-                Route::Second => Class { n, lead: odd, other: even },
-            }
+            let parities = if route == Route::First { [0, 1] } else { [1, 0] };
+            let lines = |line_of: fn(Square) -> u32| {
+                let queens = || board.queens().map(|queen| (line_of(queen), Colour::of(queen)));
+                parities.map(|parity| Lines::new(n, parity, a - parity * (n % 2), queens()))
+            };
+            let [lead, other] = lines(|(row, _)| row);
+            let [lead_columns, other_columns] = lines(|(_, column)| column);
+            Class { n, board: *board, is_bare, lead, other, lead_columns, other_columns }
         });
-        classes.filter(Class::can_have_solutions).collect()
+        classes.filter(|class| class.can_have_solutions() && class.fits_fixed_queens()).collect()
+    }
+
+    fn fits_fixed_queens(&self) -> bool {
+        let all = [self.lead, self.other, self.lead_columns, self.other_columns];
+        all.iter().all(|lines| lines.sets().next().is_some())
     }
 
     /// The bound on classes: the diagonals of k queens of one colour need a spread that grows as
@@ -86,6 +122,11 @@ impl Class {
 
     pub fn white_queens(&self) -> u32 {
         self.lead.white + self.other.white
+    }
+
+    /// Whether a lattice has no queens, as only happens below n = 6.
+    pub fn has_empty_lattice(&self) -> bool {
+        [self.lead, self.other].iter().any(|lines| lines.white == 0 || lines.white == lines.width)
     }
 
     pub fn is_odd(&self) -> bool {
@@ -109,6 +150,6 @@ impl Class {
 
     fn lattice(&self, colour: Colour, rows: Lines, set: Set) -> Lattice {
         let column_parity = rows.parity ^ u32::from(colour == Colour::Black);
-        Lattice::new(self.n, rows.used_by(colour, set), rows.parity, column_parity)
+        Lattice::new(&self.board, rows.used_by(colour, set), rows.parity, column_parity)
     }
 }

@@ -2,23 +2,26 @@
 
 use fastrand::Rng;
 
-use crate::board::bits;
-use crate::work::{PieceHandle, Stopped};
+use crate::board::{Board, MAX_SIZE, bits};
 
 /// A set of rows, or of columns, of one parity.
 pub type Set = u32;
+
+/// The diagonals that some queens of one colour take: bit ⌊(r + c)/2⌋ and bit n + ⌊(c − r + n)/2⌋
+/// for each. Two placements go together exactly if theirs share no bit.
+pub type Diagonals = u64;
 
 /// The squares in some rows of one parity and in all columns of one parity.
 #[derive(Clone, Debug)]
 pub struct Lattice {
     pub n: u32,
-    /// Board rows, the most central first: those queens attack the most.
+    /// Board rows: those of fixed queens, and then the most central, whose queens attack the most.
     pub rows: Vec<u32>,
     pub column_parity: u32,
     /// The number of columns.
     pub width: u32,
-    /// Where the first queen may stand: anywhere, unless only a sample is wanted.
-    pub first_columns: Set,
+    /// For each board row of its parity, its own or not, the columns on which a queen may stand.
+    allowed: [u16; MAX_SIZE as usize],
 }
 
 /// Queens on the first rows of a lattice, none attacking another.
@@ -26,9 +29,7 @@ pub struct Lattice {
 pub struct Placement {
     pub queens: usize,
     pub columns: Set,
-    /// Bit ⌊(r + c)/2⌋ and bit n + ⌊(c − r + n)/2⌋ for each queen. Within one colour, two
-    /// placements go together exactly if these share no bit.
-    pub diagonals: u64,
+    pub diagonals: Diagonals,
     /// The queens' columns as hexadecimal digits, the last queen's lowest.
     pub path: u64,
 }
@@ -41,15 +42,25 @@ pub fn central_first(n: u32, set: Set, parity: u32) -> Vec<u32> {
 }
 
 impl Lattice {
-    pub fn new(n: u32, rows: Set, row_parity: u32, column_parity: u32) -> Self {
-        let width = (n + 1 - column_parity) / 2;
-        Lattice {
-            n,
-            rows: central_first(n, rows, row_parity),
-            column_parity,
-            width,
-            first_columns: (1 << width) - 1,
+    pub fn new(board: &Board, rows: Set, row_parity: u32, column_parity: u32) -> Self {
+        let n = board.size();
+        let (mut rows, mut allowed) = (central_first(n, rows, row_parity), [0; _]);
+        rows.sort_by_key(|&row| board.column(row).is_none());
+        for row in (row_parity..n).step_by(2) {
+            let own = bits(board.safe_columns(row)).filter(|column| column % 2 == column_parity);
+            allowed[row as usize] = own.map(|column| 1 << (column / 2)).sum();
         }
+        Lattice { n, rows, column_parity, width: (n + 1 - column_parity) / 2, allowed }
+    }
+
+    pub fn all_columns(&self) -> Set {
+        (1 << self.width) - 1
+    }
+
+    /// The columns of a row that are neither blocked nor attacked by a fixed queen.
+    #[inline(always)]
+    pub fn allowed_columns(&self, row: u32) -> Set {
+        self.allowed[(row % MAX_SIZE) as usize].into()
     }
 
     /// The bits of the two diagonals through a row's first square. Column j adds j to both.
@@ -58,50 +69,47 @@ impl Lattice {
         ((row + self.column_parity) / 2, self.n + (self.column_parity + self.n - row) / 2)
     }
 
-    /// The columns of `row` that a placement leaves alone.
+    /// The diagonals of a queen on a board row and on the lattice's `column`-th column.
     #[inline(always)]
-    pub fn open_columns(&self, placement: &Placement, row: u32) -> Set {
+    pub fn queen(&self, row: u32, column: u32) -> Diagonals {
         let (rising, falling) = self.first_diagonals(row);
-        let attacked = (placement.diagonals >> rising | placement.diagonals >> falling) as Set;
-        ((1 << self.width) - 1) & !(placement.columns | attacked)
+        (1 << rising | 1 << falling) << column
+    }
+
+    /// The allowed columns of `row` that lie on none of these diagonals.
+    #[inline(always)]
+    pub fn open_columns(&self, taken: Diagonals, row: u32) -> Set {
+        let (rising, falling) = self.first_diagonals(row);
+        self.allowed_columns(row) & !(taken >> rising | taken >> falling) as Set
     }
 
     /// Every way to add a queen on the next row.
     #[inline(always)]
     pub fn children(&self, parent: Placement) -> impl Iterator<Item = Placement> + use<> {
         let row = self.rows[parent.queens];
-        let (rising, falling) = self.first_diagonals(row);
-        let first_square: u64 = 1 << rising | 1 << falling;
-        let open =
-            if parent.queens == 0 { self.first_columns } else { self.open_columns(&parent, row) };
-        bits(open).map(move |column| Placement {
-            queens: parent.queens + 1,
-            columns: parent.columns | 1 << column,
-            diagonals: parent.diagonals | first_square << column,
-            path: parent.path << 4 | u64::from(column),
+        let first_square = self.queen(row, 0);
+        bits(self.open_columns(parent.diagonals, row) & !parent.columns).map(move |column| {
+            Placement {
+                queens: parent.queens + 1,
+                columns: parent.columns | 1 << column,
+                diagonals: parent.diagonals | first_square << column,
+                path: parent.path << 4 | u64::from(column),
+            }
         })
     }
 
     /// Visits every way to extend `from` to `queens` queens, in ascending order of path.
-    pub fn extend(
-        &self,
-        from: Placement,
-        queens: usize,
-        handle: &PieceHandle,
-        visit: &mut impl FnMut(Placement),
-    ) -> Result<(), Stopped> {
+    pub fn extend(&self, from: Placement, queens: usize, visit: &mut impl FnMut(Placement)) {
         match queens - from.queens {
             0 => visit(from),
             1 => self.children(from).for_each(visit),
             2 => self.children(from).for_each(|child| self.children(child).for_each(&mut *visit)),
             _ => {
-                handle.check()?;
                 for child in self.children(from) {
-                    self.extend(child, queens, handle, visit)?;
+                    self.extend(child, queens, visit);
                 }
             }
         }
-        Ok(())
     }
 
     /// Estimates the number of placements of 0, 1, 2… queens, by random descents (Knuth, 1975).
@@ -111,7 +119,8 @@ impl Lattice {
         for _ in 0..descents {
             let (mut at, mut siblings) = (Placement::default(), 1.0);
             for (&row, size) in self.rows.iter().zip(&mut sizes[1..]) {
-                let open = self.open_columns(&at, row).count_ones() as usize;
+                let open =
+                    (self.open_columns(at.diagonals, row) & !at.columns).count_ones() as usize;
                 let Some(child) = self.children(at).nth(rng.usize(..open.max(1))) else { break };
                 (at, siblings) = (child, siblings * open as f64);
                 *size += siblings / f64::from(descents);

@@ -3,6 +3,10 @@
 //! Every set has a *key*: the greatest set that a symmetry can make of it in p's place. A cell can
 //! be greatest only if no key exceeds p. Column sets are ranked by key, so the cells of a unit lie
 //! in a rectangle of ranks. They all weigh 8, but for *ties*, which need the full test.
+//!
+//! A board that is not bare has no limits and no ties.
+
+use std::ops::Range;
 
 use super::class::{Class, Colour, Lines, Set};
 use super::orbit::{Images, Part};
@@ -47,10 +51,6 @@ impl Ranking {
     pub fn share(&self, p: Set) -> f64 {
         self.limit(p) as f64 / self.lines.sets().count() as f64
     }
-
-    fn ties(&self, p: Set) -> std::ops::Range<usize> {
-        self.keys.partition_point(|&key| key < p)..self.limit(p)
-    }
 }
 
 /// The limits of one class.
@@ -64,15 +64,18 @@ pub struct Limits {
 
 impl Limits {
     pub fn new(class: Class) -> Self {
-        let Class { lead, other, .. } = class;
+        let Class { lead, other, is_bare, .. } = class;
         let key = |set: Set| if class.is_balanced() { set.max(lead.complement(set)) } else { set };
         let lead_key = |set: Set| (!class.is_odd() || set >= lead.reversed(set)).then(|| key(set));
         // On an odd board no symmetry changes the parity of a line.
         let other_key = |set: Set| Some(if class.is_odd() { 0 } else { key(other.reversed(set)) });
-        let mut ps = Vec::from_iter(lead.sets().filter(|&p| lead_key(p) == Some(p)));
+        let mut ps = Vec::from_iter(lead.sets().filter(|&p| !is_bare || lead_key(p) == Some(p)));
         ps.reverse();
-        let s = Ranking::new(&class, Part::S, lead, lead_key);
-        let t = Ranking::new(&class, Part::T, other, other_key);
+        let ranking = |part, lines, key: &dyn Fn(Set) -> Option<Set>| {
+            Ranking::new(&class, part, lines, |set| if is_bare { key(set) } else { Some(0) })
+        };
+        let s = ranking(Part::S, class.lead_columns, &lead_key);
+        let t = ranking(Part::T, class.other_columns, &other_key);
         Limits { class, ps, s, t }
     }
 
@@ -86,7 +89,9 @@ impl Limits {
 
     /// Whether the unit (p, q) can hold a counted cell.
     pub fn counts_unit(&self, p: Set, q: Set) -> bool {
-        if self.class.is_odd() {
+        if !self.class.is_bare {
+            true
+        } else if self.class.is_odd() {
             p != self.class.lead.reversed(p) || q >= self.class.other.reversed(q)
         } else {
             self.key_of_q(q) <= p
@@ -99,23 +104,27 @@ impl Limits {
 
     /// Whether every cell of a unit needs the full test.
     pub fn unit_ties(&self, p: Set, q: Set) -> bool {
-        if self.class.is_odd() {
+        if !self.class.is_bare {
+            false
+        } else if self.class.is_odd() {
             p == self.class.lead.reversed(p) && q == self.class.other.reversed(q)
         } else {
             self.key_of_q(q) == p
         }
     }
 
-    /// For each rank of s within p's limit, whether its cells need the full test.
-    pub fn s_ties(&self, p: Set) -> Vec<bool> {
-        let mirrored = |s: Set| self.class.is_odd() && s == self.class.lead.reversed(s);
-        let ties = self.s.ties(p);
-        (0..ties.end).map(|rank| ties.contains(&rank) || mirrored(self.s.sets[rank])).collect()
+    /// Whether the cells with this rank of s, which is within p's limit, need the full test.
+    pub fn s_ties(&self, p: Set, rank: usize) -> bool {
+        let (class, s) = (&self.class, self.s.sets[rank]);
+        class.is_bare && (self.s.keys[rank] == p || class.is_odd() && s == class.lead.reversed(s))
     }
 
     /// The ranks of t whose cells need the full test. They end at p's limit.
-    pub fn t_ties(&self, p: Set) -> std::ops::Range<usize> {
-        self.t.ties(p)
+    pub fn t_ties(&self, p: Set) -> Range<usize> {
+        let limit = self.t.limit(p);
+        let first =
+            if self.class.is_bare { self.t.keys.partition_point(|&key| key < p) } else { limit };
+        first..limit
     }
 }
 
@@ -123,26 +132,27 @@ impl Limits {
 mod tests {
     use super::*;
     use crate::colour::math::orbit::weight;
+    use crate::testing::bare;
     use crate::work::ROUTES;
 
     #[test]
     fn limits_keep_every_counted_cell_and_only_ties_weigh_less_than_8() {
         for (n, route) in (6..=13).flat_map(|n| ROUTES.map(|route| (n, route))) {
-            for class in Class::all(n, route) {
+            for class in Class::all(&bare(n), route) {
                 let limits = Limits::new(class);
                 let pairs = class.lead.sets().flat_map(|p| class.other.sets().map(move |q| (p, q)));
                 let pairs = Vec::from_iter(pairs);
                 for &(p, q) in &pairs {
                     let counted = limits.ps.contains(&p) && limits.counts_unit(p, q);
-                    let (s_ties, t_ties) = (limits.s_ties(p), limits.t_ties(p));
+                    let t_ties = limits.t_ties(p);
                     for &(s, t) in &pairs {
                         let s_rank = usize::from(limits.s.rank(Colour::White, s));
                         let t_rank = usize::from(limits.t.rank(Colour::White, t));
                         let weight = weight(&class, [p, q, s, t]);
-                        if !counted || s_rank >= s_ties.len() || t_rank >= t_ties.end {
+                        if !counted || s_rank >= limits.s.limit(p) || t_rank >= t_ties.end {
                             assert_eq!(weight, 0, "{class:?} {p} {q} {s} {t}");
                         } else if !(limits.unit_ties(p, q)
-                            || s_ties[s_rank]
+                            || limits.s_ties(p, s_rank)
                             || t_ties.contains(&t_rank))
                         {
                             assert_eq!(weight, 8, "{class:?} {p} {q} {s} {t}");

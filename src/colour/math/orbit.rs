@@ -75,8 +75,16 @@ impl Images {
     }
 }
 
+/// The weight of a cell that does not tie. A board that is not bare is counted without symmetry.
+pub fn full_weight(class: &Class) -> u32 {
+    if class.is_bare { SYMMETRIES as u32 } else { 1 }
+}
+
 /// The weight of the cell (p, q, s, t).
 pub fn weight(class: &Class, [p, q, s, t]: [Set; 4]) -> u32 {
+    if !class.is_bare {
+        return 1;
+    }
     let columns = Images::of_part(class, Part::S, s).merge(&Images::of_part(class, Part::T, t));
     Images::of_unit(class, p, q).weight(&columns, 0b1111_1110)
 }
@@ -84,12 +92,13 @@ pub fn weight(class: &Class, [p, q, s, t]: [Set; 4]) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::bare;
     use crate::work::ROUTES;
 
     #[test]
     fn weights_add_up_to_the_number_of_cells() {
         for (n, route) in (1..=13).flat_map(|n| ROUTES.map(|route| (n, route))) {
-            for class in Class::all(n, route) {
+            for class in Class::all(&bare(n), route) {
                 let pairs = class.lead.sets().flat_map(|p| class.other.sets().map(move |q| (p, q)));
                 let pairs = Vec::from_iter(pairs);
                 let mut weights = 0;

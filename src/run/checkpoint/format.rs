@@ -163,7 +163,8 @@ mod tests {
             |(n, method, [unique, fixed, second, sharded], pieces)| {
                 let queens: &[_] =
                     if fixed && !unique && method > 0 { &[(0, 1), (4, 2)] } else { &[] };
-                let problem = Problem { board: Board::new(n, queens).unwrap(), unique, symmetry: None };
+                let problem =
+                    Problem { board: Board::new(n, queens).unwrap(), unique, symmetry: None };
                 let route = if second { Route::Second } else { Route::First };
                 let job = Request {
                     method: Some(Method::ALL[method]),

@@ -31,11 +31,11 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    /// The lanes in a window.
-    pub fn window(self, n: u32) -> usize {
+    /// The lanes in a window. The sparse kernel takes all at once, and reads a word's lane from it.
+    pub fn window(self) -> usize {
         match self {
             Kernel::Dense => LINE,
-            Kernel::Sparse => Index::tagged_lanes(n),
+            Kernel::Sparse => 1 << u16::BITS,
         }
     }
 }
@@ -76,7 +76,7 @@ impl Joiner {
         let Queries { lattice, depth, .. } = join.lists[0];
         let tail_rows = Queries::all_tail_rows(join.lists);
         self.levels.resize_with(self.levels.len().max(depth + 1), Survivors::default);
-        let (lanes, window) = (join.index.ranks.len(), join.kernel.window(lattice.n));
+        let (lanes, window) = (join.index.ranks.len(), join.kernel.window());
         let mut walk =
             Walk { isa, join, lattice, tail_rows, first_lane: 0, joiner: self, histograms };
         for first_lane in (0..lanes).step_by(window) {

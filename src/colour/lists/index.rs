@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::shelf::HeapSize;
 use crate::colour::math::class::{Colour, Set};
 use crate::colour::math::lattice::Placement;
 use crate::colour::math::limits::Limits;
-use crate::work::{PieceHandle, Stopped};
 
 /// The placements of one lattice within p's limit, grouped by column set. Each set has a *lane*.
 pub struct Index {
@@ -22,27 +20,19 @@ pub struct Index {
 }
 
 impl Index {
-    /// The further memory that building takes, for each placement.
-    pub const BUILD_BYTES: usize = size_of::<u64>() + size_of::<u16>();
-
-    pub fn new(
-        limits: &Limits,
-        colour: Colour,
-        p: Set,
-        handle: &PieceHandle,
-    ) -> Result<Self, Stopped> {
+    pub fn new(limits: &Limits, colour: Colour, p: Set) -> Self {
         let lattice = limits.class.lattice_of_p(colour, p);
         let ranking = limits.rankings(colour).0;
         let mut lengths = vec![0u32; ranking.limit(p)];
         let (mut found_words, mut found_ranks) = (Vec::new(), Vec::new());
-        lattice.extend(Placement::default(), lattice.rows.len(), handle, &mut |placement| {
+        lattice.extend(Placement::default(), lattice.rows.len(), &mut |placement| {
             let rank = ranking.rank(colour, placement.columns);
             if let Some(length) = lengths.get_mut(usize::from(rank)) {
                 *length += 1;
                 found_words.push(placement.diagonals);
                 found_ranks.push(rank);
             }
-        })?;
+        });
 
         let mut ranks = Vec::from_iter(0..lengths.len() as u16);
         ranks.sort_by_key(|&rank| Reverse(lengths[usize::from(rank)]));
@@ -52,30 +42,13 @@ impl Index {
             starts.push(starts[lane] + lengths[usize::from(rank)]);
         }
 
-        const BETWEEN_CHECKS: usize = 1 << 18;
         let (mut words, mut next) = (vec![0; found_words.len()], starts.clone());
-        for (found, ranks) in
-            found_words.chunks(BETWEEN_CHECKS).zip(found_ranks.chunks(BETWEEN_CHECKS))
-        {
-            handle.check()?;
-            for (&diagonals, &rank) in found.iter().zip(ranks) {
-                let lane = lanes[usize::from(rank)];
-                let at = &mut next[usize::from(lane)];
-                words[*at as usize] = diagonals | u64::from(lane).unbounded_shl(2 * lattice.n);
-                *at += 1;
-            }
+        for (&diagonals, &rank) in found_words.iter().zip(&found_ranks) {
+            let lane = lanes[usize::from(rank)];
+            let at = &mut next[usize::from(lane)];
+            words[*at as usize] = diagonals | u64::from(lane) << (2 * lattice.n);
+            *at += 1;
         }
-        Ok(Index { words, starts, ranks, lanes })
-    }
-
-    /// How many lanes the spare bits of a word can tell apart.
-    pub fn tagged_lanes(n: u32) -> usize {
-        1 << (u64::BITS - 2 * n).min(u16::BITS)
-    }
-}
-
-impl HeapSize for Index {
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.words) + 2 * size_of_val(&*self.starts)
+        Index { words, starts, ranks, lanes }
     }
 }

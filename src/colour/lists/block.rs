@@ -65,7 +65,8 @@ impl OpenSquares {
         self.squares.clear();
         for row in bits(rows) {
             let (rising, falling) = lattice.first_diagonals(row);
-            self.columns[row as usize / 2] = lattice.open_columns(prefix, row);
+            self.columns[row as usize / 2] =
+                lattice.open_columns(prefix.diagonals, row) & !prefix.columns;
             for column in bits(self.columns[row as usize / 2]) {
                 let square = square(lattice, row, column) as u8;
                 self.squares.push([square, slice(rising + column), slice(falling + column)]);

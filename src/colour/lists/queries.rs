@@ -1,10 +1,8 @@
 //! The queries: the list of a join that belongs to q.
 
-use super::shelf::HeapSize;
 use crate::colour::math::class::Colour;
 use crate::colour::math::lattice::{Lattice, Placement};
 use crate::colour::math::limits::{Limits, UNRANKED};
-use crate::work::{PieceHandle, Stopped};
 
 /// The most queens that a query can have after its prefix.
 pub const MAX_TAIL: usize = 6;
@@ -51,13 +49,7 @@ pub struct Queries {
 
 impl Queries {
     /// At least one queen, and at most [`MAX_TAIL`], must follow the prefix.
-    pub fn new(
-        limits: &Limits,
-        colour: Colour,
-        lattice: Lattice,
-        depth: usize,
-        handle: &PieceHandle,
-    ) -> Result<Self, Stopped> {
+    pub fn new(limits: &Limits, colour: Colour, lattice: Lattice, depth: usize) -> Self {
         let ranking = limits.rankings(colour).1;
         let tail = &lattice.rows[depth..];
         assert!((1..=MAX_TAIL).contains(&tail.len()));
@@ -67,14 +59,13 @@ impl Queries {
         let (single_bits, twice) = (4 * singles.len(), if tail.len() == 1 { 0x11 } else { 1 });
 
         let mut prefixes = Vec::new();
-        lattice.extend(Placement::default(), depth, handle, &mut |prefix| prefixes.push(prefix))?;
+        lattice.extend(Placement::default(), depth, &mut |prefix| prefixes.push(prefix));
         let (mut queries, mut starts) = (Vec::new(), Vec::new());
         for prefix in prefixes {
-            handle.check()?;
             let start = queries.len();
             starts.resize(Self::leaf(&lattice, &prefix) + 1, start as u32);
             let without_path = Placement { path: 0, ..prefix };
-            lattice.extend(without_path, lattice.rows.len(), handle, &mut |placement| {
+            lattice.extend(without_path, lattice.rows.len(), &mut |placement| {
                 let rank = ranking.rank(colour, placement.columns);
                 if rank != UNRANKED {
                     let squares =
@@ -83,12 +74,12 @@ impl Queries {
                     let [entries @ .., _, _] = (squares << 8 | pair).to_le_bytes();
                     queries.push(Query { entries, rank });
                 }
-            })?;
+            });
             queries[start..].sort_unstable_by_key(|query| query.rank);
         }
         starts.resize((lattice.width as usize).pow(depth as u32) + 1, queries.len() as u32);
         queries.shrink_to_fit();
-        Ok(Queries { lattice, depth, queries, starts })
+        Queries { lattice, depth, queries, starts }
     }
 
     /// The number of a prefix: its columns, as the digits of a number.
@@ -134,10 +125,4 @@ fn digits_to_bytes(digits: u64) -> u64 {
     let spread = (digits | digits << 16) & 0x0000_ffff_0000_ffff;
     let spread = (spread | spread << 8) & 0x00ff_00ff_00ff_00ff;
     (spread | spread << 4) & 0x0f0f_0f0f_0f0f_0f0f
-}
-
-impl HeapSize for Queries {
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.queries) + size_of_val(&*self.starts)
-    }
 }

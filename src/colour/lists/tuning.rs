@@ -11,7 +11,7 @@ use super::queries::MAX_TAIL;
 use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::lattice::Lattice;
 use crate::colour::math::limits::Limits;
-use crate::colour::pieces::{Numbering, Piece, RUN};
+use crate::colour::pieces::RUN;
 use crate::simd::LINE;
 
 /// The bytes of histogram that the units of a batch may work on at once. A larger batch shares
@@ -52,7 +52,6 @@ pub struct JoinShape {
 
 /// The typical join of one colour in a class.
 struct Side {
-    n: u32,
     /// The placements in the index, within the limit.
     indexed: f64,
     lanes: f64,
@@ -69,8 +68,6 @@ pub struct Model {
     sides: [Side; 2],
     /// The share of a run's units that a typical p counts.
     counted: f64,
-    cells: f64,
-    unit_cycles: f64,
 }
 
 impl Model {
@@ -79,60 +76,16 @@ impl Model {
         // The greater p, the more cells go with it, so the typical one is past the middle.
         let p = ps[ps.len() / 4];
         let counted = t.limit(p) as f64 / t.sets.len() as f64;
-        let batch = Model::batch(limits);
+        let batch = (STRIP_CACHE / (s.limit(p).max(t.limit(p)) * LINE)).clamp(1, RUN);
         let sides = COLOURS.map(|colour| Side::new(limits, colour, p));
-        let cells = (s.limit(p) * t.limit(p)) as f64;
-        let group = (batch as f64 / 3.0).max(1.0);
-        let joins: f64 =
-            sides.iter().map(|side| side.cheapest(side.depths(), group).1 / group).sum();
-        Model { batch, sides, counted, cells, unit_cycles: joins + 0.5 * cells }
+        Model { batch, sides, counted }
     }
 
-    pub fn of_each_class(numbering: &Numbering) -> Vec<Self> {
-        numbering.classes.iter().map(|class| Model::new(&class.limits)).collect()
-    }
-
-    /// The most units to join at once.
-    pub fn batch(Limits { ps, s, t, .. }: &Limits) -> usize {
-        let p = ps[ps.len() / 4];
-        (STRIP_CACHE / (s.limit(p).max(t.limit(p)) * LINE)).clamp(1, RUN)
-    }
-
-    /// The expected work of a piece of this class.
-    pub fn piece_cycles(&self, piece: &Piece) -> f64 {
-        let Limits { s, t, .. } = &piece.class_pieces.limits;
-        let (s_limit, t_limit) = (s.limit(piece.p), t.limit(piece.p));
-        let units = (piece.qs.len() * t_limit) as f64 / t.sets.len() as f64;
-        // Sieving and slicing do not shrink with the rows, so small units cost more for each cell.
-        let cells = (s_limit * t_limit) as f64 / self.cells;
-        self.unit_cycles * (units + 1.0) * (0.15 + 0.85 * cells)
-    }
-
-    /// The shape for each q of a run, if at most `batch` units are joined at once. Units that share
-    /// more central rows can afford a deeper prefix, since they share the slicing.
-    pub fn shapes(
-        &self,
-        limits: &Limits,
-        colour: Colour,
-        qs: &[Set],
-        batch: usize,
-    ) -> Vec<JoinShape> {
+    /// The shape for each q of a run. Units that share more central rows can afford a deeper
+    /// prefix, since they share the slicing.
+    pub fn shapes(&self, limits: &Limits, colour: Colour, qs: &[Set]) -> Vec<JoinShape> {
         let lattices = Vec::from_iter(qs.iter().map(|&q| limits.class.lattice_of_q(colour, q)));
-        let side = &self.sides[colour as usize];
-        self.plan(side, &lattices, 0, batch).0
-    }
-
-    /// The shape on a GPU: the deepest prefix that leaves a 32-bit lane a third full. It sieves
-    /// the whole index for every prefix, so it goes no deeper than three queens unless it must.
-    pub fn gpu_shape(&self, colour: Colour) -> JoinShape {
-        let side = &self.sides[colour as usize];
-        let full_enough = |&depth: &usize| {
-            depth <= 3 && side.indexed * side.surviving[depth] >= 11.0 * side.lanes
-        };
-        JoinShape {
-            kernel: Kernel::Dense,
-            depth: side.depths().rfind(full_enough).unwrap_or(side.depths().start),
-        }
+        self.plan(&self.sides[colour as usize], &lattices, 0, self.batch).0
     }
 
     /// The best shapes, and their cost, for units that share their first `depth` rows.
@@ -172,7 +125,9 @@ impl Side {
         let (lanes, rows) = limits.rankings(colour);
         let mut rng = Rng::with_seed(0);
         let of_p = mean_sizes(&limits.ps, &mut rng, |p| class.lattice_of_p(colour, p));
-        let mut prefixes = mean_sizes(&limits.t.sets, &mut rng, |q| class.lattice_of_q(colour, q));
+        let mut prefixes = mean_sizes(&Vec::from_iter(class.other.sets()), &mut rng, |q| {
+            class.lattice_of_q(colour, q)
+        });
         let (queens, tail) = (of_p.len() - 1, prefixes.len() - 1);
         prefixes[tail] *= rows.share(p);
 
@@ -186,7 +141,7 @@ impl Side {
             surviving.push(surviving[queen] * free * free);
         }
         let indexed = of_p[queens] * lanes.share(p);
-        Side { n: class.n, indexed, lanes: lanes.limit(p) as f64, prefixes, surviving }
+        Side { indexed, lanes: lanes.limit(p) as f64, prefixes, surviving }
     }
 
     /// The depths that leave a query a tail that it can hold.
@@ -208,7 +163,7 @@ impl Side {
     fn cycles(&self, JoinShape { kernel, depth }: JoinShape, units: f64) -> f64 {
         let queens = self.prefixes.len() - 1;
         let (queries, lookups) = (self.prefixes[queens], (queens - depth) as f64 - 1.0);
-        let windows = (self.lanes / kernel.window(self.n) as f64 + 0.4).max(1.0);
+        let windows = (self.lanes / kernel.window() as f64 + 0.4).max(1.0);
         let survivors = self.indexed * self.surviving[depth];
         let (blocks, for_each_stack, for_each_block, for_each_pair) = match kernel {
             Kernel::Dense => {

@@ -1,22 +1,23 @@
 //! A batch: units of one p that are joined at once, from their lists to their subtotal.
 
-use std::sync::Arc;
+use fastrand::Rng;
 
 use super::histogram::Histogram;
 use super::index::Index;
 use super::join::{Join, Joiner, Kernel};
 use super::product::Product;
 use super::queries::Queries;
-use super::tuning::JoinShape;
+use crate::colour::math::cell::{Cell, spot_check};
 use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::limits::Limits;
+use crate::error::Error;
 use crate::simd::{ByteKernel, ByteOps, Simd};
 use crate::work::{PieceHandle, Stopped};
 
 /// A unit, with the kernel and the queries of its white join and of its black one.
-pub struct Unit {
+pub struct Unit<'a> {
     pub q: Set,
-    pub joins: [(Kernel, Arc<Queries>); 2],
+    pub joins: [(Kernel, &'a Queries); 2],
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub struct Batch<'a> {
     pub p: Set,
     /// White's and black's.
     pub indexes: [&'a Index; 2],
-    pub units: &'a [Unit],
+    pub units: &'a [Unit<'a>],
     pub handle: &'a PieceHandle<'a>,
 }
 
@@ -51,8 +52,30 @@ impl Batch<'_> {
             a.0 == b.0 && a.1.prefix_rows() == b.1.prefix_rows()
         };
         self.units.chunk_by(alike).map(move |group| {
-            (group[0].joins[side].0, group.iter().map(|unit| &*unit.joins[side].1).collect())
+            (group[0].joins[side].0, group.iter().map(|unit| unit.joins[side].1).collect())
         })
+    }
+
+    /// Holds a count of each colour, the greatest of a row, to a plain search. The workspace has
+    /// just counted this batch.
+    pub fn spot_check(&self, workspace: &Workspace, rng: &mut Rng) -> Result<(), Error> {
+        COLOURS.into_iter().try_for_each(|colour| {
+            let (unit, row) = (rng.usize(..self.units.len()), rng.usize(..self.rows(colour)));
+            let histogram = &workspace.histograms[colour as usize][unit];
+            let lanes = 0..self.indexes[colour as usize].ranks.len();
+            let lane = lanes.max_by_key(|&lane| histogram.get(lane, row)).unwrap_or(0);
+            let cell = self.cell(colour, unit, lane, row);
+            spot_check(&self.limits.class, colour, cell, histogram.get(lane, row), self.handle)
+        })
+    }
+
+    /// The cell of which a colour's histogram has this count.
+    pub fn cell(&self, colour: Colour, unit: usize, lane: usize, row: usize) -> Cell {
+        let (of_lanes, of_rows) = self.limits.rankings(colour);
+        let rank = self.indexes[colour as usize].ranks[lane];
+        let (a, b) = (of_lanes.sets[usize::from(rank)], of_rows.sets[row]);
+        let (s, t) = if colour == Colour::White { (a, b) } else { (b, a) };
+        [self.p, self.units[unit].q, s, t]
     }
 
     /// The sum of the units' subtotals. The processor must be able to run `simd`.
@@ -91,65 +114,5 @@ impl ByteKernel for (&Batch<'_>, &mut Workspace) {
             .zip(histograms)
             .map(|(unit, (white, black))| product.subtotal(isa, unit.q, [white, black], handle))
             .sum()
-    }
-}
-
-/// A batch with lists of its own, for samples and checks.
-pub struct Detached<'a> {
-    limits: &'a Limits,
-    p: Set,
-    pub indexes: [Index; 2],
-    pub units: Vec<Unit>,
-}
-
-impl<'a> Detached<'a> {
-    /// `shape` is asked for each colour and place in `qs`. With `first_columns`, the queries are
-    /// only those whose first queen stands in one of these, so the counts are partial.
-    pub fn new(
-        limits: &'a Limits,
-        p: Set,
-        qs: &[Set],
-        shape: impl Fn(Colour, usize) -> JoinShape,
-        first_columns: Option<Set>,
-        handle: &PieceHandle,
-    ) -> Result<Self, Stopped> {
-        let indexes = [
-            Index::new(limits, Colour::White, p, handle)?,
-            Index::new(limits, Colour::Black, p, handle)?,
-        ];
-        let mut detached = Detached { limits, p, indexes, units: Vec::new() };
-        detached.set_units(qs, shape, first_columns, handle)?;
-        Ok(detached)
-    }
-
-    /// Replaces the units, and keeps the indexes.
-    pub fn set_units(
-        &mut self,
-        qs: &[Set],
-        shape: impl Fn(Colour, usize) -> JoinShape,
-        first_columns: Option<Set>,
-        handle: &PieceHandle,
-    ) -> Result<(), Stopped> {
-        self.units.clear();
-        for (place, &q) in qs.iter().enumerate() {
-            let join = |colour| {
-                let (mut lattice, JoinShape { kernel, depth }) =
-                    (self.limits.class.lattice_of_q(colour, q), shape(colour, place));
-                lattice.first_columns &= first_columns.unwrap_or(Set::MAX);
-                Ok((kernel, Arc::new(Queries::new(self.limits, colour, lattice, depth, handle)?)))
-            };
-            self.units.push(Unit { q, joins: [join(Colour::White)?, join(Colour::Black)?] });
-        }
-        Ok(())
-    }
-
-    pub fn with_batch<R>(&self, handle: &PieceHandle, work: impl FnOnce(&Batch) -> R) -> R {
-        work(&Batch {
-            limits: self.limits,
-            p: self.p,
-            indexes: self.indexes.each_ref(),
-            units: &self.units,
-            handle,
-        })
     }
 }

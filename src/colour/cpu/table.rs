@@ -1,0 +1,71 @@
+//! One colour's counts for a group of lanes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::error::Error;
+use crate::simd::LANES;
+
+/// A count that reaches this is moved to the carries before the next addition, which is under 2^8.
+/// So none wraps, and two products of counts add up to less than 2^31.
+pub const CARRY_FROM: u16 = 1 << 15;
+
+/// The counts of one unit and one target, for each lane.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Line(pub [u16; LANES]);
+
+pub struct Table {
+    pub lines: Vec<Line>,
+    /// What must be added to a count, by line and lane. It is empty on all but the largest boards.
+    pub carries: BTreeMap<(usize, usize), u64>,
+    /// A power of two.
+    pub carry_from: u16,
+}
+
+impl Table {
+    pub fn new(most_lines: usize, carry_from: u16) -> Result<Self, Error> {
+        Ok(Table { lines: reserve(most_lines)?, carries: BTreeMap::new(), carry_from })
+    }
+
+    pub fn reset(&mut self, lines: usize) {
+        self.lines.clear();
+        self.lines.resize(lines, Line([0; LANES]));
+        self.carries.clear();
+    }
+
+    #[inline(always)]
+    pub fn add_one(&mut self, line: usize, lane: usize) {
+        let count = &mut self.lines[line].0[lane];
+        *count += 1;
+        if *count >= self.carry_from {
+            self.carry(line..line + 1);
+        }
+    }
+
+    /// Moves the large counts of these lines to the carries.
+    #[cold]
+    pub fn carry(&mut self, lines: Range<usize>) {
+        for line in lines {
+            for (lane, count) in self.lines[line].0.iter_mut().enumerate() {
+                if *count >= self.carry_from {
+                    *self.carries.entry((line, lane)).or_default() +=
+                        u64::from(std::mem::take(count));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, line: usize, lane: usize) -> u64 {
+        let carried = if self.carries.is_empty() { None } else { self.carries.get(&(line, lane)) };
+        u64::from(self.lines[line].0[lane]) + carried.unwrap_or(&0)
+    }
+}
+
+/// An empty vector with this capacity. Its pages take no memory until they are used.
+pub fn reserve<T>(capacity: usize) -> Result<Vec<T>, Error> {
+    let (mut vector, bytes) = (Vec::new(), (capacity * size_of::<T>()) as u64);
+    vector.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory { bytes })?;
+    Ok(vector)
+}
