@@ -52,15 +52,16 @@ pub fn disturbance(row: &Row) -> Option<String> {
     }
 }
 
-/// Repeats a count for `length`, and then finishes the one that has begun.
+/// Repeats a count for `length` or until it is `stopped`, and then finishes the one that has begun.
 ///
 /// The runner would weigh every piece first and hear of each result on one thread, which 256 cores
 /// would have to wait for.
-pub fn time(backend: &Backend, length: Duration) -> Result<Run, Error> {
+pub fn time(backend: &Backend, length: Duration, stopped: fn() -> bool) -> Result<Run, Error> {
     let (pieces, drawn) = (backend.plan.len(), AtomicUsize::new(0));
     let (used_before, began) = (processor_time(), Instant::now());
+    let time_is_left = || began.elapsed() < length && !stopped();
     let next = |draw: usize| {
-        (draw == 0 || !draw.is_multiple_of(pieces) || began.elapsed() < length).then_some(draw + 1)
+        (draw == 0 || !draw.is_multiple_of(pieces) || time_is_left()).then_some(draw + 1)
     };
     let of_each_thread = backend.on_each_thread(|| {
         let (run, mut sum) = (RunHandle::default(), 0);
@@ -104,9 +105,9 @@ mod tests {
         let request = Count::new(9).threads(3).request().unwrap();
         let plan = Plan::new(request.job());
         let backend = Backend::new(&plan, &request.resources).unwrap();
-        let once = time(&backend, Duration::ZERO).unwrap();
+        let once = time(&backend, Duration::MAX, || true).unwrap();
         assert_eq!((once.count, once.repeats, once.threads), (352, 1, 3));
-        let longer = time(&backend, Duration::from_millis(30)).unwrap();
+        let longer = time(&backend, Duration::from_millis(30), || false).unwrap();
         assert!(longer.count == 352 && longer.seconds * longer.repeats as f64 >= 0.03);
     }
 

@@ -7,10 +7,13 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::rows::{self, Row};
+use crate::Method;
 use crate::bounds::{MAX_SIZE, MAX_THREADS};
+use crate::cli::values::MethodChoice;
 use crate::measure::Times;
 use crate::measure::comparison::{Key, Saved, Timing};
 
@@ -58,7 +61,7 @@ pub fn saved(path: &Path) -> Result<Saved> {
 fn timing(row: &Row) -> Result<(Key, usize, Timing)> {
     let key = Key {
         n: whole(row, "n", MAX_SIZE)?,
-        method: needed(row, "method")?.to_lowercase(),
+        method: method(row)?.to_string(),
         backend: row.get("backend").unwrap_or_default().to_lowercase(),
     };
     let threads = whole(row, "threads", MAX_THREADS as u32)? as usize;
@@ -75,6 +78,12 @@ fn timing(row: &Row) -> Result<(Key, usize, Timing)> {
 
 fn needed<'a>(row: &'a Row, field: &str) -> Result<&'a str> {
     row.get(field).with_context(|| format!("it has no {field}, as a result of `nqueens scale` has"))
+}
+
+fn method(row: &Row) -> Result<Method> {
+    let name = needed(row, "method")?;
+    let method = MethodChoice::from_str(name, true).ok().and_then(MethodChoice::chosen);
+    method.with_context(|| format!("its method is {name:?}, which this release does not have"))
 }
 
 fn number(row: &Row, field: &str, text: &str) -> Result<f64> {
@@ -122,7 +131,7 @@ fn times(row: &Row) -> Result<Times> {
         // The release rounded the times too, to the microsecond.
         if error > 1e-6 && error <= last_digit(text) / 2.0 {
             return Ok(runs);
-        } else if median > LOST_POINT * runs.median {
+        } else if median.is_finite() && median > LOST_POINT * runs.median {
             bail!("its median is {text:?}, far above its times; was the decimal point lost?");
         }
     }

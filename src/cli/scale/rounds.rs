@@ -147,7 +147,10 @@ impl Subject {
     ) -> Result<Run> {
         let backend = Backend::new(&self.plan, &with(&self.resources, self.threads[place]))?;
         match run_length {
-            Some(length) => Ok(standard::time(&backend, length)?),
+            Some(length) => {
+                let run = standard::time(&backend, length, || signals::check().is_err())?;
+                Ok(signals::check().map(|()| run)?)
+            }
             None => measure::time(&backend, tick),
         }
     }

@@ -147,6 +147,7 @@ fn a_file_that_cannot_be_trusted_is_refused_with_the_cause() {
         (csv("17,bitmask,1,0.00,"), "rounded"),
         (csv("17,bitmask,1,NaN,"), "NaN"),
         (csv("17,bitmask,1,1234,1.234 1.234"), "decimal point"),
+        (csv("17,bitmask.,1,1.5,"), "its method"),
         (csv("17,bitmask,0,1.5,"), "threads"),
     ] {
         folder.write("bad", contents);
