@@ -23,15 +23,15 @@ pub enum Line {
 /// Several, if it holds a list of lists.
 pub fn read(line: &str) -> Result<Vec<Line>, String> {
     let line = without_number(line.trim());
-    if line.starts_with('{') && line.contains(':') {
-        return Ok(vec![json(line)?]);
+    if line.starts_with(['{', '[']) && line.contains(':') {
+        return json(line);
     }
     if words(line).nth(2 * MOST_QUEENS as usize).is_some() {
         return Err(too_many_queens());
     }
     let groups = line.split(['[', '(', '{']).skip(1).filter(|group| words(group).next().is_some());
     let is_pair = |group: &str| words(group).count() == 2;
-    if groups.clone().nth(1).is_none() || line.starts_with('#') {
+    if groups.clone().nth(1).is_none() || is_comment(line) {
         Ok(vec![plain(line)?])
     } else if words(line).count() != groups.clone().flat_map(words).count() {
         Err(no_board(line))
@@ -83,7 +83,7 @@ fn plain(line: &str) -> Result<Line, String> {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+    line == "#" || ["# ", "//", "```"].iter().any(|start| line.starts_with(start))
 }
 
 /// As in `92 solutions` and `8 placements, 4 backtracks`.
@@ -146,7 +146,8 @@ fn row(line: &str) -> Option<Vec<bool>> {
     marks.map(square).collect()
 }
 
-fn json(line: &str) -> Result<Line, String> {
+/// One record, or a list of them.
+fn json(line: &str) -> Result<Vec<Line>, String> {
     #[derive(Deserialize)]
     struct Record {
         columns: Option<Vec<u32>>,
@@ -154,13 +155,20 @@ fn json(line: &str) -> Result<Line, String> {
         #[serde(alias = "placements")]
         step: Option<IgnoredAny>,
     }
-    match serde_json::from_str(line).map_err(|error| format!("it is no board in JSON: {error}"))? {
+    let records = if line.starts_with('[') {
+        serde_json::from_str(line)
+    } else {
+        serde_json::from_str(line).map(|one| vec![one])
+    };
+    let records = records.map_err(|error| format!("it is no board in JSON: {error}"))?;
+    let read = |record| match record {
         Record { columns: Some(columns), .. } if !columns.is_empty() => {
             board(Queens::Columns(columns))
         }
         Record { step: Some(_), .. } => Ok(Line::Blank),
         _ => Err("a board in JSON needs a list of `columns`".into()),
-    }
+    };
+    records.into_iter().map(read).collect()
 }
 
 fn board(queens: Queens) -> Result<Line, String> {

@@ -67,6 +67,7 @@ fn it_reads_what_people_type() {
         "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]\n [0 0 1 0]]",
         "0100\n0001\n1000\n0010",
         "{\n  \"columns\": [\n    1,\n    3,\n    0,\n    2\n  ]\n}",
+        "```json\n[{\"columns\": [1, 3, 0, 2]}]\n```",
         "1,1 3 0 2",
         "\"Number\";\"Columns\"\n\"1\";\"1 3 0 2\"",
     ];
@@ -101,6 +102,7 @@ fn text_that_is_no_board_is_refused() {
     let cases = [
         ("", "no board"),
         ("\nhello", "line 2: \"hello\" is no board"),
+        ("number,columns\n#VALUE!,1 3 0 2", "no board"),
         ("92", "no board"),
         ("1 3 -1 2", "no board"),
         ("1 3 0 99999999999", "99999999999"),
