@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::board::{Board, Square};
 use crate::error::Error;
-use crate::run::{Cancel, Method, Problem, Request};
+use crate::run::{Cancel, Method, Problem, Request, Shards};
 use crate::simd::Simd;
 use crate::work::{Device, Resources, Route};
 
@@ -29,8 +29,7 @@ pub struct Count {
     route: Route,
     resources: Resources,
     pub(super) checkpoint: Option<PathBuf>,
-    /// Its number, and the number of shards.
-    pub(super) shard: Option<(u32, u32)>,
+    pub(super) shards: Option<Result<Shards, Error>>,
     pub(super) cancel: Cancel,
 }
 
@@ -46,7 +45,7 @@ impl Count {
             route: Route::First,
             resources: Resources::default(),
             checkpoint: None,
-            shard: None,
+            shards: None,
             cancel: Cancel::new(),
         }
     }
@@ -122,7 +121,17 @@ impl Count {
     /// checkpoint of its own; [`merge`](crate::merge) adds those up.
     #[cfg(feature = "checkpoint")]
     pub fn shard(mut self, number: u32, of: u32) -> Self {
-        self.shard = Some((number, of));
+        self.shards = Some(Shards::one(number, of));
+        self
+    }
+
+    pub(crate) fn shards(mut self, shards: Shards) -> Self {
+        self.shards = Some(Ok(shards));
+        self
+    }
+
+    pub(crate) fn resources(mut self, resources: Resources) -> Self {
+        self.resources = resources;
         self
     }
 
@@ -147,7 +156,7 @@ impl Count {
             method: self.method,
             split_rows: self.split_rows,
             route: self.route,
-            stored: self.checkpoint.is_some() || self.shard.is_some(),
+            stored: self.checkpoint.is_some() || self.shards.is_some(),
             resources: self.resources.clone(),
         })
     }

@@ -4,7 +4,7 @@ use super::count::Count;
 use crate::error::Error;
 #[cfg(feature = "checkpoint")]
 use crate::run::checkpoint;
-use crate::run::{Estimate, Notice, Outcome, Progress, Request, Session, Shard};
+use crate::run::{Estimate, Notice, Outcome, Progress, Request, Session, Shards};
 
 /// Every piece of a shard can be counted, but their sum is no answer.
 const SHARD_HAS_NO_COUNT: Error =
@@ -17,9 +17,10 @@ impl Count {
     ///
     /// Before the counting starts: if an option is out of range, if two cannot work together, or if
     /// the machine cannot do what was asked. After that: if it is cancelled, if a checkpoint or a
-    /// GPU fails, or if a check finds a miscount.
+    /// GPU fails, or if a check finds a miscount. A count that has been published is always
+    /// compared with that.
     pub fn run(&self) -> Result<u128, Error> {
-        if self.shard.is_some() {
+        if self.shards.is_some() {
             return Err(SHARD_HAS_NO_COUNT);
         }
         self.run_with(|_| {})?.count().ok_or(SHARD_HAS_NO_COUNT)
@@ -40,7 +41,7 @@ impl Count {
     ///
     /// As [`Count::run`].
     pub fn run_with(&self, progress: impl FnMut(Progress)) -> Result<Outcome, Error> {
-        self.run_with_notices(drop, progress)
+        self.session()?.run(&self.request()?.resources, &self.cancel, drop, progress)
     }
 
     /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
@@ -53,40 +54,36 @@ impl Count {
         self.estimate_with_notices(drop)
     }
 
-    pub(crate) fn run_with_notices(
-        &self,
-        notify: impl FnMut(Notice),
-        progress: impl FnMut(Progress),
-    ) -> Result<Outcome, Error> {
-        let (request, shard) = self.checked()?;
-        let session = match &self.checkpoint {
+    /// It has opened its checkpoint, and is ready to run.
+    pub(crate) fn session(&self) -> Result<Session, Error> {
+        let (request, shards) = self.checked()?;
+        match &self.checkpoint {
             #[cfg(feature = "checkpoint")]
-            Some(path) => checkpoint::resume(&request, shard, path)?,
-            _ if shard.is_some() => {
-                return Err(Error::Conflict("--shard", "a count that has no checkpoint"));
+            Some(path) => checkpoint::resume(&request, shards, path),
+            _ if shards.is_some() => {
+                Err(Error::Conflict("--shard", "a count that has no checkpoint"))
             }
-            _ => Session::new(request.plan()?, None),
-        };
-        session.run(&request.resources, &self.cancel, notify, progress)
+            _ => Ok(Session::new(request.plan()?, None)),
+        }
     }
 
     pub(crate) fn estimate_with_notices(
         &self,
         notify: impl FnMut(Notice),
     ) -> Result<Estimate, Error> {
-        let (request, shard) = self.checked()?;
+        let (request, shards) = self.checked()?;
         let mut session = match &self.checkpoint {
             #[cfg(feature = "checkpoint")]
-            Some(path) => checkpoint::preview(&request, shard, path)?,
-            _ => Session::new(request.plan()?, shard),
+            Some(path) => checkpoint::preview(&request, shards, path)?,
+            _ => Session::new(request.plan()?, shards),
         };
         session.notices.drain(..).for_each(notify);
         Estimate::of(&session, &request.resources, &self.cancel)
     }
 
-    fn checked(&self) -> Result<(Request, Option<Shard>), Error> {
+    fn checked(&self) -> Result<(Request, Option<Shards>), Error> {
         let request = self.request()?;
         request.check()?;
-        Ok((request, self.shard.map(|(number, of)| Shard::new(number, of)).transpose()?))
+        Ok((request, self.shards.clone().transpose()?))
     }
 }

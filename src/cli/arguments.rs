@@ -1,10 +1,14 @@
-//! A problem or a job as the command's arguments. None holds anything special to a shell.
+//! A problem, a job or a machine's options as the command's arguments. None holds anything special
+//! to a shell.
 
 use crate::run::{Job, Problem};
+use crate::work::{Device, Resources};
 
-pub fn of_problem(Problem { board, unique, .. }: &Problem) -> String {
+pub fn of_problem(problem @ Problem { board, unique, .. }: &Problem) -> String {
     let mut text = format!("{}{}", board.size(), if *unique { " --unique" } else { "" });
     text.extend(board.queens().map(|(row, column)| format!(" --place {row},{column}")));
+    text.extend(board.blocked().map(|(row, column)| format!(" --block {row},{column}")));
+    text.extend(problem.symmetry_name().map(|turn| format!(" --symmetry {turn}")));
     text
 }
 
@@ -16,4 +20,14 @@ pub fn of_job(Job { problem, method, split_rows, route }: &Job) -> String {
         of_problem(problem),
         split.unwrap_or_default()
     )
+}
+
+/// Those that were given, each after a space.
+pub fn of_machine(resources: &Resources) -> String {
+    let mut text = String::new();
+    text.extend(resources.threads.map(|threads| format!(" --threads {threads}")));
+    text.extend(resources.simd.map(|simd| format!(" --simd {simd}")));
+    text.extend(resources.memory.map(|bytes| format!(" --memory {bytes}")));
+    text.extend((resources.device == Device::Gpu).then_some(" --device gpu"));
+    text
 }

@@ -1,19 +1,19 @@
 //! `nqueens count`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::options::{self, Counting};
-use super::output::{self, FormatOption, Records};
-use super::progress::{Indicator, ProgressOption};
+use super::output::{self, FormatOption, Records, Restrictions};
+use super::progress::ProgressOption;
 use super::values::{self, List};
-use super::{notices, signals, words};
+use super::{notices, running, signals, words};
 use crate::board::Square;
-use crate::run::Shard;
+use crate::run::{Session, Shards};
 use crate::work::Route;
-use crate::{Cancel, Count, Error, Outcome};
+use crate::{Count, Error, Outcome};
 
 pub const EXAMPLES: &str = "Examples:
   nqueens 20                                   prints 39029188884
@@ -50,13 +50,15 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
 
     /// Do only part I of K; needs --checkpoint
-    #[arg(long, value_name = "I/K", value_parser = values::shard)]
-    shard: Option<Shard>,
+    ///
+    /// Several parts go into one checkpoint as 1-3,7/16.
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shards>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let sizes = Vec::from_iter(args.sizes.iter().flat_map(|list| &list.numbers));
-    match (&args.checkpoint, args.shard) {
+    match (&args.checkpoint, &args.shard) {
         (Some(_), _) if sizes.len() > 1 => {
             bail!(Error::Conflict("--checkpoint", "more than one size"))
         }
@@ -70,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
     signals::defer();
     let mut records = Records::new(args.format.format);
     for (&n, count) in sizes.into_iter().zip(counts) {
-        let count = options::stored(count, args.checkpoint.as_ref(), args.shard);
+        let count = options::stored(count, args.checkpoint.as_ref(), args.shard.as_ref());
         let (outcome, seconds) = count_size(args, count, &format!("n = {n}"))?;
         if args.time {
             let (time, threads) =
@@ -81,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
                 outcome.backend()
             );
         }
-        if let Some(shard) = args.shard {
+        if let Some(shard) = &args.shard {
             say!("shard {shard} is done; `nqueens merge` adds up the shards");
         }
         if let Some(count) = outcome.count() {
@@ -95,6 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
                 backend: outcome.backend(),
                 threads: outcome.threads(),
                 seconds: output::seconds(seconds),
+                restrictions: Restrictions::of(&outcome.job.problem),
             };
             records.print(&text, &record)?;
         }
@@ -112,46 +115,29 @@ struct CountRecord<'a> {
     backend: &'a str,
     threads: usize,
     seconds: f64,
+    #[serde(flatten)]
+    restrictions: Restrictions,
 }
 
 /// The outcome on the first route that was asked for, and the seconds of all routes.
 fn count_size(args: &Args, count: Count, label: &str) -> Result<(Outcome, f64)> {
-    if !args.double_check {
-        let outcome = count_route(args, count, label)?;
-        let seconds = outcome.elapsed().as_secs_f64();
-        return Ok((outcome, seconds));
+    let (request, mut sessions) = (count.request()?, vec![count.session()?]);
+    notices::slow_method(&sessions[0], &request)?;
+    if args.double_check {
+        sessions.push(count.method(sessions[0].plan.job.method).route(Route::Second).session()?);
     }
-    let first = count_route(args, count.clone(), &format!("{label}, route 1"))?;
-    let other = count.method(first.method()).route(Route::Second);
-    let second = count_route(args, other, &format!("{label}, route 2"))?;
-    first.parts.compare(&second.parts)?;
-    say!("{label}: confirmed by both routes");
-    let seconds = (first.elapsed() + second.elapsed()).as_secs_f64();
-    Ok((first, seconds))
-}
-
-/// Runs a count with its progress shown, until it ends or a signal cancels it.
-fn count_route(args: &Args, count: Count, label: &str) -> Result<Outcome> {
-    let (mut indicator, cancel) =
-        (Indicator::new(args.progress.progress, label.into()), Cancel::new());
-    let outcome = count.cancel_on(&cancel).run_with_notices(
-        |notice| notices::tell(label, notice),
-        |progress| {
-            indicator.show(progress);
-            if signals::check().is_err() {
-                cancel.cancel();
-            }
-        },
-    );
-    if let Err(Error::Cancelled) = outcome {
-        let (share, time) = (words::percent(indicator.latest.share()), indicator.elapsed());
-        let next = match args.checkpoint {
-            Some(_) => "run the same command to resume",
-            None => "with --checkpoint, a run can resume",
-        };
-        signals::check().context(format!("{label} stopped at {share} after {time} ({next})"))?;
+    let run = |session: &mut Session| {
+        let route = args.double_check.then(|| format!(", route {}", session.plan.job.route));
+        let label = format!("{label}{}", route.unwrap_or_default());
+        running::run(session, &request.resources, args.progress.progress, &label)
+    };
+    let outcomes = sessions.iter_mut().map(run).collect::<Result<Vec<_>, _>>();
+    let mut outcomes = outcomes
+        .map_err(|error| running::ended(error, &sessions, &request.resources, Path::new(".")))?;
+    if let [first, second] = &outcomes[..] {
+        first.parts.compare(&second.parts)?;
+        say!("{label}: confirmed by both routes");
     }
-    let outcome = outcome?;
-    indicator.finish();
-    Ok(outcome)
+    let seconds = outcomes.iter().map(|outcome| outcome.elapsed().as_secs_f64()).sum();
+    Ok((outcomes.swap_remove(0), seconds))
 }

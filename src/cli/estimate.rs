@@ -9,7 +9,7 @@ use super::options::{self, Counting};
 use super::output::{self, FormatOption, Records};
 use super::progress::{ProgressOption, When};
 use super::{notices, values, words};
-use crate::run::{self, Shard};
+use crate::run::{self, Shards};
 use crate::work::Route;
 
 pub const EXAMPLES: &str = "Examples:
@@ -40,9 +40,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
-    /// Estimate only part I of K
-    #[arg(long, value_name = "I/K", value_parser = values::shard)]
-    shard: Option<Shard>,
+    /// Estimate only part I of K, or several as 1-3,7/16
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shards>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +59,11 @@ struct EstimateRecord<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let count = options::stored(args.counting.count(args.n)?, args.checkpoint.as_ref(), args.shard);
+    let count = options::stored(
+        args.counting.count(args.n)?,
+        args.checkpoint.as_ref(),
+        args.shard.as_ref(),
+    );
     let when = args.progress.progress;
     if when == When::Always || when == When::Auto && args.n > 24 {
         say!("sampling for about {} s", run::sampling_time(args.n).as_secs());

@@ -8,7 +8,10 @@ macro_rules! say {
     }};
 }
 
+#[allow(unsafe_code)]
+mod allocator;
 mod arguments;
+mod audit;
 mod check;
 mod compare;
 mod count;
@@ -19,6 +22,8 @@ mod options;
 mod output;
 mod progress;
 mod queens;
+mod resume;
+mod running;
 mod scale;
 mod selftest;
 mod show;
@@ -35,6 +40,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use self::allocator::Allocator;
 use self::signals::Interrupted;
 use crate::Error;
 
@@ -92,6 +98,9 @@ enum Command {
     /// Say how far some checkpoints have got
     #[command(after_long_help = status::EXAMPLES)]
     Status(status::Args),
+    /// Count what some checkpoints lack, and print the count
+    #[command(after_long_help = resume::EXAMPLES)]
+    Resume(resume::Args),
     /// Add up checkpoints, and print the count if complete
     #[command(after_long_help = merge::EXAMPLES)]
     Merge(merge::Args),
@@ -165,6 +174,7 @@ fn parse_and_run() -> Result<()> {
         Command::Stress(args) => stress::run(&args),
         Command::Estimate(args) => estimate::run(&args),
         Command::Status(args) => status::run(&args),
+        Command::Resume(args) => resume::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Slurm(args) => slurm::run(&args),
         Command::Selftest(args) => selftest::run(&args),

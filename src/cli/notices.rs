@@ -1,9 +1,9 @@
-//! What a count says on standard error before it starts.
+//! What a count says on standard error besides its progress.
 
 use anyhow::Result;
 
 use super::words;
-use crate::run::{Notice, Plan, Request};
+use crate::run::{FreshStart, Notice, Plan, Request, Session};
 
 /// `label` names the count.
 pub fn tell(label: &str, notice: Notice) {
@@ -20,6 +20,12 @@ pub fn tell(label: &str, notice: Notice) {
             let lines = words::counted(lines, "damaged line");
             say!("nqueens: {path:?} has {lines}; any piece that is lost is counted again");
         }
+        Notice::Mended { path, pieces } => {
+            let pieces = words::counted(pieces, "piece");
+            say!(
+                "nqueens: {path:?} was deleted or changed during the run; wrote {pieces} to it again"
+            );
+        }
         Notice::Resuming { share, pieces_left } => {
             let (share, pieces) = (words::percent(share), words::counted(pieces_left, "piece"));
             say!("{label}: resuming from {share}, with {pieces} to go");
@@ -31,6 +37,29 @@ pub fn tell(label: &str, notice: Notice) {
             );
         }
     }
+}
+
+/// Warns if a session's checkpoint keeps it to a slower method than `request` would get afresh.
+pub fn slow_method(session: &Session, request: &Request) -> Result<()> {
+    if session.notices.iter().any(|notice| matches!(notice, Notice::FellBack(_))) {
+        return Ok(());
+    }
+    let Some(FreshStart { going_on_seconds, afresh_seconds, shortage }) =
+        FreshStart::of(session, request)?
+    else {
+        return Ok(());
+    };
+    let verdict = match going_on_seconds - afresh_seconds {
+        saved if saved > 0.0 => format!("save about {}", words::duration(saved)),
+        _ => "save nothing".into(),
+    };
+    say!(
+        "nqueens: the checkpoint keeps this run to the slower {} search, with about {} left on one core; a fresh start with the colour join, in a new file, would {verdict}{}",
+        session.plan.job.method,
+        words::duration(going_on_seconds),
+        shortage.map(|shortage| format!(" ({shortage})")).unwrap_or_default(),
+    );
+    Ok(())
 }
 
 /// A request's plan, with a warning if it had to give up the colour join.

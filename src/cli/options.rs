@@ -7,37 +7,47 @@ use anyhow::Result;
 use super::queens::Queens;
 use super::values::{self, DeviceChoice, MethodChoice, SimdChoice};
 use crate::Count;
-use crate::run::Shard;
-use crate::work::Route;
+use crate::run::Shards;
+use crate::work::{Resources, Route};
 
-/// How a method runs.
+/// The options that can change no subtotal.
 #[derive(clap::Args)]
-pub struct Tuning {
+pub struct Machine {
+    /// Threads [default: the usable cores]
+    #[arg(short, long, short_alias = 'j', value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<u32>,
+
     /// auto, avx512, avx2, neon or portable
     ///
     /// The instruction set. `auto` takes the fastest that the processor has.
     #[arg(long, value_name = "SET", ignore_case = true, hide_possible_values = true)]
     simd: Option<SimdChoice>,
 
-    /// Rows that a search fills before it splits
-    ///
-    /// At least 2, and cut down to fit the board. The default is 2, or with a checkpoint as many as
-    /// keep the pieces short.
-    #[arg(long, value_name = "K", value_parser = values::within("a split", 2..=u32::MAX), allow_negative_numbers = true)]
-    split_rows: Option<u32>,
-
     /// The most memory to use, as 512M or 4G
     ///
-    /// In powers of 1024. The default is half of what the machine or the cgroup has.
+    /// In powers of 1024. The default is half of what the machine, the cgroup or ulimit allows.
     #[arg(long, value_name = "SIZE", value_parser = values::memory, allow_hyphen_values = true)]
     memory: Option<u64>,
+
+    /// cpu, or gpu for every visible CUDA device
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    device: Option<DeviceChoice>,
 }
 
-impl Tuning {
-    pub fn apply(&self, count: Count) -> Count {
-        let count = with(count, self.simd.and_then(SimdChoice::chosen), Count::simd);
-        let count = with(count, self.memory, Count::memory);
-        with(count, self.split_rows, Count::split_rows)
+impl Machine {
+    pub fn is_given(&self) -> bool {
+        let Machine { threads, simd, memory, device } = self;
+        threads.is_some() || simd.is_some() || memory.is_some() || device.is_some()
+    }
+
+    pub fn resources(&self) -> Resources {
+        Resources {
+            threads: self.threads.map(|threads| threads as usize),
+            simd: self.simd.and_then(SimdChoice::chosen),
+            device: self.device.map(DeviceChoice::chosen).unwrap_or_default(),
+            memory: self.memory,
+            ..Resources::default()
+        }
     }
 }
 
@@ -52,9 +62,8 @@ pub fn with<T>(count: Count, value: Option<T>, set: impl FnOnce(Count, T) -> Cou
 /// What to count, and how.
 #[derive(clap::Args)]
 pub struct Counting {
-    /// Threads [default: the usable cores]
-    #[arg(short, long, short_alias = 'j', value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
-    threads: Option<u32>,
+    #[command(flatten)]
+    machine: Machine,
 
     /// auto, colour, bitmask, iterative or recursive
     ///
@@ -70,12 +79,12 @@ pub struct Counting {
     #[command(flatten)]
     queens: Queens,
 
-    #[command(flatten)]
-    tuning: Tuning,
-
-    /// cpu, or gpu for every visible CUDA device
-    #[arg(long, ignore_case = true, hide_possible_values = true)]
-    device: Option<DeviceChoice>,
+    /// Rows that a search fills before it splits
+    ///
+    /// At least 2, and cut down to fit the board. The default is 2, or with a checkpoint as many as
+    /// keep the pieces short.
+    #[arg(long, value_name = "K", value_parser = values::within("a split", 2..=u32::MAX), allow_negative_numbers = true)]
+    split_rows: Option<u32>,
 
     /// Route 2 gets there by other intermediate results
     #[arg(long, value_name = "1|2", value_parser = values::route)]
@@ -92,16 +101,14 @@ impl Counting {
             .queens()
             .fold(count, |count, (row, column)| count.place(row, column));
         let count = with(count, self.method.and_then(MethodChoice::chosen), Count::method);
-        let count = with(count, self.threads.map(|threads| threads as usize), Count::threads);
-        let count = with(count, self.device.map(DeviceChoice::chosen), Count::device);
-        let count = self.tuning.apply(count);
+        let count = with(count, self.split_rows, Count::split_rows);
+        let count = count.resources(self.machine.resources());
         count.request()?.check()?;
         Ok(count)
     }
 }
 
 /// Adds `--checkpoint` and `--shard` to a count.
-pub fn stored(count: Count, checkpoint: Option<&PathBuf>, shard: Option<Shard>) -> Count {
-    let count = with(count, checkpoint, Count::checkpoint);
-    with(count, shard, |count, Shard { number, of }| count.shard(number, of))
+pub fn stored(count: Count, checkpoint: Option<&PathBuf>, shards: Option<&Shards>) -> Count {
+    with(with(count, checkpoint, Count::checkpoint), shards.cloned(), Count::shards)
 }

@@ -4,10 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::board::Square;
+use crate::run::{Problem, checkpoint};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -119,12 +122,27 @@ fn cell(value: &Value, separator: &str) -> String {
     }
 }
 
-/// A file that is written once the work is done, but is tried before it starts.
+/// The fields of a problem that follow a record's released ones.
+#[derive(Serialize)]
+pub struct Restrictions {
+    block: Vec<Square>,
+    symmetry: Option<&'static str>,
+}
+
+impl Restrictions {
+    pub fn of(problem: &Problem) -> Self {
+        Restrictions { block: problem.board.blocked().collect(), symmetry: problem.symmetry_name() }
+    }
+}
+
+/// A file that is written once the work is done, but is tried before it starts. It is never
+/// a checkpoint that was there before.
 pub struct OutputFile<'a>(&'a Path);
 
 impl<'a> OutputFile<'a> {
     /// Leaves the file as it was.
     pub fn check(path: &'a Path) -> Result<Self> {
+        spare_checkpoint(path)?;
         let tried = match File::create_new(path) {
             Ok(_) => fs::remove_file(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -136,8 +154,17 @@ impl<'a> OutputFile<'a> {
     }
 
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
+        spare_checkpoint(self.0)?;
         fs::write(self.0, contents).with_context(|| format!("cannot write {:?}", self.0))
     }
+}
+
+fn spare_checkpoint(path: &Path) -> Result<()> {
+    ensure!(
+        !checkpoint::resembles_checkpoint(path),
+        "{path:?} is a checkpoint, and is never overwritten; choose another name"
+    );
+    Ok(())
 }
 
 /// Seconds for a record, to the microsecond.

@@ -50,7 +50,7 @@ pub struct Indicator {
     display: Display,
     label: String,
     began: Instant,
-    pub latest: Progress,
+    latest: Progress,
     due: Duration,
 }
 
@@ -77,7 +77,13 @@ impl Indicator {
         }
         let left = match progress.time_left() {
             Some(left) => format!("{} left", words::duration(left.as_secs_f64().ceil())),
-            None => "starting".into(),
+            None => "time left not yet known".into(),
+        };
+        let left = match progress {
+            Progress { pieces: 0, .. } => left,
+            Progress { pieces_done, pieces, .. } => {
+                format!("{pieces_done} of {}, {left}", words::counted(pieces, "piece"))
+            }
         };
         let share = words::percent(progress.share());
         match &self.display {
@@ -92,8 +98,16 @@ impl Indicator {
         }
     }
 
+    /// Lets `write` use standard error without tearing the bar.
+    pub fn aside(&self, write: impl FnOnce()) {
+        match &self.display {
+            Display::Bar(bar) => bar.suspend(write),
+            _ => write(),
+        }
+    }
+
     /// In words.
-    pub fn elapsed(&self) -> String {
+    fn elapsed(&self) -> String {
         words::duration(self.latest.elapsed().as_secs_f64())
     }
 

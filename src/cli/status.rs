@@ -1,14 +1,16 @@
 //! `nqueens status`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::output::{self, FormatOption, Records};
+use super::output::{self, FormatOption, Records, Restrictions};
 use super::{arguments, words};
 use crate::board::Square;
-use crate::run::checkpoint::{Account, Collection};
+use crate::run::Origin;
+use crate::run::checkpoint::{self, Account, Collection};
 
 pub const EXAMPLES: &str = "Examples:
   nqueens status q24.txt
@@ -24,23 +26,54 @@ pub struct Args {
     pub format: FormatOption,
 }
 
-/// Reads checkpoints, and warns of the damage in them.
+/// Reads checkpoints, of which there must be one.
 pub fn collect(paths: &[PathBuf]) -> Result<Collection> {
-    let collection = Collection::of(paths)?;
+    let mut collection = Collection::of(paths)?;
+    let last_failure = collection.accounts.is_empty().then(|| collection.unreadable.pop());
+    let collection = warn_of_damage(collection);
+    match last_failure {
+        Some(Some(failure)) => bail!(failure),
+        Some(None) => bail!("there is no checkpoint in {:?}", paths[0]),
+        None => Ok(collection),
+    }
+}
+
+pub fn warn_of_damage(collection: Collection) -> Collection {
     for (path, lines) in &collection.damaged {
         say!("nqueens: passing over {} in {path:?}", words::counted(*lines, "damaged line"));
     }
     for error in &collection.unreadable {
         say!("nqueens: passing over a file: {error}");
     }
-    Ok(collection)
+    collection
 }
 
 /// Says which shards lack a piece, if the files are shards and any does.
 pub fn missing_shards(account: &Account) -> Option<String> {
-    let shards = account.shards?;
+    let shards = account.shards()?;
     let missing = Some(account.missing_shards(shards)).filter(|missing| !missing.is_empty())?;
     Some(format!("missing shards (of {shards}): {}", words::ranges(&missing)))
+}
+
+/// Says what counted the pieces and when, if the files know.
+fn origins(account: &Account) -> Option<String> {
+    let stamps = || account.entries.iter().filter_map(|entry| entry.stamp.as_ref());
+    let all = |field: fn(&Origin) -> &str| {
+        let names = BTreeSet::from_iter(stamps().map(|stamp| field(&stamp.origin)));
+        match names.len() {
+            ..=4 => Vec::from_iter(names).join(", ").escape_debug().to_string(),
+            many => format!("{many} different ones"),
+        }
+    };
+    let seconds = || stamps().map(|stamp| stamp.second);
+    Some(format!(
+        "from {} to {}; version {}; back end {}; machine {}",
+        checkpoint::date(seconds().min()?),
+        checkpoint::date(seconds().max()?),
+        all(|origin| &origin.version),
+        all(|origin| &origin.backend),
+        all(|origin| &origin.machine),
+    ))
 }
 
 #[derive(Serialize)]
@@ -57,25 +90,36 @@ struct StatusRecord<'a> {
     missing_shards: Vec<u32>,
     seconds: f64,
     core_seconds: f64,
+    #[serde(flatten)]
+    restrictions: Restrictions,
+    seconds_left: Option<f64>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let collection = collect(&args.paths)?;
-    ensure!(!collection.accounts.is_empty(), "there is no checkpoint in {:?}", args.paths[0]);
     let mut records = Records::new(args.format.format);
-    for account @ Account { plan, ledger, files, shards, elapsed } in &collection.accounts {
+    for account @ Account { plan, ledger, files, .. } in &collection.accounts {
         let (share, job) = (ledger.share_done(plan, None), &plan.job);
+        let (shards, elapsed, left) = (account.shards(), account.elapsed(), account.seconds_left());
         let mut text = format!(
             "nqueens {}\n  {} of {} done, {} of the work, in {}\n  {} on cores; the longest file ran for {}",
             arguments::of_job(job),
             ledger.done,
             words::counted(plan.len(), "piece"),
             words::percent(share),
-            words::counted(*files, "file"),
+            words::counted(files.len(), "file"),
             words::duration(ledger.busy.as_secs_f64()),
             words::duration(elapsed.as_secs_f64()),
         );
-        text.extend(missing_shards(account).map(|missing| format!("\n  {missing}")));
+        let time_left = left.filter(|_| !account.is_complete()).map(|left| {
+            let runs = words::counted(account.unfinished_files().count().max(1), "run");
+            format!(
+                "about {} left for the whole count, with {runs} at this pace",
+                words::duration(left)
+            )
+        });
+        let lines = [origins(account), time_left, missing_shards(account)];
+        text.extend(lines.into_iter().flatten().map(|line| format!("\n  {line}")));
         let record = StatusRecord {
             n: job.problem.board.size(),
             unique: job.problem.unique,
@@ -85,10 +129,12 @@ pub fn run(args: &Args) -> Result<()> {
             done: ledger.done,
             total: plan.len(),
             share,
-            shards: *shards,
+            shards,
             missing_shards: shards.map_or_else(Vec::new, |shards| account.missing_shards(shards)),
             seconds: output::seconds(elapsed.as_secs_f64()),
             core_seconds: output::seconds(ledger.busy.as_secs_f64()),
+            restrictions: Restrictions::of(&job.problem),
+            seconds_left: left.map(output::seconds),
         };
         records.print(&text, &record)?;
     }

@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 
 use crate::board::MAX_SIZE;
 use crate::bounds::MAX_THREADS;
-use crate::run::{Method, Shard};
+use crate::run::Method;
 use crate::simd::Simd;
 use crate::work::{Device, ROUTES, Route};
 
@@ -84,14 +84,6 @@ pub fn memory(text: &str) -> Result<u64, &'static str> {
 
 pub fn route(text: &str) -> Result<Route, String> {
     number(text, "a route", 1..=2).map(|number| ROUTES[number as usize - 1])
-}
-
-pub fn shard(text: &str) -> Result<Shard, &'static str> {
-    let shard = || {
-        let (number, of) = text.split_once('/')?;
-        Shard::new(number.trim().parse().ok()?, of.trim().parse().ok()?).ok()
-    };
-    shard().ok_or("a shard is I/K with I from 1 to K, such as 3/16")
 }
 
 /// A method, or `auto`.

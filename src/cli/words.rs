@@ -17,9 +17,11 @@ pub fn duration(seconds: f64) -> String {
     format!("{value:.*} {name}", if value < 10.0 { 2 } else { usize::from(value < 100.0) })
 }
 
-/// Rounded down, so that only all of it is 100%.
+/// Rounded down, so that only all of it is 100%. The start of a long run gets more digits.
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", (1000.0 * share).floor() / 10.0)
+    let digits = if share > 0.0 && share < 0.001 { 4 } else { 1 };
+    let steps = 10f64.powi(digits as i32);
+    format!("{:.digits$}%", (100.0 * steps * share).floor() / steps)
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -45,7 +47,10 @@ mod tests {
             [0.0123, 4.567, 119.0, 600.0, 9e5].map(duration),
             ["12.3 ms", "4.57 s", "119 s", "10.0 min", "10.4 days"]
         );
-        assert_eq!([0.0, 0.99999, 1.0].map(percent), ["0.0%", "99.9%", "100.0%"]);
+        assert_eq!(
+            [0.0, 1.25e-5, 0.99999, 1.0].map(percent),
+            ["0.0%", "0.0012%", "99.9%", "100.0%"]
+        );
         assert_eq!(ranges(&[1, 2, 3, 7, 9, 10]), "1-3,7,9-10");
     }
 }

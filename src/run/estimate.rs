@@ -39,13 +39,13 @@ impl Estimate {
         resources: &Resources,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let Session { plan, ledger, shard, .. } = session;
+        let (plan, missing) = (&session.plan, session.missing());
         let add = |sum, piece| sum + plan.cost(piece);
-        let share = ledger.missing(*shard).into_iter().fold(0.0, add)
+        let share = missing.iter().copied().fold(0.0, add)
             / (0..plan.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
         let backend = Backend::new(plan, resources)?;
         let budget = sampling_time(plan.job.problem.board.size());
-        let core_seconds = share * core_seconds(&backend, budget, cancel)?;
+        let core_seconds = core_seconds_of(&backend, &missing, budget, cancel)?;
         let counter = &backend.counter;
         Ok(Estimate {
             method: plan.job.method,
@@ -53,7 +53,7 @@ impl Estimate {
             threads: counter.threads(),
             pieces: plan.len(),
             share,
-            seconds: core_seconds / counter.workers() as f64,
+            seconds: core_seconds / real_workers(&backend) as f64,
             core_seconds,
             memory: counter.peak_memory() as u64,
         })
@@ -85,23 +85,38 @@ pub fn sampling_time(n: u32) -> Duration {
     Duration::from_secs(if n <= 24 { 3 } else { 6 * u64::from(n.min(28) - 24) })
 }
 
-/// Estimates the seconds that one worker would need for the whole plan, while the
-/// others are busy too. Pieces are drawn in proportion to their expected cost, for about as long as
-/// `budget`, or until the count itself would have been done.
+/// Threads beyond the cores only take turns: they would slow each sample, and speed up nothing.
+fn real_workers(backend: &Backend) -> usize {
+    backend.counter.workers().min(Resources::default().threads())
+}
+
+/// As [`core_seconds_of`], for the whole plan.
 pub fn core_seconds(backend: &Backend, budget: Duration, cancel: &Cancel) -> Result<f64, Error> {
+    core_seconds_of(backend, &Vec::from_iter(0..backend.plan.len()), budget, cancel)
+}
+
+/// Estimates the seconds that one worker would need for some pieces, while the others are busy too.
+/// Pieces are drawn in proportion to their expected cost, for about as long as `budget`, or until
+/// the count itself would have been done.
+pub(super) fn core_seconds_of(
+    backend: &Backend,
+    pieces: &[usize],
+    budget: Duration,
+    cancel: &Cancel,
+) -> Result<f64, Error> {
     let (plan, began) = (backend.plan, Instant::now());
     let mut all = 0.0;
-    let ends = Vec::from_iter((0..plan.len()).map(|piece| {
+    let ends = Vec::from_iter(pieces.iter().map(|&piece| {
         all += plan.cost(piece);
         all
     }));
     if ends.is_empty() {
         return Ok(0.0);
     }
-    let drawn = AtomicUsize::new(0);
+    let (drawn, workers) = (AtomicUsize::new(0), real_workers(backend));
     let of_each_worker = backend.pool.broadcast(|thread| {
         let mut guesses = Vec::new();
-        while thread.index() < backend.counter.workers() {
+        while thread.index() < workers {
             cancel.check()?;
             let draw = drawn.fetch_add(1, Relaxed);
             let spent = began.elapsed();
@@ -110,7 +125,7 @@ pub fn core_seconds(backend: &Backend, budget: Duration, cancel: &Cancel) -> Res
                 break;
             }
             let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
-            let piece = ends.partition_point(|&end| end < point);
+            let piece = pieces[ends.partition_point(|&end| end < point)];
             guesses.push(
                 backend.sample(piece, &mut Rng::with_seed(draw as u64))? * (all / plan.cost(piece)),
             );

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::plan::Plan;
-use super::shard::Shard;
+use super::shard::Shards;
 use crate::error::Error;
 
 /// A finished piece.
@@ -14,6 +14,10 @@ pub struct Record {
     pub subtotal: u128,
     /// The time that threads spent on it.
     pub busy: Duration,
+}
+
+pub fn two_subtotals(first: u128, Record { piece, subtotal, .. }: Record) -> Error {
+    Error::Miscount(format!("piece {piece} has two different subtotals, {first} and {subtotal}"))
 }
 
 /// The sums of the parts of a plan that are finished, by name.
@@ -53,13 +57,10 @@ impl Ledger {
     }
 
     /// A piece that is entered again counts once.
-    pub fn enter(&mut self, Record { piece, subtotal, busy }: Record) -> Result<(), Error> {
+    pub fn enter(&mut self, record: Record) -> Result<(), Error> {
+        let Record { piece, subtotal, busy } = record;
         match self.subtotal(piece) {
-            Some(first) if first != subtotal => {
-                return Err(Error::Miscount(format!(
-                    "piece {piece} has two different subtotals, {first} and {subtotal}"
-                )));
-            }
+            Some(first) if first != subtotal => return Err(two_subtotals(first, record)),
             Some(_) => {}
             None => {
                 self.entries[piece] = subtotal + 1;
@@ -70,22 +71,20 @@ impl Ledger {
         Ok(())
     }
 
-    /// The pieces that are not done, of one shard or of all.
-    pub fn missing(&self, shard: Option<Shard>) -> Vec<usize> {
+    /// The pieces that are not done, of some shards or of all.
+    pub fn missing(&self, shards: Option<&Shards>) -> Vec<usize> {
         (0..self.entries.len())
-            .filter(|&piece| {
-                self.entries[piece] == 0 && shard.is_none_or(|shard| shard.holds(piece))
-            })
+            .filter(|&piece| self.entries[piece] == 0 && shards.is_none_or(|own| own.holds(piece)))
             .collect()
     }
 
-    /// The share of the work that is done, of one shard or of all.
-    pub fn share_done(&self, plan: &Plan, shard: Option<Shard>) -> f64 {
+    /// The share of the work that is done, of some shards or of all.
+    pub fn share_done(&self, plan: &Plan, shards: Option<&Shards>) -> f64 {
         if self.done == 0 && plan.len() > 0 {
             return 0.0;
         }
         let (mut done, mut all) = (0.0, 0.0);
-        for piece in (0..plan.len()).filter(|&piece| shard.is_none_or(|shard| shard.holds(piece))) {
+        for piece in (0..plan.len()).filter(|&piece| shards.is_none_or(|own| own.holds(piece))) {
             let cost = plan.cost(piece);
             all += cost;
             done += if self.entries[piece] == 0 { 0.0 } else { cost };
@@ -97,8 +96,21 @@ impl Ledger {
         pieces.map(|piece| self.subtotal(piece)).sum()
     }
 
-    /// The answer, or [`Error::Incomplete`] unless every piece is done.
+    /// The answer, or [`Error::Incomplete`] unless every piece is done. Every total passes through
+    /// here, and is compared with the published one.
     pub fn total(&self, plan: &Plan) -> Result<u128, Error> {
+        let (total, problem) = (self.unchecked_total(plan)?, plan.job.problem);
+        match problem.published() {
+            Some(published) if published != total => Err(Error::Miscount(format!(
+                "the total for {problem} is {} too {} to be the published count, so a subtotal is wrong",
+                total.abs_diff(published),
+                if total > published { "high" } else { "low" },
+            ))),
+            _ => Ok(total),
+        }
+    }
+
+    fn unchecked_total(&self, plan: &Plan) -> Result<u128, Error> {
         let sum = self
             .sum(0..plan.len())
             .ok_or(Error::Incomplete { done: self.done, pieces: plan.len() })?;

@@ -1,6 +1,7 @@
 //! The numbered pieces of a job, and what each should cost.
 
 use super::job::Job;
+use crate::error::Error;
 use crate::search::SymmetricPieces;
 use crate::work::{Part, Pieces};
 
@@ -24,6 +25,11 @@ impl Plan {
 
     pub fn len(&self) -> usize {
         self.pieces.len() + self.symmetric.as_ref().map_or(0, SymmetricPieces::len)
+    }
+
+    /// Fails with [`Error::TooLittleMemory`] unless one thread can count within `limit` bytes.
+    pub fn check_memory(&self, limit: usize) -> Result<(), Error> {
+        self.pieces.check_memory(limit)
     }
 
     /// The symmetric pieces and this one's number among them, if it is one.

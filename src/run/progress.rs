@@ -15,6 +15,10 @@ pub struct Progress {
     pub(crate) done: f64,
     /// This run's time.
     pub(crate) running: Duration,
+    /// With those of earlier runs.
+    pub(crate) pieces_done: usize,
+    /// Of the count or its shards, and 0 for work that is not told in pieces.
+    pub(crate) pieces: usize,
 }
 
 impl Progress {
@@ -35,7 +39,7 @@ impl Progress {
     }
 }
 
-/// What a count tells before it starts. None of it is an error.
+/// What a count tells as it starts, or on its way. None of it is an error.
 #[derive(Debug)]
 pub enum Notice {
     /// The bitmask search is used, because the colour join met this.
@@ -48,6 +52,11 @@ pub enum Notice {
     DamagedLines {
         path: PathBuf,
         lines: usize,
+    },
+    /// The checkpoint lost so many pieces during the run, and has them again.
+    Mended {
+        path: PathBuf,
+        pieces: usize,
     },
     Resuming {
         share: f64,

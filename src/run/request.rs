@@ -24,6 +24,13 @@ pub struct Request {
 }
 
 impl Request {
+    /// For going on with a stored job.
+    pub fn of(job: &Job, resources: Resources) -> Self {
+        let Job { problem, method, route, .. } = *job;
+        let split_rows = method.abilities().splits().then_some(job.split_rows);
+        Request { problem, method: Some(method), split_rows, route, stored: true, resources }
+    }
+
     /// Refuses options that cannot work, alone or together.
     pub fn check(&self) -> Result<(), Error> {
         let Request { problem, method, resources, .. } = self;
@@ -85,7 +92,7 @@ impl Request {
     pub fn plan(&self) -> Result<(Plan, Option<Error>), Error> {
         self.check()?;
         let plan = Plan::new(self.job());
-        let Err(shortage) = plan.pieces.check_memory(self.resources.memory()) else {
+        let Err(shortage) = plan.check_memory(self.resources.memory()) else {
             return Ok((plan, None));
         };
         // Shards on machines with different memories must still agree on the method.

@@ -1,109 +1,152 @@
 //! One run of a plan, from what is already done to its outcome.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
 use super::cancel::Cancel;
-use super::ledger::{Ledger, Record};
+use super::entry::{Entry, Origin, Stamp};
+use super::ledger::Ledger;
+use super::order;
 use super::outcome::Outcome;
 use super::plan::Plan;
 use super::progress::{Notice, Progress};
 use super::runner::{self, Event};
-use super::shard::Shard;
+use super::shard::Shards;
 use crate::error::Error;
 use crate::work::Resources;
 
-/// Where finished pieces are kept beyond the run.
+/// Where finished pieces are kept beyond the run. Each call gets all that it should hold.
 pub trait Store {
-    /// `elapsed` includes the earlier runs.
-    fn append(&mut self, record: Record, elapsed: Duration) -> Result<(), Error>;
+    /// Keeps those that are new. It is called after each piece, and many times a second.
+    fn update(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error>;
 
-    /// Called many times a second.
-    fn sync_if_due(&mut self) -> Result<(), Error>;
-
-    fn sync(&mut self) -> Result<(), Error>;
+    /// Makes sure that every one is on the disk.
+    fn finish(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error>;
 }
 
 pub struct Session {
     pub plan: Plan,
     pub ledger: Ledger,
-    pub shard: Option<Shard>,
+    pub shards: Option<Shards>,
+    /// What its checkpoint held, and then what it has counted.
+    pub entries: Vec<Entry>,
+    /// Whether a checkpoint holds all of the entries.
+    pub is_stored: bool,
+    /// A checkpoint that lacks nothing needs none.
     pub(super) store: Option<Box<dyn Store>>,
-    /// The time of earlier runs on the same store.
-    pub(super) earlier: Duration,
     /// To be told when it starts.
     pub notices: Vec<Notice>,
+    /// The last that was reported.
+    pub progress: Progress,
 }
 
 impl Session {
     /// With nothing done, and no store. `fallback` is why the plan is not the colour join's.
-    pub fn new((plan, fallback): (Plan, Option<Error>), shard: Option<Shard>) -> Self {
-        let (ledger, notices) =
-            (Ledger::new(&plan), Vec::from_iter(fallback.map(Notice::FellBack)));
-        Session { plan, ledger, shard, store: None, earlier: Duration::ZERO, notices }
+    pub fn new((plan, fallback): (Plan, Option<Error>), shards: Option<Shards>) -> Self {
+        Session {
+            ledger: Ledger::new(&plan),
+            plan,
+            shards,
+            entries: Vec::new(),
+            is_stored: false,
+            store: None,
+            notices: Vec::from_iter(fallback.map(Notice::FellBack)),
+            progress: Progress::default(),
+        }
+    }
+
+    /// The pieces that it has yet to count.
+    pub fn missing(&self) -> Vec<usize> {
+        self.ledger.missing(self.shards.as_ref())
     }
 
     /// Counts the missing pieces. `report` is called at the start, at the end, and often between.
     pub fn run(
-        mut self,
+        &mut self,
         resources: &Resources,
         cancel: &Cancel,
         mut notify: impl FnMut(Notice),
         mut report: impl FnMut(Progress),
     ) -> Result<Outcome, Error> {
         self.notices.drain(..).for_each(&mut notify);
-        let (began, pieces) = (Instant::now(), self.ledger.missing(self.shard));
-        let earlier = (self.ledger.share_done(&self.plan, self.shard), self.earlier);
-        if pieces.is_empty() && self.store.is_some() {
-            report(Progress { earlier, done: 1.0, running: Duration::ZERO });
-            return self.outcome("checkpoint".into(), 0, self.earlier);
+        let (began, pieces) = (Instant::now(), self.missing());
+        self.progress = self.progress_at_start(pieces.len());
+        if pieces.is_empty() && self.is_stored {
+            report(Progress { done: 1.0, ..self.progress });
+            return self.outcome("checkpoint".into(), 0);
         }
-        if self.ledger.done > 0 {
-            notify(Notice::Resuming { share: earlier.0, pieces_left: pieces.len() });
+        let Session { plan, ledger, entries, store, progress, .. } = self;
+        if ledger.done > 0 {
+            notify(Notice::Resuming { share: progress.share(), pieces_left: pieces.len() });
         }
-        let backend = Backend::new(&self.plan, resources)?;
-        let threads = backend.counter.threads();
+        let backend = Backend::new(plan, resources)?;
+        let (threads, name) = (backend.counter.threads(), backend.counter.backend());
         if threads < resources.threads() {
             notify(Notice::FewerThreads(threads));
         }
+        // Threads that share a core each see its whole time pass.
+        let share_of_a_core = (Resources::default().threads() as f64 / threads as f64).min(1.0);
+        let origin = Arc::new(Origin::here(&name));
 
-        let progress = |done| Progress { earlier, done, running: began.elapsed() };
-        report(progress(0.0));
+        report(*progress);
         cancel.check()?;
-        let (ledger, mut store) = (&mut self.ledger, self.store.take());
-        let counted = runner::run(&backend, &pieces, |event| match event {
-            Event::Finished(record) => {
-                ledger.enter(record)?;
-                let elapsed = earlier.1 + began.elapsed();
-                store.as_mut().map_or(Ok(()), |store| store.append(record, elapsed))
+        let pieces = order::mixed(pieces, threads, |piece| plan.cost(piece));
+        let counted = runner::run(&backend, &pieces, |event| {
+            progress.running = began.elapsed();
+            match event {
+                Event::Finished(mut record) => {
+                    record.busy = record.busy.mul_f64(share_of_a_core);
+                    ledger.enter(record)?;
+                    progress.pieces_done += 1;
+                    let stamp = Some(Stamp::now(&origin));
+                    entries.push(Entry { record, elapsed: progress.elapsed(), stamp });
+                }
+                Event::Tick(done) => {
+                    progress.done = done;
+                    report(*progress);
+                    cancel.check()?;
+                }
             }
-            Event::Tick(done) => {
-                report(progress(done));
-                cancel.check()?;
-                store.as_mut().map_or(Ok(()), |store| store.sync_if_due())
-            }
+            let Some(store) = store else { return Ok(()) };
+            store.update(entries).map(|notice| notice.into_iter().for_each(&mut notify))
         });
-        store.map_or(Ok(()), |mut store| store.sync()).and(counted)?;
-        let end = progress(1.0);
-        report(end);
-        self.outcome(backend.counter.backend(), threads, end.elapsed())
+        drop(backend);
+        if let Some(mut store) = store.take() {
+            let finished = store.finish(entries);
+            self.is_stored = finished.is_ok();
+            finished?.into_iter().for_each(&mut notify);
+        }
+        counted?;
+        (progress.done, progress.running) = (1.0, began.elapsed());
+        report(*progress);
+        self.outcome(name, threads)
     }
 
-    fn outcome(
-        &self,
-        backend: String,
-        threads: usize,
-        elapsed: Duration,
-    ) -> Result<Outcome, Error> {
-        let Session { plan, ledger, shard, .. } = self;
-        let count = shard.is_none().then(|| ledger.total(plan)).transpose()?;
+    fn progress_at_start(&self, missing: usize) -> Progress {
+        let Session { plan, ledger, shards, entries, .. } = self;
+        let pieces = match shards {
+            Some(shards) => (0..plan.len()).filter(|&piece| shards.holds(piece)).count(),
+            None => plan.len(),
+        };
+        let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or(Duration::ZERO);
+        Progress {
+            earlier: (ledger.share_done(plan, shards.as_ref()), elapsed),
+            pieces_done: pieces - missing,
+            pieces,
+            ..Progress::default()
+        }
+    }
+
+    fn outcome(&self, backend: String, threads: usize) -> Result<Outcome, Error> {
+        let Session { plan, ledger, shards, progress, .. } = self;
         Ok(Outcome {
             job: plan.job,
-            count,
+            count: shards.is_none().then(|| ledger.total(plan)).transpose()?,
             parts: ledger.part_sums(plan),
             backend,
             threads,
-            elapsed,
+            elapsed: progress.elapsed(),
         })
     }
 }

@@ -1,42 +1,86 @@
 //! Shards: the parts of a job that different machines count.
 //!
-//! Checkpoints name their shard, so which pieces one holds may never change.
+//! Checkpoints name their shards, so which pieces one holds may never change.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::error::Error;
 
-/// Part `number` of `of`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub number: u32,
+/// This keeps a checkpoint's header within the longest line that is read.
+const MOST_RANGES: usize = 10_000;
+
+/// The number of the shard that holds a piece. Pieces are dealt to and fro, which evens out a cost
+/// that rises or falls.
+pub fn shard_of(piece: usize, shards: u32) -> u32 {
+    let (round, hand) = (piece / shards as usize, (piece % shards as usize) as u32);
+    if round.is_multiple_of(2) { hand + 1 } else { shards - hand }
+}
+
+/// Some of the shards 1 to `of`, written as `3/16` or `1-3,7/16`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shards {
+    /// The first and the last number of each range. They ascend, and no two touch.
+    ranges: Vec<(u32, u32)>,
     pub of: u32,
 }
 
-impl Shard {
-    pub fn new(number: u32, of: u32) -> Result<Self, Error> {
+impl Shards {
+    pub fn one(number: u32, of: u32) -> Result<Self, Error> {
         if (1..=of).contains(&number) {
-            Ok(Shard { number, of })
+            Ok(Shards { ranges: vec![(number, number)], of })
         } else {
             Err(Error::Shard { number, of })
         }
     }
 
-    /// The shard that holds a piece. Pieces are dealt to and fro, which evens out a cost that rises
-    /// or falls.
-    pub fn of_piece(piece: usize, shards: u32) -> Shard {
-        let (round, hand) = (piece / shards as usize, (piece % shards as usize) as u32);
-        Shard { number: if round.is_multiple_of(2) { hand + 1 } else { shards - hand }, of: shards }
+    pub fn count(&self) -> u32 {
+        self.ranges.iter().map(|(first, last)| last - first + 1).sum()
     }
 
-    pub fn holds(self, piece: usize) -> bool {
-        Shard::of_piece(piece, self.of) == self
+    pub fn holds(&self, piece: usize) -> bool {
+        let number = shard_of(piece, self.of);
+        let place = self.ranges.partition_point(|&(_, last)| last < number);
+        self.ranges.get(place).is_some_and(|&(first, _)| first <= number)
     }
 }
 
-impl fmt::Display for Shard {
+impl FromStr for Shards {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "a shard is I/K with I from 1 to K, such as 3/16; several are 1-3,7/16";
+        let number = |text: &str| text.trim().parse::<u32>().map_err(|_| FORM);
+        let (list, of) = text.split_once('/').ok_or(FORM)?;
+        let of = number(of)?;
+        let range = |part: &str| {
+            let ends = ["..=", "..", "-"].iter().find_map(|dots| part.split_once(dots));
+            let (first, last) = ends.unwrap_or((part, part));
+            let (first, last) = (number(first)?, number(last)?);
+            if 1 <= first && first <= last && last <= of { Ok((first, last)) } else { Err(FORM) }
+        };
+        let mut ranges = list.split(',').map(range).collect::<Result<Vec<_>, _>>()?;
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let touches = next.0 - 1 <= kept.1;
+            if touches {
+                kept.1 = kept.1.max(next.1);
+            }
+            touches
+        });
+        if ranges.len() > MOST_RANGES {
+            return Err("one checkpoint takes at most 10000 ranges of shards");
+        }
+        Ok(Shards { ranges, of })
+    }
+}
+
+impl fmt::Display for Shards {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.of)
+        let range = |&(first, last): &(u32, u32)| {
+            if first == last { first.to_string() } else { format!("{first}-{last}") }
+        };
+        write!(f, "{}/{}", Vec::from_iter(self.ranges.iter().map(range)).join(","), self.of)
     }
 }
 
@@ -46,9 +90,20 @@ mod tests {
 
     #[test]
     fn the_dealing_never_changes() {
-        let numbers =
-            |shards| Vec::from_iter((0..9).map(|piece| Shard::of_piece(piece, shards).number));
+        let numbers = |shards| Vec::from_iter((0..9).map(|piece| shard_of(piece, shards)));
         assert_eq!(numbers(3), [1, 2, 3, 3, 2, 1, 1, 2, 3]);
         assert_eq!(numbers(u32::MAX), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    }
+
+    #[test]
+    fn a_set_of_shards_has_one_spelling() {
+        for text in ["1-3,7/16", "7, 3,2 ,1 / 16", "1..2,2..=3,7-7/16", "1-3,2,7/16"] {
+            let shards: Shards = text.parse().unwrap();
+            assert_eq!((&*shards.to_string(), shards.count()), ("1-3,7/16", 4));
+            assert!((0..16).filter(|&piece| shards.holds(piece)).eq([0, 1, 2, 6]));
+        }
+        for text in ["", "3", "/4", "0/4", "5/4", "3-2/4", "1-5/4", "1,,2/4", "-1/4", "1/0"] {
+            assert!(text.parse::<Shards>().is_err(), "{text}");
+        }
     }
 }

@@ -1,11 +1,19 @@
-//! The memory that this process could have.
+//! This machine's name, and the memory that this process could have.
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// The machine's memory, or a cgroup's limit if that is less, in bytes.
+/// The address space that a thread takes unused: its stack, and glibc's arena for its allocations.
+const RESERVED_BY_A_THREAD: u64 = (2 + 64) << 20;
+
+pub fn name() -> String {
+    System::host_name().filter(|name| !name.is_empty()).unwrap_or_else(|| "unknown".into())
+}
+
+/// The machine's memory, or the limit of a cgroup or of `ulimit` if that is less, in bytes.
 pub fn memory() -> u64 {
     let system = System::new_with_specifics(
         RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
@@ -14,6 +22,29 @@ pub fn memory() -> u64 {
     cgroup_limit(&membership, Path::new("/sys/fs/cgroup"))
         .unwrap_or(u64::MAX)
         .min(system.total_memory())
+        .min(address_space())
+}
+
+/// The threads that fit the half of the address space which a count's memory leaves. The program
+/// itself takes about as much as one more.
+pub fn most_threads() -> usize {
+    let threads = (address_space() / 2 / RESERVED_BY_A_THREAD).saturating_sub(1).max(1);
+    usize::try_from(threads).unwrap_or(usize::MAX)
+}
+
+fn address_space() -> u64 {
+    static LIMIT: LazyLock<Option<u64>> =
+        LazyLock::new(|| ulimit(&fs::read_to_string("/proc/self/limits").ok()?));
+    LIMIT.unwrap_or(u64::MAX)
+}
+
+/// The lesser of the soft limits that `ulimit -v` and `ulimit -d` set.
+fn ulimit(limits: &str) -> Option<u64> {
+    let limit = |line: &str| {
+        let rest = line.strip_prefix("Max address space").or(line.strip_prefix("Max data size"))?;
+        rest.split_whitespace().next()?.parse().ok()
+    };
+    limits.lines().filter_map(limit).min()
 }
 
 /// The least limit of the process's cgroup and its ancestors. sysinfo reads only the root's, and
@@ -37,6 +68,13 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_soft_limit_on_the_address_space_holds() {
+        let limits = "Max data size   unlimited  unlimited  bytes\nMax stack size  8  9  bytes\n";
+        assert_eq!(ulimit(limits), None);
+        assert_eq!(ulimit(&format!("{limits}Max address space  4096  8192  bytes\n")), Some(4096));
+    }
 
     #[test]
     fn the_least_limit_of_a_cgroup_and_its_ancestors_holds() {

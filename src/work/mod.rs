@@ -7,7 +7,7 @@
 //! - *What is this piece's subtotal?* A [`Counter`] depends on the machine, and is tuned freely.
 
 mod handle;
-mod machine;
+pub mod machine;
 mod method;
 mod resources;
 mod route;

@@ -43,7 +43,7 @@ impl Resources {
     /// would take a minute to settle, and would not hear of a stop meanwhile.
     pub fn useful_threads(&self) -> usize {
         const ALWAYS_GRANTED: usize = 512;
-        match self.threads() {
+        match self.threads().min(machine::most_threads()) {
             threads if threads <= ALWAYS_GRANTED => threads,
             threads => threads.min(ALWAYS_GRANTED.max(4 * Self::usable_cores())),
         }

@@ -7,29 +7,27 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use crate::support::{Folder, published, subtotals};
+use crate::support::{Folder, fixture, published, subtotals};
 
-/// Written by the first release, and kept for good: a name, its command and its count.
-const FIXTURES: [(&str, &str, &str); 8] = [
-    ("colour", "19 -m colour", "4968057848\n"),
-    ("colour-route2-unique", "13 -m colour --route 2 --unique", "9233\n"),
-    ("colour-even", "18 -m colour", "666090624\n"),
-    ("colour-even-route2", "16 -m colour --route 2", "14772512\n"),
-    ("bitmask", "11 -m bitmask --unique", "341\n"),
-    ("bitmask-route2-place", "10 -m bitmask --route 2 --place 4,1 --split-rows 3", "89\n"),
-    ("iterative", "9 -m iterative --route 2", "352\n"),
-    ("recursive", "9 -m recursive --place 3,4", "20\n"),
+/// Written by releases, and kept for good: a name, its command and its count.
+const FIXTURES: [(&str, &str, &str); 10] = [
+    ("v1-colour", "19 -m colour", "4968057848\n"),
+    ("v1-colour-route2-unique", "13 -m colour --route 2 --unique", "9233\n"),
+    ("v1-colour-even", "18 -m colour", "666090624\n"),
+    ("v1-colour-even-route2", "16 -m colour --route 2", "14772512\n"),
+    ("v1-bitmask", "11 -m bitmask --unique", "341\n"),
+    ("v1-bitmask-route2-place", "10 -m bitmask --route 2 --place 4,1 --split-rows 3", "89\n"),
+    ("v1-iterative", "9 -m iterative --route 2", "352\n"),
+    ("v1-recursive", "9 -m recursive --place 3,4", "20\n"),
+    ("v2-colour-unique", "12 -m colour --unique", "1787\n"),
+    ("v2-merged", "9 -m iterative --route 2", "352\n"),
 ];
 
 #[test]
-fn version_1_files_still_open_and_name_the_same_pieces() {
+fn released_files_still_open_and_name_the_same_pieces() {
     let folder = Folder::new();
     for (name, command, count) in FIXTURES {
-        let fixture = fs::read_to_string(format!(
-            "{}/tests/fixtures/v1-{name}.txt",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .unwrap();
+        let fixture = fixture(name);
         folder.write("whole", &fixture);
         assert_eq!(folder.run("merge whole").ok(), count);
         assert_eq!(folder.run(&format!("{command} --checkpoint whole")).ok(), count);
@@ -98,32 +96,32 @@ fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
 #[test]
 fn a_file_cut_at_any_byte_resumes() {
     let folder = Folder::new();
-    folder.run("5 --checkpoint c").ok();
+    folder.run("4 --checkpoint c").ok();
     let whole = folder.read("c");
     for length in 0..whole.len() {
         folder.write("c", &whole[..length]);
-        assert_eq!(folder.run("5 --checkpoint c").ok(), "10\n", "{length}");
-        assert_eq!(folder.run("merge c").ok(), "10\n", "{length}");
+        assert_eq!(folder.run("4 --checkpoint c").ok(), "2\n", "{length}");
+        assert_eq!(folder.run("merge c").ok(), "2\n", "{length}");
     }
 }
 
 #[test]
 fn a_flipped_bit_in_any_byte_is_redone_or_refused() {
     let (folder, mut rng) = (Folder::new(), Rng::with_seed(2));
-    folder.run("5 --checkpoint c").ok();
+    folder.run("4 --checkpoint c").ok();
     let whole = folder.read("c");
     for place in 0..whole.len() {
         let mut bytes = whole.clone().into_bytes();
         // Bit 5 only changes the case of a checksum's letter, which does no harm.
         bytes[place] ^= 1 << rng.choice([0, 1, 2, 3, 4, 6, 7]).unwrap();
         folder.write("c", &bytes);
-        let ran = folder.run("5 --checkpoint c");
+        let ran = folder.run("4 --checkpoint c");
         if place <= whole.find('\n').unwrap() {
             ran.refused(1, "\"c\"");
             assert_eq!(fs::read(folder.path("c")).unwrap(), bytes);
         } else {
             assert!(ran.err.contains("damaged"), "{ran:?}");
-            assert_eq!(ran.ok(), "10\n");
+            assert_eq!(ran.ok(), "2\n");
         }
     }
 }
@@ -155,7 +153,7 @@ fn files_that_do_not_fit_are_refused_and_untouched() {
         folder.run(&format!("{other} --checkpoint c")).refused(1, "belongs to");
         assert_eq!(folder.read("c"), whole);
     }
-    let newer = whole.replacen("checkpoint 1", "checkpoint 2", 1);
+    let newer = whole.replacen("checkpoint 2", "checkpoint 3", 1);
     for (contents, cause) in
         [(&*newer, "newer release"), ("my notes\n", "not a checkpoint"), ("no", "not a checkpoint")]
     {
@@ -181,8 +179,11 @@ fn a_file_in_use_is_refused_but_its_status_can_be_read() {
         thread::sleep(Duration::from_millis(5));
     }
     let (second, status) = (folder.run("26 --checkpoint c"), folder.run("status c -f json"));
+    // Where locks are mandatory, one on the checkpoint itself would keep `status` out.
+    let is_free = File::open(folder.path("c")).unwrap().try_lock().is_ok();
     first.kill().unwrap();
     first.wait().unwrap();
+    assert!(is_free);
     second.refused(1, "in use");
     assert_eq!(status.json()[0]["done"], 0);
 }

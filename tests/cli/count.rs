@@ -78,10 +78,10 @@ fn json_and_csv_have_the_same_fields() {
     let mut record = run("8 --place b4 --place 0,0 -t 3 --simd PORTABLE -f JSON").json().remove(0);
     assert!(record["seconds"].take().is_f64());
     let expected = json!({"n": 8, "count": "1", "unique": false, "place": [[0, 0], [4, 1]], "method": "bitmask",
-        "backend": "portable", "threads": 3, "seconds": null});
+        "backend": "portable", "threads": 3, "seconds": null, "block": [], "symmetry": null});
     assert_eq!(record.to_string(), expected.to_string());
     let csv = run("8 --place b4 --place 0,0 -t 3 --simd portable -f csv").ok();
-    assert!(csv.starts_with("n,count,unique,place,method,backend,threads,seconds\n8,1,false,\"0,0 4,1\",bitmask,portable,3,"), "{csv}");
+    assert!(csv.starts_with("n,count,unique,place,method,backend,threads,seconds,block,symmetry\n8,1,false,\"0,0 4,1\",bitmask,portable,3,"), "{csv}");
 }
 
 #[test]

@@ -2,13 +2,14 @@
 
 use crate::support::run;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "count",
     "solve",
     "list",
     "scale",
     "estimate",
     "status",
+    "resume",
     "merge",
     "slurm",
     "selftest",

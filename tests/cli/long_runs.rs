@@ -83,10 +83,10 @@ fn an_estimate_covers_the_work_that_is_left() {
         |options: &str| folder.run(&format!("estimate {options} -f json")).json().remove(0);
     let number = |options: &str, field: &str| estimate(options)[field].as_f64().unwrap();
     for (place, options) in ["15 --unique", "11 -m recursive", "13 --place a1"].iter().enumerate() {
-        let whole = estimate(&format!("{options} -t 2"));
+        let whole = estimate(&format!("{options} -t 1"));
         let [seconds, core_seconds] =
             ["seconds", "core_seconds"].map(|field| whole[field].as_f64().unwrap());
-        assert!(seconds > 0.0 && (2.0 * seconds - core_seconds).abs() < 1e-5, "{whole}");
+        assert!(seconds > 0.0 && seconds == core_seconds, "{whole}");
 
         let stored = format!("{options} --checkpoint {place}");
         let shares = [1, 2]
@@ -105,6 +105,14 @@ fn an_estimate_covers_the_work_that_is_left() {
         );
     }
     assert_eq!(estimate("1 --double-check")["pieces"], 1);
+}
+
+#[test]
+fn threads_beyond_the_cores_do_not_shorten_an_estimate() {
+    let estimate = Folder::new().run("estimate 11 -t 500 -f json").json().remove(0);
+    let [seconds, core_seconds] =
+        ["seconds", "core_seconds"].map(|field| estimate[field].as_f64().unwrap());
+    assert!((seconds - core_seconds / num_cpus::get().min(500) as f64).abs() < 2e-6, "{estimate}");
 }
 
 #[test]

@@ -9,10 +9,14 @@ mod large_pieces;
 mod long_runs;
 #[cfg(target_os = "linux")]
 mod memory;
+mod mishaps;
 #[path = "../../src/board/published.rs"]
 mod published;
+mod records;
 mod scale;
 #[cfg(target_os = "linux")]
 mod shell;
 mod show;
+#[cfg(unix)]
+mod slurm;
 mod support;

@@ -32,6 +32,7 @@ fn a_signal_stops_any_count_and_no_count_is_printed() {
             ran.status == Some(status) && ran.out.is_empty() && ran.err.contains("stopped at"),
             "{ran:?}"
         );
+        assert!(ran.err.contains(" pieces, ") && ran.err.contains("saved"), "{ran:?}");
     }
 }
 
@@ -39,9 +40,28 @@ fn a_signal_stops_any_count_and_no_count_is_printed() {
 fn a_stopped_count_says_how_to_resume() {
     let folder = Folder::new();
     let ran = stop(&folder, "23 --checkpoint c", "TERM");
-    assert!(ran.err.contains("same command to resume"), "{ran:?}");
+    assert!(ran.err.contains("pieces saved; run the same command to resume"), "{ran:?}");
     let status = folder.run("status c");
     assert!(status.err.is_empty() && status.ok().contains("pieces done"));
+}
+
+#[test]
+#[ignore = "it waits for over 20 s"]
+fn a_long_run_without_a_checkpoint_is_warned_and_then_saved() {
+    let folder = Folder::new();
+    let ran =
+        folder.shell("timeout --preserve-status 25 nqueens 22 -m bitmask --split-rows 6 -t 1");
+    assert!(ran.status == Some(143) && ran.err.contains("over ten minutes"), "{ran:?}");
+    let file = ran.err.split_once("`nqueens resume ").expect(&ran.err).1.split(' ').next().unwrap();
+    assert!(folder.run(&format!("status {file} -f json")).json()[0]["done"].as_u64() > Some(0));
+}
+
+#[test]
+fn a_limit_on_the_address_space_is_respected_or_told_in_a_sentence() {
+    let folder = Folder::new();
+    assert_eq!(folder.shell("ulimit -v 400000; nqueens 16 -t 500").ok(), "14772512\n");
+    let hungry = "ulimit -d 8000; nqueens 32 --split-rows 30 --memory 1G -t 1";
+    folder.shell(hungry).refused(1, "the system refused");
 }
 
 #[test]

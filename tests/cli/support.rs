@@ -22,6 +22,11 @@ pub fn published(n: u32) -> String {
     format!("{}\n", crate::published::count(n, false).unwrap())
 }
 
+/// A checkpoint that a release wrote.
+pub fn fixture(name: &str) -> String {
+    fs::read_to_string(format!("{}/tests/fixtures/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 #[derive(Debug)]
 pub struct Ran {
     pub status: Option<i32>,
@@ -126,11 +131,11 @@ pub fn subtotals(checkpoint: &str) -> Vec<(u64, u128)> {
     entries
 }
 
-/// A checkpoint with 8 added to one piece's subtotal, and the checksum made to fit.
+/// A checkpoint of version 2 with 8 added to one piece's subtotal, and the checksum made to fit.
 pub fn with_wrong_subtotal(checkpoint: &str, piece: u64) -> String {
     let job = checkpoint.split_once(" shard=").unwrap().0;
     let subtotal = subtotals(checkpoint).into_iter().find(|entry| entry.0 == piece).unwrap().1;
-    let text = format!("{piece} {} 1 1", subtotal + 8);
+    let text = format!("{piece} {} 1 1 - - - -", subtotal + 8);
     let others =
         checkpoint.split_inclusive('\n').filter(|line| !line.starts_with(&format!("{piece} ")));
     format!(

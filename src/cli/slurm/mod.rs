@@ -1,20 +1,26 @@
 //! `nqueens slurm`: a job array for the unfinished shards, and a merge that waits for it.
 
+mod passed;
+mod queue;
+mod sbatch;
+mod scripts;
+
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use self::passed::Passed;
+use self::queue::{Array, List, Live, Submitted};
+use self::sbatch::Sbatch;
 use super::options::Counting;
-use super::output::{OutputFile, Stdout};
+use super::output::OutputFile;
 use super::progress::When;
-use super::{arguments, notices, status, values, words};
-use crate::run::checkpoint::Account;
+use super::{arguments, status, values, words};
+use crate::run::checkpoint::{Account, Collection};
 use crate::run::{Job, Plan, Request};
-use crate::work::Device;
 
 pub const EXAMPLES: &str = "Examples:
   nqueens slurm 26 --shards 100 --dir q26 -t 16 -- --partition=long --time=4:00:00
@@ -62,159 +68,151 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let request = Request { stored: true, ..args.counting.count(args.n)?.request()? };
-    let dir = std::path::absolute(&args.dir)?;
-    let account = account(&request, &dir)?;
-    let (job, missing) = (account.plan.job, account.missing_shards(args.shards));
-    if !args.dry_run {
+    let (passed, dir) = (Passed::new(&args.sbatch)?, std::path::absolute(&args.dir)?);
+    // What cannot work is refused before the folder is made.
+    let mut account = account(&request, &dir)?;
+    let (list, live) = if args.dry_run {
+        (None, queue::live(&dir)?)
+    } else {
         fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir:?}"))?;
         OutputFile::check(&dir.join("count.txt"))?;
+        List::open(&dir).map(|(list, live)| (Some(list), live))?
+    };
+    let job = account.plan.job;
+    if list.is_some() && !account.files.is_empty() {
+        // A task may have finished its shard, and left the queue, since the files were read.
+        let mut accounts = Collection::of(std::slice::from_ref(&dir))?.accounts.into_iter();
+        account = accounts.find(|account| account.plan.job == job).unwrap_or(account);
     }
-    let program = env::current_exe()?;
-    let program = shlex::try_quote(program.to_str().context("the program's path is not UTF-8")?)?;
-    let submitter = Submitter { args, dir: &dir };
+    let queued = queued_shards(&live, &job, args.shards)?;
+    let mut missing = account.missing_shards(args.shards);
+    missing.retain(|shard| !queued.contains(shard));
 
-    let (task, mut arrays) = (task_script(args, &request, &job, &program), Vec::new());
-    for shards in missing.chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY) {
-        let base = (shards[0] - 1) / ARRAY * ARRAY;
-        let indexes = words::ranges(&Vec::from_iter(shards.iter().map(|shard| shard - base)));
-        let mut options = vec![
-            format!("--array={indexes}"),
-            log_option(&dir, "task", "%A-%a")?,
-            "--requeue".into(),
-        ];
-        options
-            .extend(request.resources.threads.map(|threads| format!("--cpus-per-task={threads}")));
-        arrays.push(submitter.submit(options, &task, Some(base))?);
+    let sbatch = Sbatch { n: args.n, dir: &dir, passed: &passed, dry_run: args.dry_run };
+    let mut submission = Submission { args, job, sbatch, list, live, told: Vec::new() };
+    if !queued.is_empty() {
+        let queued = words::ranges(&Vec::from_iter(queued));
+        submission.told.push(format!("already queued or running: shards {queued}"));
     }
-    // The merge also runs after a failure, to say what is missing.
-    let mut options = vec![log_option(&dir, "merge", "%j")?];
-    options.extend(
-        (!arrays.is_empty()).then(|| format!("--dependency=afterany:{}", arrays.join(":"))),
-    );
-    let merge =
-        format!("#!/bin/sh\ncount=$({program} merge .) && echo \"$count\" | tee count.txt\n");
-    let merge = submitter.submit(options, &merge, None)?;
-    if !args.dry_run {
-        say!(
-            "submitted {} of {}; job {merge} then writes {:?}",
-            missing.len(),
-            words::counted(args.shards as usize, "shard"),
-            dir.join("count.txt")
-        );
+    let submitted = submission.submit(&request, &missing);
+    let told = submission.told.join("; ");
+    if submitted.is_err() && !told.is_empty() && !args.dry_run {
+        return submitted
+            .context(format!("{told}; the same command submits the rest, which failed"));
     }
-    Ok(())
+    if submitted.is_ok() && !args.dry_run && !passed.quiet {
+        say!("{told}");
+    }
+    submitted
 }
 
 /// What the folder holds of the requested job, which goes on with the files' method and split.
 fn account(request: &Request, dir: &Path) -> Result<Account> {
-    let accounts =
-        if dir.is_dir() { status::collect(&[dir.to_owned()])?.accounts } else { Vec::new() };
-    if let Some(found) = accounts.first().map(|account| account.plan.job.problem) {
-        ensure!(
-            found == request.problem,
-            "{dir:?} holds checkpoints of `nqueens {}`; choose another folder",
-            arguments::of_problem(&found)
-        );
-    }
-    if let Some(account) =
-        accounts.into_iter().find(|account| account.plan.job.route == request.route)
-    {
-        let found = account.plan.job;
-        ensure!(
-            found == request.job_after(&found),
-            "{dir:?} holds checkpoints of `nqueens {}`; choose another folder",
-            arguments::of_job(&found)
-        );
-        return Ok(account);
-    }
-    // This machine's memory says nothing of the nodes'.
-    let plan = if request.resources.memory.is_some() {
-        notices::plan(request)?
+    let accounts = if dir.is_dir() {
+        status::warn_of_damage(Collection::of(&[dir.to_owned()])?).accounts
     } else {
-        Plan::new(request.job())
+        Vec::new()
     };
-    Ok(Account::new(plan))
-}
-
-/// Slurm reads the whole path of a log as a pattern, and a backslash anywhere in it turns every
-/// `%` into plain text. In such a folder the jobs of one kind share a log.
-fn log_option(dir: &Path, kind: &str, numbers: &str) -> Result<String> {
-    let dir = dir.to_str().context("the folder's path is not UTF-8")?;
-    Ok(if dir.contains('\\') {
-        format!("--output={}/{kind}-all.log", dir.replace('\\', r"\\"))
-    } else {
-        format!("--output={}/{kind}-{numbers}.log", dir.replace('%', "%%"))
-    })
-}
-
-fn task_script(args: &Args, request: &Request, job: &Job, program: &str) -> String {
-    let resources = &request.resources;
-    let threads = resources
-        .threads
-        .map_or_else(|| "\"$SLURM_CPUS_ON_NODE\"".into(), |threads| threads.to_string());
-    let arguments = arguments::of_job(job);
-    let progress = if args.progress == When::Never { "never" } else { "always" };
-    let mut count =
-        format!("{program} count {arguments} --threads {threads} --time --progress {progress}");
-    count.extend(resources.simd.map(|simd| format!(" --simd {simd}")));
-    count.extend(resources.memory.map(|bytes| format!(" --memory {bytes}")));
-    count.extend((resources.device == Device::Gpu).then_some(" --device gpu"));
-    // The program's path goes in last, so that nothing in it is taken for a placeholder.
-    let script = include_str!("task.sh").replace("@SHARDS@", &args.shards.to_string());
-    script.replace("@ROUTE@", &job.route.to_string()).replace("@COUNT@", &count)
-}
-
-struct Submitter<'a> {
-    args: &'a Args,
-    dir: &'a Path,
-}
-
-impl Submitter<'_> {
-    /// Hands a script to sbatch, and returns the job's number. No shell sees the folder's name or
-    /// the user's options.
-    fn submit(&self, options: Vec<String>, script: &str, argument: Option<u32>) -> Result<String> {
-        let mut chdir = OsString::from("--chdir=");
-        chdir.push(self.dir);
-        let name = format!("--job-name=nqueens-{}", self.args.n);
-        let mut arguments =
-            vec!["--parsable".into(), "--open-mode=append".into(), name.into(), chdir];
-        arguments.extend(
-            options.into_iter().map(OsString::from).chain(self.args.sbatch.iter().cloned()),
+    let taken = |arguments| {
+        format!("{dir:?} holds checkpoints of `nqueens {arguments}`; choose another folder")
+    };
+    if let Some(found) = accounts.first().map(|account| account.plan.job.problem) {
+        ensure!(found == request.problem, taken(arguments::of_problem(&found)));
+    }
+    let account = accounts.into_iter().find(|account| account.plan.job.route == request.route);
+    let account = account.unwrap_or_else(|| Account::new(Plan::new(request.job())));
+    let found = account.plan.job;
+    ensure!(found == request.job_after(&found), taken(arguments::of_job(&found)));
+    if found.method != request.job().method && !account.is_complete() {
+        say!(
+            "nqueens: {dir:?} keeps this count to the method {}; in a new folder it would get {}",
+            found.method,
+            request.job().method
         );
-        arguments.push("/dev/stdin".into());
-        arguments.extend(argument.map(|number| number.to_string().into()));
-        if self.args.dry_run {
-            let words = Vec::from_iter(arguments.iter().map(|argument| argument.to_string_lossy()));
-            let command = shlex::try_join(words.iter().map(AsRef::as_ref))?;
-            Stdout::new().finish_with(
-                format!("sbatch {command} <<'SCRIPT'\n{script}SCRIPT\n\n").as_bytes(),
-            )?;
-            return Ok("JOB".into());
+    }
+    // This machine's memory says nothing of the nodes'. On a cluster, a search is no way out.
+    if request.resources.memory.is_some() {
+        account.plan.check_memory(request.resources.memory()).context("raise --memory")?;
+    }
+    Ok(account)
+}
+
+/// The shards of a job that are queued or running.
+fn queued_shards(live: &[Live], job: &Job, shards: u32) -> Result<BTreeSet<u32>> {
+    let mut queued = BTreeSet::new();
+    for Live { job: Submitted { id, problem, array }, indexes } in live {
+        let is_ours = *problem == arguments::of_problem(&job.problem);
+        match array {
+            Some(array) if is_ours && array.route != job.route as u8 => {}
+            Some(array) if array.job == arguments::of_job(job) && array.shards == shards => {
+                queued.extend(indexes.iter().map(|index| array.base + index));
+            }
+            Some(Array { job, shards, .. }) => bail!(
+                "job {} is still at work in that folder, on `nqueens slurm {job} --shards {shards}`; repeat that, or cancel it",
+                id.number
+            ),
+            None => {}
         }
-        let mut sbatch = Command::new("sbatch");
-        let sbatch = sbatch
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut sbatch =
-            sbatch.spawn().context("cannot run sbatch, which submits to Slurm (try --dry-run)")?;
-        // If sbatch stops reading, its own message says why.
-        let _ = sbatch.stdin.take().expect("the input is piped").write_all(script.as_bytes());
-        let output = sbatch.wait_with_output()?;
-        let message =
-            Vec::from_iter(String::from_utf8_lossy(&output.stderr).lines().map(str::to_owned))
-                .join("; ");
-        ensure!(output.status.success(), "sbatch refused the job: {message}");
-        if !message.is_empty() {
-            say!("{message}");
+    }
+    Ok(queued)
+}
+
+struct Submission<'a> {
+    args: &'a Args,
+    job: Job,
+    sbatch: Sbatch<'a>,
+    /// A dry run has none.
+    list: Option<List>,
+    live: Vec<Live>,
+    /// What has been done, for the user.
+    told: Vec<String>,
+}
+
+impl Submission<'_> {
+    fn submit(&mut self, request: &Request, missing: &[u32]) -> Result<()> {
+        let (of, job, passed) = (self.args.shards, self.job, self.sbatch.passed);
+        let program = env::current_exe()?;
+        let program =
+            shlex::try_quote(program.to_str().context("the program's path is not UTF-8")?)?;
+        let task = scripts::task(&program, &job, of, &request.resources, self.args.progress);
+        let dependency = passed.dependency.as_ref().map(|jobs| format!("--dependency={jobs}"));
+        for shards in missing.chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY) {
+            let base = (shards[0] - 1) / ARRAY * ARRAY;
+            let indexes = Vec::from_iter(shards.iter().map(|shard| shard - base));
+            let mut options = vec![
+                format!("--array={}{}", words::ranges(&indexes), passed.throttle),
+                self.sbatch.log_option("task", "%A-%a")?,
+                "--requeue".into(),
+            ];
+            options.extend(scripts::requests(&request.resources, passed));
+            options.extend(dependency.clone());
+            let id = self.sbatch.submit(options, &task, Some(base))?;
+            let shards = words::ranges(shards);
+            self.told.push(format!("submitted shards {shards} of {of} as job {}", id.number));
+            let array =
+                Array { job: arguments::of_job(&job), route: job.route as u8, shards: of, base };
+            self.remember(id, Some(array))?;
         }
-        // With --parsable it prints `job` or `job;cluster`.
-        Ok(String::from_utf8_lossy(&output.stdout)
-            .trim()
-            .split(';')
-            .next()
-            .unwrap_or_default()
-            .to_owned())
+
+        // A merge waits for every array before it. It runs after a failure too, to say what is missing.
+        if self.live.last().is_none_or(|last| last.job.array.is_some()) {
+            let arrays = self.live.iter().filter(|live| live.job.array.is_some());
+            let arrays = Vec::from_iter(arrays.map(|live| &*live.job.id.number)).join(":");
+            let wait = (!arrays.is_empty()).then(|| format!("--dependency=afterany:{arrays}"));
+            let mut options = vec![self.sbatch.log_option("merge", "%j")?];
+            options.extend(wait.or(dependency));
+            let id = self.sbatch.submit(options, &scripts::merge(&program), None)?;
+            self.remember(id, None)?;
+        }
+        let merge = &self.live.last().expect("the last job is a merge").job.id.number;
+        self.told.push(format!("job {merge} writes {:?}", self.sbatch.dir.join("count.txt")));
+        Ok(())
+    }
+
+    fn remember(&mut self, id: sbatch::JobId, array: Option<Array>) -> Result<()> {
+        let job = Submitted { id, problem: arguments::of_problem(&self.job.problem), array };
+        self.list.as_mut().map_or(Ok(()), |list| list.add(&job))?;
+        self.live.push(Live { job, indexes: Vec::new() });
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Why a checkpoint cannot be used.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 
@@ -25,13 +25,29 @@ pub enum Defect {
     TooLarge,
     #[error("belongs to the count ({found}), not to ({wanted})")]
     Mismatch { found: String, wanted: String },
-    #[error("is in use by another process")]
-    Locked,
+    /// With the file that holds the lock, if that is known.
+    #[error("is in use by another process{}", .0.as_deref().map(way_out).unwrap_or_default())]
+    Locked(Option<PathBuf>),
+    #[error("was changed during the run, and now {0}")]
+    Changed(Box<Defect>),
     #[error("cannot be trusted: {0}")]
     Miscount(Error),
 }
 
+fn way_out(lock: &Path) -> String {
+    format!("; if that ran on a node that has died, its lock can linger, so delete {lock:?}")
+}
+
 impl Defect {
+    /// Whether the file was seen to be one of ours.
+    pub fn is_of_a_checkpoint(&self) -> bool {
+        match self {
+            Defect::Io(_) | Defect::Foreign => false,
+            Defect::Unbegun(start) => !start.is_empty(),
+            _ => true,
+        }
+    }
+
     pub fn at(self, path: &Path) -> Error {
         Error::Checkpoint { path: path.to_owned(), message: format!("{path:?} {self}") }
     }

@@ -1,11 +1,22 @@
 //! Checkpoints: append-only text files with a header and a line for each finished piece.
+//! `docs/checkpoints.md` describes the format, and every later release must read it.
 
+mod account;
+mod checksum;
 mod collection;
 mod defect;
-mod format;
+mod disk;
+mod header;
+mod line;
+mod lock;
 mod reader;
 mod resume;
+mod whole;
 mod writer;
 
-pub use collection::{Account, Collection};
-pub use resume::{preview, resume};
+pub use account::Account;
+pub use collection::Collection;
+pub use line::date;
+pub use reader::resembles_checkpoint;
+pub use resume::{preview, resume, resume_account};
+pub use whole::{record_text, save_in};

@@ -1,21 +1,29 @@
-//! Reads a checkpoint, in bounded memory and without a lock.
+//! Reads a checkpoint, without a lock.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::time::Duration;
+
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::defect::Defect;
-use super::format::{BadHeader, Entry, Header, MAGIC};
-use crate::run::{Ledger, Plan};
+use super::header::{Header, MAGIC};
+use super::line::{Lines, resembles_piece};
+use crate::run::entry::Entry;
 
-/// Longer than any header or entry.
-const LONGEST_LINE: u64 = 512;
+/// Longer than any header, which can list every square and many shards.
+const LONGEST_LINE: u64 = 1 << 18;
 
-/// What the entries of a file say, besides their subtotals.
+/// Room for each piece's line several times over.
+const BYTES_FOR_A_PIECE: u64 = 512;
+
+/// Room for the header, and for what crashes leave.
+const SPARE_BYTES: u64 = 1 << 20;
+
+/// What follows a header.
 #[derive(Debug, Default)]
 pub struct Contents {
-    pub elapsed: Duration,
+    pub entries: Vec<Entry>,
     pub damaged_lines: usize,
     /// Whether the last line lacks its line ending.
     pub torn: bool,
@@ -24,57 +32,70 @@ pub struct Contents {
 /// A checkpoint whose header has been read.
 pub struct Reader {
     pub header: Header,
-    lines: BufReader<File>,
+    text: BufReader<DecodeReaderBytes<File, Vec<u8>>>,
     line: Vec<u8>,
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, Defect> {
         // A pipe or a device might never end, or never open.
-        if !fs::metadata(path)?.is_file() {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
             return Err(Defect::Foreign);
         }
-        Self::new(File::open(path)?)
-    }
-
-    pub(super) fn new(file: File) -> Result<Self, Defect> {
-        let size = file.metadata()?.len();
-        let (mut lines, mut line) = (BufReader::new(file), Vec::new());
-        (&mut lines).take(LONGEST_LINE).read_until(b'\n', &mut line)?;
-        let begins_a_header = line.iter().zip(MAGIC.bytes()).all(|(&a, b)| a == b);
-        let header = Header::parse(&line).map_err(|bad| match bad {
-            BadHeader::Newer(version) => Defect::Newer(version),
-            _ if begins_a_header && line.len() as u64 >= size && !line.ends_with(b"\n") => {
-                Defect::Unbegun(line.clone())
+        let mut text = BufReader::new(DecodeReaderBytes::new(File::open(path)?));
+        let (mut start, mut line) = ((&mut text).take(LONGEST_LINE), Vec::new());
+        while line.trim_ascii().is_empty() && start.read_until(b'\n', &mut line)? > 0 {}
+        let (first, at_end) = (line.trim_ascii_start(), start.limit() > 0);
+        let is_cut = at_end && !first.ends_with(b"\n");
+        let header = match Header::parse(first) {
+            Ok(header) => header,
+            Err(newer @ Defect::Newer(_)) => return Err(newer),
+            Err(_) if is_cut && first.iter().zip(MAGIC.bytes()).all(|(&a, b)| a == b) => {
+                return Err(Defect::Unbegun(first.into()));
             }
-            BadHeader::Foreign => Defect::Foreign,
-            BadHeader::Damaged => Defect::DamagedHeader,
-        })?;
-        // This leaves room for each piece several times over, and for what crashes leave.
-        if size > (header.pieces as u64).saturating_mul(LONGEST_LINE).saturating_add(1 << 20) {
+            Err(_) if has_traces(first.chain(start))? => return Err(Defect::DamagedHeader),
+            Err(_) => return Err(Defect::Foreign),
+        };
+        let room = (header.pieces as u64).saturating_mul(BYTES_FOR_A_PIECE);
+        if metadata.len() > room.saturating_add(SPARE_BYTES) {
             return Err(Defect::TooLarge);
         }
-        Ok(Reader { header, lines, line })
+        Ok(Reader { header, text, line })
     }
 
-    /// Enters the file's pieces in the ledger of its job's plan.
-    pub fn read_into(mut self, plan: &Plan, ledger: &mut Ledger) -> Result<Contents, Defect> {
-        if self.header.pieces != plan.len() {
-            return Err(Defect::DamagedHeader);
-        }
-        let (seed, mut contents) = (self.header.seed(), Contents::default());
+    pub fn contents(mut self) -> io::Result<Contents> {
+        let (mut lines, mut contents) = (Lines::under(&self.header), Contents::default());
         loop {
             contents.torn = !self.line.ends_with(b"\n");
             self.line.clear();
-            if (&mut self.lines).take(LONGEST_LINE).read_until(b'\n', &mut self.line)? == 0 {
+            if (&mut self.text).take(LONGEST_LINE).read_until(b'\n', &mut self.line)? == 0 {
                 return Ok(contents);
             }
-            if let Some(Entry { record, elapsed }) = Entry::parse(&self.line, seed, plan.len()) {
-                ledger.enter(record).map_err(Defect::Miscount)?;
-                contents.elapsed = contents.elapsed.max(elapsed);
-            } else if !self.line.trim_ascii().is_empty() {
-                contents.damaged_lines += 1;
+            match lines.parse(&self.line) {
+                Some(entry) => contents.entries.push(entry),
+                None if self.line.trim_ascii().is_empty() => {}
+                None => contents.damaged_lines += 1,
             }
         }
     }
+}
+
+/// Whether the start of a file without a header shows that it was a checkpoint: by the remains of a
+/// header, by a piece's line, or by the block of zeros that a crash can leave.
+fn has_traces(mut start: impl Read) -> io::Result<bool> {
+    let mut bytes = Vec::new();
+    start.read_to_end(&mut bytes)?;
+    let is_ours = |line: &[u8]| {
+        let text = String::from_utf8_lossy(line);
+        text.starts_with(MAGIC)
+            || text.contains(" unique=") && text.contains(" shard=")
+            || resembles_piece(line)
+    };
+    Ok(bytes.starts_with(&[0; 16]) || bytes.split(|&byte| byte == b'\n').any(is_ours))
+}
+
+/// Whether a file is a checkpoint, however damaged.
+pub fn resembles_checkpoint(path: &Path) -> bool {
+    Reader::open(path).err().is_none_or(|defect| defect.is_of_a_checkpoint())
 }

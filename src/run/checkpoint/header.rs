@@ -1,0 +1,169 @@
+//! The first line of a checkpoint.
+
+use std::fmt;
+
+use super::checksum::{checksum, seal};
+use super::defect::Defect;
+use crate::board::{Board, Square};
+use crate::run::job::SYMMETRIES;
+use crate::run::{Job, Method, Plan, Problem, Shards};
+use crate::work::ROUTES;
+
+pub const MAGIC: &str = "nqueens-checkpoint";
+
+/// The version of new files. An older file keeps its own.
+const VERSION: u32 = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub version: u32,
+    pub job: Job,
+    pub pieces: usize,
+    pub shards: Option<Shards>,
+}
+
+impl Header {
+    pub fn new(plan: &Plan, shards: Option<Shards>) -> Self {
+        Header { version: VERSION, job: plan.job, pieces: plan.len(), shards }
+    }
+
+    /// The part of the line that all shards of a job share.
+    fn job_text(&self) -> String {
+        let Header { version, job: Job { problem, method, split_rows, route }, pieces, .. } = self;
+        let Problem { board, unique, .. } = problem;
+        let (n, place) = (board.size(), squares_text(board.queens()));
+        let mut text = format!("{MAGIC} {version} n={n} unique={unique} place={place}");
+        if *version >= 2 {
+            let symmetry = problem.symmetry_name().unwrap_or_default();
+            text += &format!(" block={} symmetry={symmetry}", squares_text(board.blocked()));
+        }
+        let method = method.algorithm().stored_name();
+        text + &format!(" method={method} split={split_rows} route={route} pieces={pieces}")
+    }
+
+    /// What the pieces' checksums start from, so that a line of another job is never taken in.
+    pub fn seed(&self) -> u32 {
+        checksum(0, &self.job_text())
+    }
+
+    pub fn line(&self) -> String {
+        let shards = self.shards.as_ref().map_or_else(String::new, Shards::to_string);
+        seal(0, &format!("{} shard={shards}", self.job_text()))
+    }
+
+    /// The same in each version that can hold it, beginning with its own.
+    pub fn in_each_version(&self) -> impl Iterator<Item = Header> {
+        let versions = [self.version].into_iter().chain(1..=VERSION);
+        versions.map(|version| Header { version, ..self.clone() }).filter(Header::fits_its_version)
+    }
+
+    fn fits_its_version(&self) -> bool {
+        let Problem { board, symmetry, .. } = self.job.problem;
+        let one_shard = self.shards.as_ref().is_none_or(|shards| shards.count() == 1);
+        self.version >= 2 || board.blocked().next().is_none() && symmetry.is_none() && one_shard
+    }
+
+    /// Fails unless a file with this header can go on as the `wanted` one.
+    pub fn check_is(&self, wanted: &Header) -> Result<(), Defect> {
+        if (self.job, &self.shards) != (wanted.job, &wanted.shards) {
+            return Err(Defect::mismatch(self, wanted));
+        }
+        if self.pieces == wanted.pieces { Ok(()) } else { Err(Defect::DamagedHeader) }
+    }
+
+    pub fn parse(line: &[u8]) -> Result<Self, Defect> {
+        let text = String::from_utf8_lossy(line.trim_ascii());
+        let mut words = text.split(' ');
+        if words.next() != Some(MAGIC) {
+            return Err(Defect::Foreign);
+        }
+        match words.next().and_then(|version| version.parse().ok()) {
+            Some(version) if version > VERSION => Err(Defect::Newer(version)),
+            Some(version @ 1..) => Self::from_fields(version, words)
+                .filter(|header| header.fits_its_version() && header.line().trim_end() == text)
+                .ok_or(Defect::DamagedHeader),
+            _ => Err(Defect::DamagedHeader),
+        }
+    }
+
+    /// It is lax, since the header must then spell the very same line.
+    fn from_fields<'a>(version: u32, mut words: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut value = || Some(words.next()?.split_once('=')?.1);
+        let (n, unique, place) = (value()?.parse().ok()?, value()?.parse().ok()?, value()?);
+        let (block, symmetry) = if version >= 2 { (value()?, value()?) } else { ("", "") };
+        let board = Board::new(n, &squares(place)?).ok()?.with_blocked(&squares(block)?).ok()?;
+        let symmetry = SYMMETRIES.into_iter().find(|known| known.1 == symmetry);
+        let problem = Problem { board, unique, symmetry: symmetry.map(|known| known.0) };
+        let (method, split_rows, route) =
+            (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
+        let method = *Method::ALL.iter().find(|known| known.algorithm().stored_name() == method)?;
+        let route = ROUTES.into_iter().find(|&known| known as u8 == route)?;
+        let job = Some(Job { problem, method, split_rows, route }).filter(Job::is_valid)?;
+        Some(Header { version, job, pieces: value()?.parse().ok()?, shards: value()?.parse().ok() })
+    }
+}
+
+fn squares_text(squares: impl Iterator<Item = Square>) -> String {
+    Vec::from_iter(squares.map(|(row, column)| format!("{row},{column}"))).join(";")
+}
+
+fn squares(text: &str) -> Option<Vec<Square>> {
+    let square = |text: &str| {
+        let (row, column) = text.split_once(',')?;
+        Some((row.parse().ok()?, column.parse().ok()?))
+    };
+    text.split_terminator(';').map(square).collect()
+}
+
+/// For messages. [`Header::line`] is what a file holds.
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.job.fmt(f)?;
+        self.shards.as_ref().map_or(Ok(()), |shards| write!(f, ", shard {shards}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::checksum::damaged;
+    use super::*;
+    use crate::board::Symmetry;
+    use crate::work::Route;
+
+    fn header(board: Board, symmetry: Option<Symmetry>, shards: &str) -> Header {
+        let problem = Problem { board, unique: false, symmetry };
+        let job = Job { problem, method: Method::Bitmask, split_rows: 2, route: Route::Second };
+        Header { version: VERSION, job, pieces: 77, shards: shards.parse().ok() }
+    }
+
+    #[test]
+    fn headers_read_back_in_each_version_that_holds_them_and_damage_shows() {
+        let board = Board::new(12, &[(0, 1), (4, 2)]).unwrap();
+        let blocked = board.with_blocked(&[(11, 3), (2, 2)]).unwrap();
+        for (header, oldest) in [
+            (header(board, None, ""), 1),
+            (header(board, None, "3/40"), 1),
+            (header(board, None, "1-3,7/40"), 2),
+            (header(blocked, None, ""), 2),
+            (header(board, Some(Symmetry::Half), ""), 2),
+            (header(blocked, Some(Symmetry::Quarter), "1/2"), 2),
+        ] {
+            assert_eq!(header.in_each_version().map(|header| header.version).min(), Some(oldest));
+            for header in header.in_each_version() {
+                let line = header.line();
+                assert_eq!(Header::parse(line.replace('\n', "\r\n").as_bytes()).unwrap(), header);
+                assert!(damaged(&line).all(|line| Header::parse(&line).is_err()));
+            }
+        }
+    }
+
+    #[test]
+    fn version_2_never_changes() {
+        let board = Board::new(8, &[(4, 1)]).unwrap().with_blocked(&[(7, 0), (0, 2)]).unwrap();
+        assert_eq!(
+            header(board, Some(Symmetry::Half), "").job_text(),
+            "nqueens-checkpoint 2 n=8 unique=false place=4,1 block=0,2;7,0 symmetry=half \
+             method=bitmask split=2 route=2 pieces=77"
+        );
+    }
+}

@@ -1,0 +1,126 @@
+//! The line of a finished piece.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::checksum::{self, seal, unseal};
+use super::header::Header;
+use crate::run::entry::{Entry, Origin, Stamp};
+use crate::run::ledger::Record;
+
+/// Stands for a stamp's four words where a piece came from a file of version 1.
+const NO_STAMP: &str = "- - - -";
+
+/// Writes and reads the lines under one header.
+pub struct Lines {
+    seed: u32,
+    pieces: usize,
+    stamped: bool,
+    /// That of the last line read, which the next one most likely shares.
+    origin: Option<Arc<Origin>>,
+}
+
+impl Lines {
+    pub fn under(header: &Header) -> Self {
+        let stamped = header.version >= 2;
+        Lines { seed: header.seed(), pieces: header.pieces, stamped, origin: None }
+    }
+
+    pub fn spell(&self, entry: &Entry) -> String {
+        let Entry { record: Record { piece, subtotal, busy }, elapsed, stamp } = entry;
+        let mut text = format!("{piece} {subtotal} {} {}", busy.as_micros(), elapsed.as_millis());
+        match stamp {
+            _ if !self.stamped => {}
+            Some(Stamp { second, origin }) => {
+                let Origin { version, backend, machine } = &**origin;
+                text += &format!(" {} {version} {backend} {machine}", date(*second));
+            }
+            None => text += &format!(" {NO_STAMP}"),
+        }
+        seal(self.seed, &text)
+    }
+
+    /// `None` if the line is damaged.
+    pub fn parse(&mut self, line: &[u8]) -> Option<Entry> {
+        // Bounds that no real entry comes near keep every sum from overflowing.
+        let mut words = unseal(self.seed, line)?.splitn(5, ' ');
+        let mut below = |bound: u128| words.next()?.parse().ok().filter(|&number| number < bound);
+        let (piece, subtotal) = (below(self.pieces as u128)? as usize, below(1 << 100)?);
+        let busy = Duration::from_micros(below(1 << 56)? as u64);
+        let elapsed = Duration::from_millis(below(1 << 46)? as u64);
+        let stamp = match (self.stamped, words.next()) {
+            (false, None) | (true, Some(NO_STAMP)) => None,
+            (true, Some(text)) => Some(self.stamp(text)?),
+            _ => return None,
+        };
+        Some(Entry { record: Record { piece, subtotal, busy }, elapsed, stamp })
+    }
+
+    fn stamp(&mut self, text: &str) -> Option<Stamp> {
+        let [date, version, backend, machine] = Vec::from_iter(text.split(' '))[..] else {
+            return None;
+        };
+        let origin =
+            Origin { version: version.into(), backend: backend.into(), machine: machine.into() };
+        let origin = self.origin.take().filter(|last| **last == origin).unwrap_or(Arc::new(origin));
+        self.origin = Some(Arc::clone(&origin));
+        Some(Stamp { second: date.parse::<Timestamp>().ok()?.as_second(), origin })
+    }
+}
+
+/// In UTC, as `2026-01-31T12:00:00Z`.
+pub fn date(second: i64) -> String {
+    Timestamp::from_second(second).unwrap_or_default().to_string()
+}
+
+/// Whether a line has the shape of a piece's, under whatever header.
+pub fn resembles_piece(line: &[u8]) -> bool {
+    checksum::split(line).is_some_and(|(text, _)| {
+        let words = Vec::from_iter(text.split(' '));
+        matches!(words.len(), 4 | 8) && words[..4].iter().all(|word| word.parse::<u128>().is_ok())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn entries() -> impl Strategy<Value = Entry> {
+        (0..1000usize, 0..1u128 << 100, 0..1u64 << 32, any::<bool>()).prop_map(
+            |(piece, subtotal, time, stamped)| Entry {
+                record: Record { piece, subtotal, busy: Duration::from_micros(time) },
+                elapsed: Duration::from_millis(time),
+                stamp: stamped
+                    .then(|| Stamp { second: time as i64, origin: Origin::here("a gpu").into() }),
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn entries_read_back_and_damage_never_changes_one(mut entry in entries(), seed: u32, stamped: bool) {
+            let lines = |seed, pieces| Lines { seed, pieces, stamped, origin: None };
+            let line = lines(seed, 1000).spell(&entry);
+            entry.stamp = entry.stamp.filter(|_| stamped);
+            prop_assert!(resembles_piece(line.as_bytes()));
+            prop_assert_eq!(lines(seed, 1000).parse(line.as_bytes()), Some(entry.clone()));
+            prop_assert_eq!(lines(seed ^ 1, 1000).parse(line.as_bytes()), None);
+            prop_assert_eq!(lines(seed, entry.record.piece).parse(line.as_bytes()), None);
+            let same = |line: Vec<u8>| lines(seed, 1000).parse(&line).is_none_or(|read| read == entry);
+            prop_assert!(checksum::damaged(&line).all(same));
+        }
+
+        #[test]
+        fn noise_is_refused(noise: Vec<u8>, stamped: bool) {
+            prop_assert!(Header::parse(&[b"nqueens-checkpoint 2 ", &noise[..]].concat()).is_err());
+            prop_assert_eq!(Lines { seed: 0, pieces: 1000, stamped, origin: None }.parse(&noise), None);
+        }
+    }
+}
