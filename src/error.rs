@@ -17,11 +17,11 @@ pub enum Error {
     #[error("a thread count is 1 to {MAX_THREADS}, not {0}")]
     Threads(usize),
 
-    /// A fixed queen is not on the board.
+    /// A square is not on the board.
     #[error("the square {},{} is off the {n}×{n} board, whose rows and columns count from 0", square.0, square.1)]
     #[non_exhaustive]
     OffBoard {
-        /// The queen's square.
+        /// The square.
         square: (u32, u32),
         /// The size of the board.
         n: u32,

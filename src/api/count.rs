@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Square, Symmetry};
 use crate::error::Error;
 use crate::run::{Cancel, Method, Problem, Request, Shards};
 use crate::simd::Simd;
@@ -23,7 +23,9 @@ use crate::work::{Device, Resources, Route};
 pub struct Count {
     n: u32,
     queens: Vec<Square>,
+    blocked: Vec<Square>,
     unique: bool,
+    symmetry: Option<Symmetry>,
     method: Option<Method>,
     split_rows: Option<u32>,
     route: Route,
@@ -39,7 +41,9 @@ impl Count {
         Count {
             n,
             queens: Vec::new(),
+            blocked: Vec::new(),
             unique: false,
+            symmetry: None,
             method: None,
             split_rows: None,
             route: Route::First,
@@ -53,6 +57,18 @@ impl Count {
     /// Fixes a queen, so that only the completions are counted. Rows and columns count from 0.
     pub fn place(mut self, row: u32, column: u32) -> Self {
         self.queens.push((row, column));
+        self
+    }
+
+    /// Allows no queen on this square.
+    pub fn block(mut self, row: u32, column: u32) -> Self {
+        self.blocked.push((row, column));
+        self
+    }
+
+    /// Counts only the solutions that this turn leaves unchanged.
+    pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
+        self.symmetry = Some(symmetry);
         self
     }
 
@@ -125,6 +141,11 @@ impl Count {
         self
     }
 
+    /// With a board's fixed queens and blocked squares in place of its own.
+    pub(crate) fn board(self, board: &Board) -> Self {
+        Count { queens: board.queens().collect(), blocked: board.blocked().collect(), ..self }
+    }
+
     pub(crate) fn shards(mut self, shards: Shards) -> Self {
         self.shards = Some(Ok(shards));
         self
@@ -149,14 +170,15 @@ impl Count {
     pub(crate) fn request(&self) -> Result<Request, Error> {
         Ok(Request {
             problem: Problem {
-                board: Board::new(self.n, &self.queens)?,
+                board: Board::new(self.n, &self.queens)?.with_blocked(&self.blocked)?,
                 unique: self.unique,
-                symmetry: None,
+                symmetry: self.symmetry,
             },
             method: self.method,
             split_rows: self.split_rows,
             route: self.route,
             stored: self.checkpoint.is_some() || self.shards.is_some(),
+            sharded: self.shards.is_some(),
             resources: self.resources.clone(),
         })
     }

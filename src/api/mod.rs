@@ -1,9 +1,11 @@
 //! The calls of the library. The command is their first user.
 
 mod count;
+mod listing;
 #[cfg(feature = "checkpoint")]
 mod merge;
 mod running;
+mod squares;
 
 pub use count::Count;
 #[cfg(feature = "checkpoint")]

@@ -81,7 +81,7 @@ impl Count {
         Estimate::of(&session, &request.resources, &self.cancel)
     }
 
-    fn checked(&self) -> Result<(Request, Option<Shards>), Error> {
+    pub(super) fn checked(&self) -> Result<(Request, Option<Shards>), Error> {
         let request = self.request()?;
         request.check()?;
         Ok((request, self.shards.clone().transpose()?))

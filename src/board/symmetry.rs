@@ -13,6 +13,9 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
+    pub(crate) const ALL: [Symmetry; 2] = [Symmetry::Half, Symmetry::Quarter];
+
+    /// Its name for people.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Symmetry::Half => "half",

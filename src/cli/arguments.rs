@@ -4,17 +4,16 @@
 use crate::run::{Job, Problem};
 use crate::work::{Device, Resources};
 
-pub fn of_problem(problem @ Problem { board, unique, .. }: &Problem) -> String {
+pub fn of_problem(Problem { board, unique, symmetry }: &Problem) -> String {
     let mut text = format!("{}{}", board.size(), if *unique { " --unique" } else { "" });
     text.extend(board.queens().map(|(row, column)| format!(" --place {row},{column}")));
     text.extend(board.blocked().map(|(row, column)| format!(" --block {row},{column}")));
-    text.extend(problem.symmetry_name().map(|turn| format!(" --symmetry {turn}")));
+    text.extend(symmetry.map(|turn| format!(" --symmetry {}", turn.name())));
     text
 }
 
-pub fn of_job(Job { problem, method, split_rows, route }: &Job) -> String {
-    let split =
-        method.abilities().splits().then(|| format!(" --split-rows {}", split_rows.max(&2)));
+pub fn of_job(job @ Job { problem, method, split_rows, route }: &Job) -> String {
+    let split = job.splits().then(|| format!(" --split-rows {}", split_rows.max(&2)));
     format!(
         "{} --method {method}{} --route {route}",
         of_problem(problem),

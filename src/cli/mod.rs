@@ -29,6 +29,7 @@ mod selftest;
 mod show;
 mod signals;
 mod slurm;
+mod squares;
 mod status;
 mod stress;
 mod values;
@@ -80,6 +81,9 @@ enum Command {
     /// Show all solutions, in order
     #[command(after_long_help = show::LIST_EXAMPLES)]
     List(show::ListArgs),
+    /// Count the solutions with a queen on each square
+    #[command(after_long_help = squares::EXAMPLES)]
+    Squares(squares::Args),
     /// Say whether boards are solutions
     #[command(after_long_help = check::EXAMPLES)]
     Check(check::Args),
@@ -168,6 +172,7 @@ fn parse_and_run() -> Result<()> {
         Command::Count(args) => count::run(&args),
         Command::Solve(args) => show::solve(&args),
         Command::List(args) => show::list(&args),
+        Command::Squares(args) => squares::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Scale(args) => scale::run(&args),
         Command::Compare(args) => compare::run(&args),

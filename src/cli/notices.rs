@@ -44,6 +44,14 @@ pub fn slow_method(session: &Session, request: &Request) -> Result<()> {
     if session.notices.iter().any(|notice| matches!(notice, Notice::FellBack(_))) {
         return Ok(());
     }
+    if let Some(faster) = request.faster_without_shards()
+        && faster != session.plan.job.method
+    {
+        say!(
+            "nqueens: with --shard the default is {}, but --method {faster} is faster here; give it to every shard, in new files",
+            request.job().method
+        );
+    }
     let Some(FreshStart { going_on_seconds, afresh_seconds, shortage }) =
         FreshStart::of(session, request)?
     else {

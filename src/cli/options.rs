@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::queens::Queens;
+use super::queens::{Queens, SymmetryOption};
 use super::values::{self, DeviceChoice, MethodChoice, SimdChoice};
 use crate::Count;
 use crate::run::Shards;
@@ -68,16 +68,19 @@ pub struct Counting {
     /// auto, colour, bitmask, iterative or recursive
     ///
     /// The default, `auto`, takes the fastest that can do the job: the colour join from n = 14, and
-    /// otherwise, or with --place or --split-rows, the bitmask search.
+    /// otherwise, or with many fixed queens, --symmetry or --split-rows, the bitmask search.
     #[arg(short, long, value_name = "NAME", ignore_case = true, hide_possible_values = true)]
     method: Option<MethodChoice>,
 
-    /// Count rotations and reflections once
+    /// Count each symmetry class once; see --symmetry
     #[arg(long)]
     unique: bool,
 
     #[command(flatten)]
     queens: Queens,
+
+    #[command(flatten)]
+    symmetry: SymmetryOption,
 
     /// Rows that a search fills before it splits
     ///
@@ -95,11 +98,8 @@ impl Counting {
     /// The count of one size, with its options checked.
     pub fn count(&self, n: u32) -> Result<Count> {
         let count = Count::new(n).unique(self.unique).route(self.route.unwrap_or_default());
-        let count = self
-            .queens
-            .board(n)?
-            .queens()
-            .fold(count, |count, (row, column)| count.place(row, column));
+        let count = count.board(&self.queens.board(n)?);
+        let count = with(count, self.symmetry.symmetry, Count::symmetry);
         let count = with(count, self.method.and_then(MethodChoice::chosen), Count::method);
         let count = with(count, self.split_rows, Count::split_rows);
         let count = count.resources(self.machine.resources());

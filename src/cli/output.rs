@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::board::Square;
+use crate::board::{Square, Symmetry};
 use crate::run::{Problem, checkpoint};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -131,7 +131,10 @@ pub struct Restrictions {
 
 impl Restrictions {
     pub fn of(problem: &Problem) -> Self {
-        Restrictions { block: problem.board.blocked().collect(), symmetry: problem.symmetry_name() }
+        Restrictions {
+            block: problem.board.blocked().collect(),
+            symmetry: problem.symmetry.map(Symmetry::name),
+        }
     }
 }
 

@@ -24,15 +24,9 @@ pub struct Queens {
 }
 
 impl Queens {
-    /// For a caller that takes only the queens from the board, and would lose its blocked squares.
-    pub fn board(&self, n: u32) -> Result<Board> {
-        anyhow::ensure!(self.block.is_empty(), Usage("only solve and list take --block".into()));
-        self.whole_board(n)
-    }
-
     /// The board with its fixed queens and blocked squares. Errors name the squares as the user
     /// wrote them.
-    pub fn whole_board(&self, n: u32) -> Result<Board> {
+    pub fn board(&self, n: u32) -> Result<Board> {
         let (queens, blocked) = (squares(&self.place, n)?, squares(&self.block, n)?);
         let text = |square| {
             let place = self.place.iter().flatten().find(|place| place.square(n) == Some(square));
@@ -72,14 +66,13 @@ pub struct SymmetryOption {
     /// half or quarter: only what this turn keeps
     ///
     /// Only the solutions that a turn by 180 or by 90 degrees leaves unchanged.
-    #[arg(long, value_name = "TURN", value_parser = symmetry(), ignore_case = true, hide_possible_values = true)]
+    #[arg(long, value_name = "TURN", value_parser = symmetry(), ignore_case = true, hide_possible_values = true, hide_short_help = true)]
     pub symmetry: Option<Symmetry>,
 }
 
 fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
-    const ALL: [Symmetry; 2] = [Symmetry::Half, Symmetry::Quarter];
-    PossibleValuesParser::new(ALL.map(Symmetry::name)).map(|name| {
-        let named = ALL.into_iter().find(|turn| name.eq_ignore_ascii_case(turn.name()));
+    PossibleValuesParser::new(Symmetry::ALL.map(Symmetry::name)).map(|name| {
+        let named = Symmetry::ALL.into_iter().find(|turn| name.eq_ignore_ascii_case(turn.name()));
         named.expect("the name is a possible value")
     })
 }

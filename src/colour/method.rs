@@ -17,18 +17,17 @@ impl Algorithm for ColourJoin {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities {
-            fixed_queens: false,
-            vectors: true,
-            gpu: true,
-            short_piece_rows: None,
-            costs_in_cycles: true,
-        }
+        Abilities { vectors: true, gpu: true, short_piece_rows: None, costs_in_cycles: true }
     }
 
     fn pieces(&self, board: &Board, _split_rows: u32, route: Route) -> Box<dyn Pieces> {
         let numbering = Numbering::new(board, route);
         Box::new(ColourPieces { n: board.size(), costs: Costs::new(&numbering), numbering })
+    }
+
+    fn cycles(&self, board: &Board) -> Option<f64> {
+        let numbering = Numbering::new(board, Route::First);
+        Some(Costs::new(&numbering).of_all(&numbering))
     }
 }
 

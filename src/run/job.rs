@@ -4,11 +4,8 @@ use std::fmt;
 
 use super::methods::Method;
 use crate::board::{Board, Symmetry, published};
+use crate::search::TurnPieces;
 use crate::work::Route;
-
-/// Each symmetry's name in checkpoints, records and arguments, which may never change.
-pub const SYMMETRIES: [(Symmetry, &str); 2] =
-    [(Symmetry::Half, "half"), (Symmetry::Quarter, "quarter")];
 
 /// The question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,19 +22,19 @@ impl Problem {
         self.board.queens().next().is_some()
     }
 
-    /// Whether it has fixed queens or blocked squares.
-    pub fn names_squares(&self) -> bool {
-        self.has_fixed_queens() || self.board.blocked().next().is_some()
-    }
-
-    pub fn symmetry_name(&self) -> Option<&'static str> {
-        SYMMETRIES.into_iter().find(|known| Some(known.0) == self.symmetry).map(|known| known.1)
-    }
-
     /// Only bare boards have a published count.
     pub fn published(&self) -> Option<u128> {
-        let is_bare = !self.names_squares() && self.symmetry.is_none();
-        published::count(self.board.size(), self.unique).filter(|_| is_bare)
+        let n = self.board.size();
+        let count = match (self.symmetry, self.unique) {
+            (None, unique) => published::count(n, unique),
+            (Some(Symmetry::Half), false) => published::half_turn(n),
+            (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
+            (Some(turn), true) => {
+                let half = if turn == Symmetry::Half { published::half_turn(n)? } else { 0 };
+                TurnPieces::classes(n, turn, half + published::quarter_turn(n)?)
+            }
+        };
+        count.filter(|_| !self.board.has_restrictions())
     }
 }
 
@@ -48,7 +45,7 @@ impl fmt::Display for Problem {
             .queens()
             .try_for_each(|(row, column)| write!(f, ", a queen on {row},{column}"))?;
         self.board.blocked().try_for_each(|(row, column)| write!(f, ", {row},{column} blocked"))?;
-        self.symmetry_name().map_or(Ok(()), |turn| write!(f, ", unchanged by a {turn} turn"))
+        self.symmetry.map_or(Ok(()), |turn| write!(f, ", unchanged by a {} turn", turn.name()))
     }
 }
 
@@ -57,25 +54,32 @@ impl fmt::Display for Problem {
 pub struct Job {
     pub problem: Problem,
     pub method: Method,
-    /// The open rows that a search fills before it splits, and 0 for a method that does not split.
+    /// The open rows that a search fills before it splits, and 0 for a job that has no split.
     pub split_rows: u32,
     pub route: Route,
 }
 
 impl Job {
+    /// Whether [`Job::split_rows`] has a meaning. Symmetric solutions have a split of their own.
+    pub fn splits(&self) -> bool {
+        self.method.abilities().splits() && self.problem.symmetry.is_none()
+    }
+
     /// Whether a request can lead to this job.
     pub fn is_valid(&self) -> bool {
-        let (abilities, open) = (self.method.abilities(), self.problem.board.open_row_count());
-        let splits = if abilities.splits() { open.min(2)..=open } else { 0..=0 };
-        let takes_squares = abilities.fixed_queens && !self.problem.unique;
-        splits.contains(&self.split_rows) && (takes_squares || !self.problem.names_squares())
+        let Problem { board, unique, symmetry } = self.problem;
+        let open = board.open_row_count();
+        let splits = if self.splits() { open.min(2)..=open } else { 0..=0 };
+        splits.contains(&self.split_rows)
+            && !(unique && board.has_restrictions())
+            && (symmetry.is_none() || self.method.search().is_some())
     }
 }
 
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}, method {}", self.problem, self.method)?;
-        if self.method.abilities().splits() {
+        if self.splits() {
             write!(f, ", {} split rows", self.split_rows)?;
         }
         write!(f, ", route {}", self.route)

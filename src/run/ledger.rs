@@ -114,8 +114,7 @@ impl Ledger {
         let sum = self
             .sum(0..plan.len())
             .ok_or(Error::Incomplete { done: self.done, pieces: plan.len() })?;
-        let Some(symmetric) = &plan.symmetric else { return Ok(sum) };
-        symmetric.classes(sum).ok_or_else(|| {
+        plan.answer(sum).ok_or_else(|| {
             Error::Miscount(
                 "the solutions do not divide into symmetry classes, so a subtotal is wrong".into(),
             )

@@ -37,7 +37,7 @@ macro_rules! methods {
 
 methods! {
     /// Joins the placements on white squares with those on black ones. By far the fastest on
-    /// large boards, but it takes no fixed queens.
+    /// large boards, unless many queens are fixed.
     Colour("colour") => ColourJoin,
     /// Backtracking on bit masks, vectorised.
     Bitmask("bitmask") => Search::Bitmask,

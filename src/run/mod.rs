@@ -5,6 +5,7 @@ mod backend;
 mod cancel;
 #[cfg(feature = "checkpoint")]
 pub mod checkpoint;
+mod choice;
 mod entry;
 mod estimate;
 mod fresh_start;

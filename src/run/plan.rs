@@ -1,8 +1,8 @@
 //! The numbered pieces of a job, and what each should cost.
 
-use super::job::Job;
+use super::job::{Job, Problem};
 use crate::error::Error;
-use crate::search::SymmetricPieces;
+use crate::search::{SymmetricPieces, TurnPieces};
 use crate::work::{Part, Pieces};
 
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
@@ -14,12 +14,29 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The job must be valid.
     pub fn new(job: Job) -> Self {
         let Job { problem, method, split_rows, route } = job;
+        let Problem { board, unique, symmetry } = problem;
+        let pieces = match symmetry.zip(method.search()) {
+            Some((turn, search)) => Box::new(TurnPieces::new(search, &board, turn, unique, route)),
+            None => method.algorithm().pieces(&board, split_rows, route),
+        };
+        let adds_symmetric = unique && symmetry.is_none();
         Plan {
             job,
-            pieces: method.algorithm().pieces(&problem.board, split_rows, route),
-            symmetric: problem.unique.then(|| SymmetricPieces::new(problem.board.size(), route)),
+            pieces,
+            symmetric: adds_symmetric.then(|| SymmetricPieces::new(board.size(), route)),
+        }
+    }
+
+    /// The answer, from the sum of all subtotals. `None` means that the sum is wrong.
+    pub(super) fn answer(&self, sum: u128) -> Option<u128> {
+        let Problem { board, unique, symmetry } = self.job.problem;
+        match (symmetry, &self.symmetric) {
+            (Some(turn), _) if unique => TurnPieces::classes(board.size(), turn, sum),
+            (_, Some(symmetric)) => symmetric.classes(sum),
+            _ => Some(sum),
         }
     }
 

@@ -1,5 +1,6 @@
 //! From what a user asks for to a plan: the conflicts between options, and the defaults.
 
+use super::choice;
 use super::job::{Job, Problem};
 use super::methods::Method;
 use super::plan::Plan;
@@ -7,9 +8,6 @@ use crate::bounds::MAX_THREADS;
 use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Abilities, Device, Resources, Route};
-
-/// Below this size the bitmask search is done before the colour join has built its lists.
-const SMALLEST_FOR_COLOUR: u32 = 14;
 
 /// A count as it was asked for. `None` leaves a choice to the program.
 #[derive(Clone, Debug)]
@@ -20,6 +18,8 @@ pub struct Request {
     pub route: Route,
     /// Whether the pieces will be stored, so that they should be short, and alike on all machines.
     pub stored: bool,
+    /// Whether it counts only some shards, whose method must be that of all others.
+    pub sharded: bool,
     pub resources: Resources,
 }
 
@@ -27,8 +27,9 @@ impl Request {
     /// For going on with a stored job.
     pub fn of(job: &Job, resources: Resources) -> Self {
         let Job { problem, method, route, .. } = *job;
-        let split_rows = method.abilities().splits().then_some(job.split_rows);
-        Request { problem, method: Some(method), split_rows, route, stored: true, resources }
+        let split_rows = job.splits().then_some(job.split_rows);
+        let (method, stored, sharded) = (Some(method), true, false);
+        Request { problem, method, split_rows, route, stored, sharded, resources }
     }
 
     /// Refuses options that cannot work, alone or together.
@@ -40,38 +41,58 @@ impl Request {
             return Err(Error::Threads(threads));
         }
         let gpu = (resources.device == Device::Gpu).then_some("--device gpu");
-        let place = problem.has_fixed_queens().then_some("--place");
+        let block = problem.board.blocked().next().map(|_| "--block");
+        let squares = problem.has_fixed_queens().then_some("--place").or(block);
+        let symmetry = problem.symmetry.map(|_| "--symmetry");
         let split_rows = self.split_rows.map(|_| "--split-rows");
         let vectors = resources.simd.filter(|&simd| simd != Simd::Portable).map(|_| "--simd");
         let lacking = |ability: fn(&Abilities) -> bool| {
             method.filter(|method| !ability(&method.abilities())).map(Method::option)
         };
-        // Where no method is named, a GPU implies the colour join.
-        let gpu_lacking =
-            |ability: fn(&Abilities) -> bool| gpu.filter(|_| !ability(&Method::Colour.abilities()));
+        let no_search = method.filter(|method| method.search().is_none()).map(Method::option);
         let pairs = [
-            (problem.unique.then_some("--unique"), place),
+            (problem.unique.then_some("--unique"), squares),
             (gpu, lacking(|can| can.gpu)),
-            (lacking(|can| can.fixed_queens).or(gpu_lacking(|can| can.fixed_queens)), place),
-            (lacking(Abilities::splits).or(gpu_lacking(Abilities::splits)), split_rows),
+            // A GPU implies the colour join, which is no search.
+            (lacking(Abilities::splits).or(gpu).or(symmetry), split_rows),
+            (no_search.or(gpu), symmetry),
             (gpu, resources.simd.map(|_| "--simd")),
             (lacking(|can| can.vectors), vectors),
         ];
         pairs.into_iter().find_map(|(a, b)| Some(Error::Conflict(a?, b?))).map_or(Ok(()), Err)
     }
 
-    /// The job, with the defaults filled in. It does not depend on the machine.
+    /// The job, with the defaults filled in. For a shard it does not depend on the machine.
     pub fn job(&self) -> Job {
-        let suits_colour = self.problem.board.size() >= SMALLEST_FOR_COLOUR
-            && !self.problem.has_fixed_queens()
-            && self.split_rows.is_none();
-        let colour = suits_colour || self.resources.device == Device::Gpu;
-        self.job_by(self.method.unwrap_or(if colour { Method::Colour } else { Method::Bitmask }))
+        self.job_by(self.method.unwrap_or_else(|| self.default_method()))
+    }
+
+    fn default_method(&self) -> Method {
+        let Request { problem: Problem { board, symmetry, .. }, resources, .. } = self;
+        if resources.device == Device::Gpu {
+            Method::Colour
+        } else if symmetry.is_some() || self.split_rows.is_some() {
+            Method::Bitmask
+        } else if self.sharded || !board.has_restrictions() {
+            choice::lasting(board)
+        } else if resources.simd.is_some_and(|simd| !simd.has_bytes()) {
+            Method::Bitmask
+        } else {
+            choice::fastest(board)
+        }
+    }
+
+    /// The method that the same request would get if it were not for some shards, if that differs.
+    pub fn faster_without_shards(&self) -> Option<Method> {
+        let free = self.sharded.then(|| Request { sharded: false, ..self.clone() }.job().method);
+        free.filter(|&free| free != self.job().method)
     }
 
     fn job_by(&self, method: Method) -> Job {
         let open = self.problem.board.open_row_count();
-        let split_rows = method.abilities().short_piece_rows.map_or(0, |short_piece_rows| {
+        let short_piece_rows =
+            method.abilities().short_piece_rows.filter(|_| self.problem.symmetry.is_none());
+        let split_rows = short_piece_rows.map_or(0, |short_piece_rows| {
             // Beyond five split rows there are too many pieces to store.
             let short = open.saturating_sub(short_piece_rows).clamp(2, 5);
             self.split_rows.unwrap_or(if self.stored { short } else { 2 }).min(open)
@@ -81,8 +102,7 @@ impl Request {
 
     /// The job that continues a `stored` one: its method and split stand in for the defaults.
     pub fn job_after(&self, stored: &Job) -> Job {
-        let split_rows =
-            self.split_rows.or(stored.method.abilities().splits().then_some(stored.split_rows));
+        let split_rows = self.split_rows.or(stored.splits().then_some(stored.split_rows));
         let resumed =
             Request { method: self.method.or(Some(stored.method)), split_rows, ..self.clone() };
         if resumed.check().is_ok() { resumed.job() } else { self.job() }

@@ -1,5 +1,6 @@
 //! A search as a method of counting.
 
+use super::cost;
 use super::counter::{SearchCounter, Subtrees};
 use super::split::Split;
 use super::subtree::Subtree;
@@ -20,7 +21,6 @@ impl Algorithm for Search {
     fn abilities(&self) -> Abilities {
         let is_bitmask = *self == Search::Bitmask;
         Abilities {
-            fixed_queens: true,
             vectors: is_bitmask,
             gpu: false,
             short_piece_rows: Some(if is_bitmask { 19 } else { 16 }),
@@ -31,6 +31,10 @@ impl Algorithm for Search {
     fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces> {
         let split = Split::new(*board, split_rows, route);
         Box::new(SearchPieces { search: *self, split, has_restrictions: board.has_restrictions() })
+    }
+
+    fn cycles(&self, board: &Board) -> Option<f64> {
+        (*self == Search::Bitmask).then(|| cost::cycles(board))
     }
 }
 

@@ -5,6 +5,7 @@
 //! solutions that a turn leaves unchanged.
 
 mod bitmask;
+mod cost;
 mod counter;
 mod method;
 mod solutions;

@@ -112,7 +112,10 @@ fn assert_solutions(board: Board, all: &[Solution], searches: &[Search]) {
             let kept = Vec::from_iter(all.iter().copied().filter(|one| one.keeps(turn)));
             assert_eq!(Vec::from_iter(Solutions::with_symmetry(board, Some(turn), search)), kept);
             for route in ROUTES {
-                assert_eq!(sum(&TurnPieces::new(&board, turn, false, route)), kept.len() as u128);
+                assert_eq!(
+                    sum(&TurnPieces::new(Search::Bitmask, &board, turn, false, route)),
+                    kept.len() as u128
+                );
             }
         }
     }
@@ -230,11 +233,14 @@ fn symmetric_counts_are_the_published_ones_and_classes_are_counted_once() {
         for n in 1..=largest {
             let board = Board::new(n, &[]).unwrap();
             for route in ROUTES {
-                assert_eq!(Some(sum(&TurnPieces::new(&board, turn, false, route))), published(n));
+                assert_eq!(
+                    Some(sum(&TurnPieces::new(Search::Bitmask, &board, turn, false, route))),
+                    published(n)
+                );
             }
             let least = Solutions::with_symmetry(board, Some(turn), Search::Bitmask)
                 .filter(Solution::is_least);
-            let total = sum(&TurnPieces::new(&board, turn, true, Route::First));
+            let total = sum(&TurnPieces::new(Search::Bitmask, &board, turn, true, Route::First));
             assert_eq!(TurnPieces::classes(n, turn, total), Some(least.count() as u128), "{n}");
         }
     }

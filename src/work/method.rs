@@ -17,14 +17,19 @@ pub trait Algorithm: Sync {
 
     fn abilities(&self) -> Abilities;
 
-    /// The board and the split are within its abilities.
+    /// The split is within its abilities.
     fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces>;
+
+    /// The processor cycles that a board should take, if the method can tell within milliseconds.
+    /// The default method for fixed queens and blocked squares is the one with the fewest.
+    fn cycles(&self, _board: &Board) -> Option<f64> {
+        None
+    }
 }
 
 /// What a method can be asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Abilities {
-    pub fixed_queens: bool,
     /// Whether it has kernels for the instruction sets.
     pub vectors: bool,
     pub gpu: bool,

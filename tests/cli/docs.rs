@@ -2,11 +2,15 @@
 
 use crate::support::run;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 16] = [
     "count",
     "solve",
     "list",
+    "squares",
+    "check",
     "scale",
+    "compare",
+    "stress",
     "estimate",
     "status",
     "resume",

@@ -12,6 +12,7 @@ mod memory;
 mod mishaps;
 #[path = "../../src/board/published.rs"]
 mod published;
+mod questions;
 mod records;
 mod scale;
 #[cfg(target_os = "linux")]

@@ -78,3 +78,16 @@ fn messages_name_methods_and_not_flags() {
         "`device(gpu)` cannot be used with `method(recursive)`"
     );
 }
+
+#[test]
+fn the_other_questions_agree_with_each_other() {
+    let count = Count::new(13).symmetry(nqueens::Symmetry::Half).block(0, 2).place(6, 6);
+    let (total, solutions) = (count.run().unwrap(), Vec::from_iter(count.solutions().unwrap()));
+    assert!(total > 0 && total == solutions.len() as u128);
+    let on = |column| solutions.iter().filter(|one| one.columns()[3] == column).count() as u128;
+    assert_eq!(count.squares(3..4, |_| {}), Ok(vec![Vec::from_iter((0..13).map(on))]));
+    assert!(matches!(count.squares(0..14, |_| {}), Err(Error::OffBoard { .. })));
+    assert!(matches!(Count::new(8).unique(true).squares(0..1, |_| {}), Err(Error::Conflict(..))));
+    assert_eq!(Count::new(8).unique(true).solutions().unwrap().count(), 12);
+    assert_eq!(nqueens::check_solution(&nqueens::any_solution(1000).unwrap()), Ok(()));
+}

@@ -66,7 +66,7 @@ pub fn of<'a>(results: &'a Results, series: &'a Series, row: &Row) -> ScaleRecor
         version: VERSION,
         system: &results.system,
         serial_fraction: series.amdahl(&results.processor).map(|law| law.serial_fraction),
-        split_rows: series.job.method.abilities().splits().then_some(series.job.split_rows),
+        split_rows: series.job.splits().then_some(series.job.split_rows),
         standard: results.standard.then(|| StandardFields {
             score: (100.0 * standard::score(row.times.median)).round() / 100.0,
             benchmark: standard::VERSION,

@@ -61,6 +61,7 @@ fn solve_size(text: &str) -> Result<u32, String> {
 /// What `solve` and `list` share.
 #[derive(clap::Args)]
 #[command(mut_arg("block", |block| block.hide_short_help(false)))]
+#[command(mut_arg("symmetry", |symmetry| symmetry.hide_short_help(false)))]
 pub struct Options {
     #[command(flatten)]
     pub(super) queens: Queens,
@@ -142,7 +143,7 @@ pub struct ListArgs {
 
 impl Options {
     pub(super) fn selection(&self, n: u32, goal: Goal) -> Result<Selection> {
-        let board = self.queens.whole_board(n)?;
+        let board = self.queens.board(n)?;
         let search = self
             .method
             .and_then(MethodChoice::chosen)
@@ -184,7 +185,7 @@ impl Options {
             ),
         ])?;
         let blocked = match self.queens.option() {
-            Some(_) => self.queens.whole_board(n)?.blocked().collect(),
+            Some(_) => self.queens.board(n)?.blocked().collect(),
             None => Vec::new(),
         };
         let grid = Grid::new(self.labels, blocked);

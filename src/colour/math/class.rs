@@ -92,7 +92,7 @@ impl Class {
     /// On a bare even board a mirror swaps the colours, so white has at least half of the queens.
     pub fn all(board: &Board, route: Route) -> Vec<Class> {
         let (n, even_width) = (board.size(), board.size().div_ceil(2));
-        let is_bare = board.queens().chain(board.blocked()).next().is_none();
+        let is_bare = !board.has_restrictions();
         let fewest = if is_bare && n.is_multiple_of(2) { even_width.div_ceil(2) } else { n % 2 };
         let classes = (fewest..=even_width).map(|a| {
             let parities = if route == Route::First { [0, 1] } else { [1, 0] };

@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::checksum::{checksum, seal};
 use super::defect::Defect;
-use crate::board::{Board, Square};
-use crate::run::job::SYMMETRIES;
+use crate::board::{Board, Square, Symmetry};
 use crate::run::{Job, Method, Plan, Problem, Shards};
 use crate::work::ROUTES;
 
@@ -34,7 +33,7 @@ impl Header {
         let (n, place) = (board.size(), squares_text(board.queens()));
         let mut text = format!("{MAGIC} {version} n={n} unique={unique} place={place}");
         if *version >= 2 {
-            let symmetry = problem.symmetry_name().unwrap_or_default();
+            let symmetry = problem.symmetry.map_or("", stored_name);
             text += &format!(" block={} symmetry={symmetry}", squares_text(board.blocked()));
         }
         let method = method.algorithm().stored_name();
@@ -60,7 +59,9 @@ impl Header {
     fn fits_its_version(&self) -> bool {
         let Problem { board, symmetry, .. } = self.job.problem;
         let one_shard = self.shards.as_ref().is_none_or(|shards| shards.count() == 1);
-        self.version >= 2 || board.blocked().next().is_none() && symmetry.is_none() && one_shard
+        let old_board = board.blocked().next().is_none()
+            && (self.job.method != Method::Colour || !board.has_restrictions());
+        self.version >= 2 || old_board && symmetry.is_none() && one_shard
     }
 
     /// Fails unless a file with this header can go on as the `wanted` one.
@@ -92,14 +93,22 @@ impl Header {
         let (n, unique, place) = (value()?.parse().ok()?, value()?.parse().ok()?, value()?);
         let (block, symmetry) = if version >= 2 { (value()?, value()?) } else { ("", "") };
         let board = Board::new(n, &squares(place)?).ok()?.with_blocked(&squares(block)?).ok()?;
-        let symmetry = SYMMETRIES.into_iter().find(|known| known.1 == symmetry);
-        let problem = Problem { board, unique, symmetry: symmetry.map(|known| known.0) };
+        let symmetry = Symmetry::ALL.into_iter().find(|&known| stored_name(known) == symmetry);
+        let problem = Problem { board, unique, symmetry };
         let (method, split_rows, route) =
             (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
         let method = *Method::ALL.iter().find(|known| known.algorithm().stored_name() == method)?;
         let route = ROUTES.into_iter().find(|&known| known as u8 == route)?;
         let job = Some(Job { problem, method, split_rows, route }).filter(Job::is_valid)?;
         Some(Header { version, job, pieces: value()?.parse().ok()?, shards: value()?.parse().ok() })
+    }
+}
+
+/// It may never change, however an option comes to be spelled.
+fn stored_name(symmetry: Symmetry) -> &'static str {
+    match symmetry {
+        Symmetry::Half => "half",
+        Symmetry::Quarter => "quarter",
     }
 }
 
@@ -127,12 +136,12 @@ impl fmt::Display for Header {
 mod tests {
     use super::super::checksum::damaged;
     use super::*;
-    use crate::board::Symmetry;
     use crate::work::Route;
 
     fn header(board: Board, symmetry: Option<Symmetry>, shards: &str) -> Header {
         let problem = Problem { board, unique: false, symmetry };
-        let job = Job { problem, method: Method::Bitmask, split_rows: 2, route: Route::Second };
+        let split_rows = if symmetry.is_some() { 0 } else { 2 };
+        let job = Job { problem, method: Method::Bitmask, split_rows, route: Route::Second };
         Header { version: VERSION, job, pieces: 77, shards: shards.parse().ok() }
     }
 
@@ -163,7 +172,7 @@ mod tests {
         assert_eq!(
             header(board, Some(Symmetry::Half), "").job_text(),
             "nqueens-checkpoint 2 n=8 unique=false place=4,1 block=0,2;7,0 symmetry=half \
-             method=bitmask split=2 route=2 pieces=77"
+             method=bitmask split=0 route=2 pieces=77"
         );
     }
 }

@@ -11,6 +11,7 @@ const SPLIT_ORBITS: usize = 2;
 
 /// The solutions of a board that a turn leaves unchanged.
 pub struct TurnPieces {
+    search: Search,
     has_restrictions: bool,
     /// Each with the number of solutions that one of its own stands for.
     pieces: Vec<(Subtree, u128)>,
@@ -21,13 +22,19 @@ pub struct TurnPieces {
 impl TurnPieces {
     /// The subtotals add up to the number of solutions. With `unique`, for which the board must be
     /// bare, they add up to what [`TurnPieces::classes`] takes.
-    pub fn new(board: &Board, symmetry: Symmetry, unique: bool, route: Route) -> Self {
+    pub fn new(
+        search: Search,
+        board: &Board,
+        symmetry: Symmetry,
+        unique: bool,
+        route: Route,
+    ) -> Self {
         let mut pieces = split(board, symmetry, route);
         let own = pieces.len();
         if unique && symmetry == Symmetry::Half {
             pieces.extend(split(board, Symmetry::Quarter, route));
         }
-        TurnPieces { has_restrictions: board.has_restrictions(), pieces, own }
+        TurnPieces { search, has_restrictions: board.has_restrictions(), pieces, own }
     }
 
     /// The number of classes, from the sum of the pieces with `unique`. `None` means that the sum
@@ -87,6 +94,6 @@ impl Pieces for TurnPieces {
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(Search::Bitmask, self, resources)?))
+        Ok(Box::new(SearchCounter::new(self.search, self, resources)?))
     }
 }

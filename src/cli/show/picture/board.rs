@@ -69,7 +69,7 @@ pub fn corner((row, column): Square) -> (u32, u32) {
 }
 
 /// A grey slab, which covers most of its square.
-fn block(square: Square) -> Rectangle {
+pub fn block(square: Square) -> Rectangle {
     let (x, y) = corner(square);
     rectangle((x + 4, y + 4), (SQUARE - 8, SQUARE - 8), "#555b63").set("class", "blocked")
 }

@@ -1,0 +1,128 @@
+//! How many solutions have a queen on each square.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::time::Instant;
+
+use super::count::Count;
+use crate::board::{Board, Square};
+use crate::error::Error;
+use crate::run::{Notice, Progress};
+
+impl Count {
+    /// For each of these rows and each column, the number of solutions with a queen there.
+    ///
+    /// It counts the whole board, and then once with a queen on each square that is no image of
+    /// another. `progress` is called as by [`Count::run_with`].
+    ///
+    /// ```
+    /// let rows = nqueens::Count::new(8).squares(0..1, |_| {})?;
+    /// assert_eq!(rows, [[4, 8, 16, 18, 18, 16, 8, 4]]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`]. It takes no `unique`, `checkpoint` or `shard`. [`Error::Miscount`] if a
+    /// row does not add up to the count of the whole board.
+    pub fn squares(
+        &self,
+        rows: Range<u32>,
+        progress: impl FnMut(Progress),
+    ) -> Result<Vec<Vec<u128>>, Error> {
+        self.squares_with_notices(rows, drop, progress)
+    }
+
+    pub(crate) fn squares_with_notices(
+        &self,
+        rows: Range<u32>,
+        mut notify: impl FnMut(Notice),
+        mut progress: impl FnMut(Progress),
+    ) -> Result<Vec<Vec<u128>>, Error> {
+        let request = self.checked()?.0;
+        let (board, n) = (request.problem.board, request.problem.board.size());
+        let refused = [
+            (request.problem.unique, "--unique"),
+            (request.sharded, "--shard"),
+            (request.stored, "--checkpoint"),
+        ];
+        if let Some((_, option)) = refused.into_iter().find(|option| option.0) {
+            return Err(Error::Conflict(option, "`squares`"));
+        }
+        if let Some(row) = rows.clone().next_back().filter(|&row| row >= n) {
+            return Err(Error::OffBoard { square: (row, 0), n });
+        }
+
+        // Each square that can hold a queen, and the one that is counted for it. A fixed queen is
+        // in every solution, so hers is the whole board.
+        let usable = |&(row, column): &Square| board.safe_columns(row) >> column & 1 == 1;
+        let squares = rows.clone().flat_map(|row| (0..n).map(move |column| (row, column)));
+        let stand_in =
+            |square: Square| board.column(square.0).is_none().then(|| least_image(&board, square));
+        let stand_ins =
+            BTreeMap::from_iter(squares.filter(usable).map(|square| (square, stand_in(square))));
+        let needed = BTreeSet::from_iter(stand_ins.values().copied().chain([None]));
+
+        let (mut counts, began) = (BTreeMap::new(), Instant::now());
+        for (finished, &queen) in needed.iter().enumerate() {
+            let count = self.clone().board(&queen.map_or(board, |square| board.with(square)));
+            let report = |own: Progress| {
+                let done = (finished as f64 + own.share()) / needed.len() as f64;
+                progress(Progress { done, running: began.elapsed(), ..Progress::default() });
+            };
+            let outcome =
+                count.session()?.run(&request.resources, &self.cancel, &mut notify, report)?;
+            counts.insert(queen, outcome.count().expect("it is no shard"));
+        }
+        let of_square = |square| stand_ins.get(&square).map_or(0, |stand_in| counts[stand_in]);
+        let of_row = |row| Vec::from_iter((0..n).map(|column| of_square((row, column))));
+        rows.map(|row| checked(row, of_row(row), counts[&None])).collect()
+    }
+}
+
+/// The least square to which a symmetry of the board takes this one.
+fn least_image(board: &Board, square: Square) -> Square {
+    let last = board.size() - 1;
+    let image = |symmetry: u32, (row, column): Square| {
+        let flipped = |bit: u32, line: u32| if symmetry & bit == 0 { line } else { last - line };
+        let (row, column) = (flipped(1, row), flipped(2, column));
+        if symmetry & 4 == 0 { (row, column) } else { (column, row) }
+    };
+    let keeps_board = |&symmetry: &u32| {
+        let is_queen = |(row, column): Square| board.column(row) == Some(column);
+        board.queens().all(|queen| is_queen(image(symmetry, queen)))
+            && board.blocked().all(|blocked| board.is_blocked(image(symmetry, blocked)))
+    };
+    (0..8).filter(keeps_board).map(|symmetry| image(symmetry, square)).fold(square, Square::min)
+}
+
+/// Every solution has one queen on the row.
+fn checked(row: u32, counts: Vec<u128>, total: u128) -> Result<Vec<u128>, Error> {
+    match counts.iter().sum::<u128>() {
+        sum if sum == total => Ok(counts),
+        sum => Err(Error::Miscount(format!(
+            "the squares of row {row} add up to {sum}, but the board has {total} solutions"
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::bare;
+
+    #[test]
+    fn only_the_symmetries_that_a_board_keeps_save_counts() {
+        let counted = |board: Board| {
+            BTreeSet::from_iter((0..64).map(|at| least_image(&board, (at / 8, at % 8)))).len()
+        };
+        let boards = [bare(8), bare(8).with((1, 1)), bare(8).with_blocked(&[(0, 1)]).unwrap()];
+        assert_eq!(boards.map(counted), [10, 36, 64]);
+    }
+
+    #[test]
+    fn a_row_that_misses_the_total_is_a_miscount() {
+        assert_eq!(checked(0, vec![0, 1, 1, 0], 2), Ok(vec![0, 1, 1, 0]));
+        assert!(matches!(checked(0, vec![0, 1, 1, 1], 2), Err(Error::Miscount(_))));
+    }
+}
