@@ -60,7 +60,10 @@ impl Pieces for ColourPieces {
         match resources.device {
             Device::Cpu => self.on_processor(resources),
             #[cfg(feature = "cuda")]
-            Device::Gpu => super::cuda::counter(&self.numbering, resources),
+            Device::Gpu => {
+                let gpus = super::cuda::Gpus::open(&self.numbering, resources)?;
+                Ok(Box::new(gpus))
+            }
             #[cfg(not(feature = "cuda"))]
             Device::Gpu => Err(Error::NoGpu("this build lacks the feature `cuda`".into())),
         }

@@ -1,93 +1,124 @@
 //! `--device gpu`, on a stand-in for the driver that runs the real kernel source on the processor.
 
-use std::process::Command;
-use std::sync::LazyLock;
-
 use crate::support::{Folder, Ran, published, skipped, subtotals};
 
-/// The folder of the stand-in, which is built once.
-static DRIVER: LazyLock<&str> = LazyLock::new(|| {
-    let (folder, source) = (
-        env!("CARGO_TARGET_TMPDIR"),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cuda/driver.cpp"),
-    );
-    let built = format!("{folder}/driver-{}", std::process::id());
-    // Fortified jumps refuse to land on another fibre's stack.
-    let flags = [
-        "-std=c++17",
-        "-O2",
-        "-U_FORTIFY_SOURCE",
-        "-fcf-protection=none",
-        "-fno-semantic-interposition",
-        "-shared",
-        "-fPIC",
-    ];
-    let compiled = Command::new("c++").args(flags).args([source, "-o", &built]).status();
-    assert!(compiled.expect("these tests need a C++ compiler").success());
-    std::fs::rename(built, format!("{folder}/libcuda.so")).unwrap();
-    folder
-});
+#[path = "../cuda/stand_in.rs"]
+mod stand_in;
 
-fn on_stand_in(folder: &Folder, arguments: &str, settings: &[(&str, &str)]) -> Ran {
-    let mut command = folder.command(&format!("{arguments} --device gpu"));
-    command.env("LD_LIBRARY_PATH", *DRIVER).envs(settings.iter().copied()).output().unwrap().into()
+const NARROW: (&str, &str) = ("NQUEENS_GPU_SHAPE", "narrow");
+
+/// Runs the binary with the stand-in for its driver. A toolkit's stub comes first on the path.
+#[derive(Clone, Copy)]
+struct StandIn(&'static std::path::Path);
+
+impl StandIn {
+    fn run(self, folder: &Folder, arguments: &str, settings: &[(&str, &str)]) -> Ran {
+        folder.write("libcuda.so", "a stub");
+        let path = std::env::join_paths([&*folder.path(""), self.0]).unwrap();
+        let mut command = folder.command(arguments);
+        command.env("LD_LIBRARY_PATH", path).envs(settings.iter().copied()).output().unwrap().into()
+    }
+}
+
+macro_rules! stand_in {
+    () => {{
+        let Some(folder) = stand_in::folder() else { return };
+        StandIn(folder)
+    }};
 }
 
 /// Counts on the GPU and on the processor, whose pieces the unit tests hold to the reference join.
 fn compare(options: &str, on_gpu: impl Fn(&Folder, &str) -> Ran) {
     let folder = Folder::new();
-    let count = on_gpu(&folder, &format!("{options} --checkpoint gpu")).ok();
+    let count = on_gpu(&folder, &format!("{options} --device gpu --checkpoint gpu")).ok();
     assert_eq!(folder.run(&format!("{options} -m colour --checkpoint cpu")).ok(), count);
     assert_eq!(subtotals(&folder.read("gpu")), subtotals(&folder.read("cpu")), "{options}");
 }
 
 #[test]
 fn pieces_have_the_subtotals_of_the_processor() {
-    for options in ["5", "6", "11 --route 2", "12 --unique", "13"] {
-        compare(options, |folder, arguments| on_stand_in(folder, arguments, &[]));
+    let gpu = stand_in!();
+    compare("11 --route 2", |folder, arguments| gpu.run(folder, arguments, &[]));
+    for options in
+        ["1", "5", "8", "12 --unique", "13 --place 2,5 --block 0,0", "12 --place '1,1 4,7'"]
+    {
+        compare(options, |folder, arguments| gpu.run(folder, arguments, &[NARROW]));
     }
+    let estimate = gpu.run(&Folder::new(), "estimate 10 --device gpu -f json", &[NARROW]);
+    assert!(estimate.json()[0]["seconds"].as_f64() > Some(0.0));
 }
 
 #[test]
 fn several_small_cards_share_the_pieces_of_a_larger_board() {
-    let small = [("FAKE_DEVICES", "2"), ("FAKE_SHARED_BYTES", "49152"), ("FAKE_MEMORY_MIB", "30")];
-    for options in ["17 --shard 40/100 -t 3", "20 --shard 1450/2000"] {
-        compare(options, |folder, arguments| on_stand_in(folder, arguments, &small));
+    let gpu = stand_in!();
+    let small =
+        [("FAKE_DEVICES", "2"), ("FAKE_SHARED_BYTES", "49152"), ("FAKE_MEMORY_MIB", "3"), NARROW];
+    for options in ["16 --shard 40/100 -t 3", "17 --shard 40/400"] {
+        compare(options, |folder, arguments| gpu.run(folder, arguments, &small));
+    }
+}
+
+#[test]
+#[ignore = "takes a minute; .ci/run calls it"]
+fn whole_pieces_of_large_boards_have_the_subtotals_of_the_processor() {
+    let gpu = stand_in!();
+    for options in ["20 --shard 1450/2000", "23 --shard 11716/12055"] {
+        compare(options, |folder, arguments| gpu.run(folder, arguments, &[NARROW]));
     }
 }
 
 #[test]
 fn each_fault_is_one_line_and_no_count() {
+    let gpu = stand_in!();
+    // The last field is whether `selftest` skips the GPU, as on a machine that has none to use.
     let faults = [
-        ("FAKE_DEVICES", "0", "no CUDA device"),
-        ("FAKE_VERSION", "12040", "driver is too old"),
-        ("FAKE_MAJOR", "6", "compute capability"),
-        ("FAKE_MEMORY_MIB", "4", "MiB of memory free"),
-        ("FAKE_FILL", "1", "self-check"),
-        ("FAKE_FILL", "255", "would have wrapped"),
+        ("FAKE_DEVICES", "0", "no CUDA device", true),
+        ("FAKE_VERSION", "11080", "driver is too old", true),
+        ("FAKE_CAPABILITY", "61", "compute capability", true),
+        ("FAKE_INIT_RESULT", "34", "no NVIDIA driver", true),
+        ("FAKE_INIT_RESULT", "803", "differ in version", true),
+        ("FAKE_INIT_RESULT", "804", "forward-compatible", true),
+        ("FAKE_INIT_RESULT", "917", "CUDA error 917", true),
+        ("FAKE_LAUNCH_RESULT", "1234", "CUDA error 1234", false),
+        ("FAKE_MEMORY_MIB", "0", "MiB of memory free", false),
+        ("FAKE_STUCK_BIT", "1", "self-check", false),
+        ("FAKE_COUNTER_BITS", "1", "wrapped", false),
+        ("NQUEENS_GPU_SHAPE", "round", "narrow, medium, wide", false),
     ];
-    for (setting, value, cause) in faults {
-        on_stand_in(&Folder::new(), "12", &[(setting, value)]).refused(1, cause);
+    for (setting, value, cause, is_skipped) in faults {
+        let run = |arguments| gpu.run(&Folder::new(), arguments, &[(setting, value)]);
+        run("12 --device gpu").refused(1, cause);
+        let selftest = run("selftest");
+        assert_eq!(selftest.status, Some((!is_skipped).into()), "{selftest:?}");
+        assert!(selftest.out.contains(cause), "{selftest:?}");
     }
 }
 
 #[test]
-fn a_run_that_fails_midway_ends_on_the_processor() {
-    let folder = Folder::new();
-    on_stand_in(&folder, "12 --checkpoint c", &[("FAKE_GOOD_LAUNCHES", "40")])
-        .refused(1, "ILLEGAL_ADDRESS");
-    assert!(!subtotals(&folder.read("c")).is_empty());
-    assert_eq!(folder.run("12 --checkpoint c").ok(), published(12));
+fn a_fault_midway_records_nothing_wrong_and_the_run_ends_on_the_processor() {
+    let gpu = stand_in!();
+    for (fault, cause) in [
+        (("FAKE_LAUNCH_RESULT", "700"), "error 700: an illegal memory access"),
+        (("FAKE_STUCK_BIT", "4294967295"), "a spot check failed"),
+        (("FAKE_COUNTER_BITS", "1"), "wrapped"),
+    ] {
+        let (folder, settings) = (Folder::new(), [("FAKE_GOOD_LAUNCHES", "10"), fault, NARROW]);
+        gpu.run(&folder, "14 --device gpu -t 1 --checkpoint c", &settings).refused(1, cause);
+        assert!(!subtotals(&folder.read("c")).is_empty());
+        assert_eq!(folder.run("14 --checkpoint c").ok(), published(14));
+    }
 }
 
 #[test]
 fn a_real_device_has_the_subtotals_of_the_processor() {
-    let probe = Folder::new().run("8 --device gpu");
-    if probe.err.contains("no NVIDIA driver") || probe.err.contains("no CUDA device") {
-        probe.refused(1, "--device cpu");
-        return skipped("the tests on a real GPU, since there is none");
+    let check = Folder::new().run("selftest -f json").json().pop().unwrap();
+    assert_eq!(check["backend"], "cuda");
+    if check["result"] == "skipped" {
+        return skipped(&format!("the tests on a real GPU: {}", check["detail"].as_str().unwrap()));
     }
-    for options in ["7", "16 --route 2", "19", "20", "23 --shard 7/500", "24 --shard 900/9000"] {
-        compare(options, |folder, arguments| folder.run(&format!("{arguments} --device gpu")));
+    for options in
+        ["7", "16 --route 2", "19", "20 --place 3,4", "23 --shard 7/500", "24 --shard 900/9000"]
+    {
+        compare(options, Folder::run);
     }
 }

@@ -1,171 +1,203 @@
-// A stand-in for NVIDIA's driver library. It runs the real kernel source on the host, with a fibre
-// for each thread of a block, so the tests can drive the real binary with `--device gpu`.
+// A stand-in for NVIDIA's driver library. It runs the real kernel source on the host, so the tests
+// can drive the real binary with `--device gpu`.
 //
-// Environment variables set its devices and its faults: see `setting` below.
-#include <setjmp.h>
-#include <ucontext.h>
-
-#include <algorithm>
-#include <atomic>
-#include <cstdint>
-#include <cstdlib>
+// It has every call that the program makes, and refuses what cuda.h says a driver would. Work on a
+// stream is put off until someone waits for it, which shows memory that was used too soon.
+// Environment variables set its devices and its faults: see the calls of `setting`.
+#include <cstdio>
 #include <cstring>
-#include <functional>
+#include <list>
+#include <map>
 #include <mutex>
-#include <utility>
+#include <string>
 #include <vector>
 
-namespace fibres {
-constexpr unsigned MOST = 1024, STACK = 1 << 15;
-struct Index { unsigned x, y; };
-// Threads arrive with a value each. Two sets of values let a fast thread arrive at the next barrier
-// while a slow one still reads this one's.
-struct Barrier { unsigned arrived, round; uint64_t values[2][MOST]; };
-
-Index thread, block;
-unsigned threads;
-jmp_buf scheduler, contexts[MOST];
-bool finished[MOST];
-Barrier warps[MOST / 32], whole;
-std::function<void()> kernel;
-
-void yield() { if (!_setjmp(contexts[thread.x])) _longjmp(scheduler, 1); }
-
-const uint64_t* meet(Barrier& barrier, unsigned members, uint64_t value) {
-  const unsigned round = barrier.round;
-  barrier.values[round % 2][thread.x % members] = value;
-  if (++barrier.arrived == members) barrier.arrived = 0, barrier.round++;
-  while (barrier.round == round) yield();
-  return barrier.values[round % 2];
-}
-
-void body() { for (;; finished[thread.x] = true) yield(), kernel(); }
-
-// swapcontext makes a system call, so it only starts the fibres. They switch by _longjmp.
-void start_all() {
-  static ucontext_t context;
-  for (thread.x = 0; thread.x < MOST; thread.x++) {
-    getcontext(&context);
-    context.uc_stack = {malloc(STACK), 0, STACK};
-    makecontext(&context, body, 0);
-    if (!_setjmp(scheduler)) setcontext(&context);
-  }
-}
-
-void resume() { if (!_setjmp(scheduler)) _longjmp(contexts[thread.x], 1); }
-
-// Each warp runs as far as it can before the next has a turn, which exposes a missing barrier.
-void run_block() {
-  std::fill_n(finished, threads, false);
-  while (std::count(finished, finished + threads, false))
-    for (unsigned warp = 0; warp < threads / 32; warp++)
-      for (unsigned before = ~0u; std::exchange(before, warps[warp].round) != warps[warp].round;)
-        for (thread.x = 32 * warp; thread.x < 32 * warp + 32; thread.x++)
-          if (!finished[thread.x]) resume();
-}
-}  // namespace fibres
-
-#define __device__
-#define __global__
-#define __shared__
-#define __launch_bounds__(threads)
-#define threadIdx fibres::thread
-#define blockIdx fibres::block
-#define __popc __builtin_popcount
-using std::min;
-
-static const uint64_t* in_warp(uint64_t value) { return fibres::meet(fibres::warps[threadIdx.x / 32], 32, value); }
-static void __syncwarp() { in_warp(0); }
-static uint64_t __shfl_xor_sync(unsigned, uint64_t value, unsigned step) { return in_warp(value)[threadIdx.x % 32 ^ step]; }
-static unsigned __ballot_sync(unsigned, bool vote) {
-  const uint64_t* votes = in_warp(vote);
-  unsigned mask = 0;
-  for (int i = 0; i < 32; i++) mask |= votes[i] << i;
-  return mask;
-}
-static void __syncthreads() { fibres::meet(fibres::whole, fibres::threads, 0); }
-static bool __syncthreads_or(bool vote) {
-  const uint64_t* votes = fibres::meet(fibres::whole, fibres::threads, vote);
-  return std::any_of(votes, votes + fibres::threads, [](uint64_t vote) { return vote; });
-}
-template <class T>
-static T atomicAdd(T* to, T value) { return std::exchange(*to, *to + value); }
-
-constexpr size_t MOST_SHARED = 227 << 10;
-unsigned long long shared[MOST_SHARED / 8];
-
+#include "threads.h"
+// The kernels use what threads.h defines.
 #include "../../src/colour/cuda/kernels.cu"
 
-static long setting(const char* name, long otherwise) { return getenv(name) ? atol(getenv(name)) : otherwise; }
-static size_t shared_limit() { return setting("FAKE_SHARED_BYTES", MOST_SHARED); }
-static size_t memory() { return setting("FAKE_MEMORY_MIB", 1024) << 20; }
+constexpr size_t MOST_SHARED = 227 << 10, SHARED_WITHOUT_ASKING = 48 << 10, GUARD = 4096;
+constexpr unsigned char RUBBISH = 0xa5;
+Slice shared[MOST_SHARED / sizeof(Slice)];
 
-enum { SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
-using Caller = void (*)(void**);
-static thread_local void* current_context;
-static std::mutex device;
+enum {
+  SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, INVALID_CONTEXT = 201,
+  NO_BINARY_FOR_GPU = 209, UNSUPPORTED_PTX_VERSION = 222, INVALID_HANDLE = 400, NOT_FOUND = 500,
+  ILLEGAL_ADDRESS = 700,
+};
+
+static long setting(const char* name, long otherwise) { return getenv(name) ? atol(getenv(name)) : otherwise; }
+static long version() { return setting("FAKE_VERSION", 12000); }
+static long capability() { return setting("FAKE_CAPABILITY", 70); }
+static size_t shared_limit() { return setting("FAKE_SHARED_BYTES", MOST_SHARED); }
+static size_t memory() { return setting("FAKE_MEMORY_MIB", 256) << 20; }
+
+static bool is_rubbish(const void* from, size_t bytes) {
+  return std::all_of((unsigned char*)from, (unsigned char*)from + bytes, [](int byte) { return byte == RUBBISH; });
+}
+
+// Blocks of memory by their address. Fresh ones hold rubbish, as do the guards on either side.
+struct Memory {
+  std::map<char*, size_t> blocks;
+  size_t used = 0;
+
+  void* allocate(size_t bytes) {
+    char* block = (char*)memset(malloc(bytes + 2 * GUARD), RUBBISH, bytes + 2 * GUARD) + GUARD;
+    used += blocks[block] = bytes;
+    return block;
+  }
+  bool holds(const void* from, size_t bytes) const {
+    const auto block = blocks.find((char*)from);
+    return block != blocks.end() && bytes <= block->second;
+  }
+  bool guards_are_whole() const {
+    return std::all_of(blocks.begin(), blocks.end(), [](auto& block) {
+      return is_rubbish(block.first - GUARD, GUARD) && is_rubbish(block.first + block.second, GUARD);
+    });
+  }
+  ~Memory() { for (auto& block : blocks) free(block.first - GUARD); }
+};
+
+struct Context;
+struct Function { Context* context; void (*kernel)(Launch); size_t most_shared; };
+struct Stream { Context* context; std::vector<std::function<int()>> queue; };
+struct Context {
+  Memory device, pinned;
+  std::list<Function> functions;
+  std::list<Stream> streams;
+  int fault = SUCCESS;  // it stays, as on a device
+};
+
+static thread_local std::vector<Context*> current;
+static std::mutex everything;
 static long launches;
 
-template <class... Arguments, size_t... I>
-static void call(void (*kernel)(Arguments...), void** arguments, std::index_sequence<I...>) {
-  kernel(*static_cast<Arguments*>(arguments[I])...);
+#define IN_CONTEXT                               \
+  if (current.empty()) return INVALID_CONTEXT;   \
+  std::lock_guard lock(everything);              \
+  Context& context = *current.back();            \
+  if (context.fault) return context.fault
+#define ON_STREAM \
+  IN_CONTEXT;     \
+  if (stream->context != &context) return INVALID_HANDLE
+
+static int run(Context& context, void (*kernel)(Launch), Launch launch, unsigned blocks, unsigned threads, size_t shared_bytes) {
+  if (!launches++) fibres::start_all();
+  // The planted faults begin after so many launches.
+  if (launches > setting("FAKE_GOOD_LAUNCHES", 0)) {
+    if (const long code = setting("FAKE_LAUNCH_RESULT", SUCCESS)) return code;
+    counter_bits = setting("FAKE_COUNTER_BITS", 32), stuck_bit = setting("FAKE_STUCK_BIT", 0);
+  }
+  counters = (char*)launch.tables, counters_end = counters + context.device.blocks.at((char*)launch.tables);
+  blockDim.x = threads;
+  fibres::kernel = [=] { kernel(launch); };
+  memset(shared, RUBBISH, MOST_SHARED);
+  // The last block goes first and takes every lane, so that it is the ends of the buffers that are used.
+  for (blockIdx.x = blocks; blockIdx.x--;) fibres::run_block();
+  const bool inside = is_rubbish((char*)shared + shared_bytes, MOST_SHARED - shared_bytes) && context.device.guards_are_whole();
+  return inside ? SUCCESS : ILLEGAL_ADDRESS;
 }
-template <class... Arguments>
-static void call(void (*kernel)(Arguments...), void** arguments) { call(kernel, arguments, std::index_sequence_for<Arguments...>()); }
 
 extern "C" {
-int cuDriverGetVersion(int* version) { return *version = setting("FAKE_VERSION", 13000), SUCCESS; }
-int cuInit(unsigned) { return setting("FAKE_DEVICES", 1) ? SUCCESS : NO_DEVICE; }
+int cuDriverGetVersion(int* to) { return *to = version(), SUCCESS; }
+int cuInit(unsigned flags) {
+  if (flags) return INVALID_VALUE;
+  return setting("FAKE_INIT_RESULT", setting("FAKE_DEVICES", 1) ? SUCCESS : NO_DEVICE);
+}
+int cuGetErrorString(int code, const char** to) {
+  *to = code == ILLEGAL_ADDRESS ? "an illegal memory access" : nullptr;
+  return *to ? SUCCESS : INVALID_VALUE;
+}
 int cuDeviceGetCount(int* count) { return *count = setting("FAKE_DEVICES", 1), SUCCESS; }
 int cuDeviceGet(int* device, int ordinal) { return *device = ordinal, SUCCESS; }
 int cuDeviceGetAttribute(int* value, int attribute, int) {
-  enum { MAJOR = 75, MINOR = 76, SHARED_OPT_IN = 97 };
-  *value = attribute == MAJOR ? setting("FAKE_MAJOR", 7) : attribute == MINOR ? 5 : attribute == SHARED_OPT_IN ? shared_limit() : 0;
-  return SUCCESS;
-}
-int cuDevicePrimaryCtxRetain(uintptr_t* context, int device) { return *context = device + 1, SUCCESS; }
-int cuCtxGetCurrent(void** context) { return *context = current_context, SUCCESS; }
-int cuCtxSetCurrent(void* context) { return current_context = context, SUCCESS; }
-int cuMemGetInfo_v2(size_t* free, size_t* total) { return *free = *total = memory(), SUCCESS; }
-int cuModuleGetFunction(Caller* function, void*, const char* name) {
-  if (!strcmp(name, "join")) *function = [](void** arguments) { call(join, arguments); };
-  else *function = [](void** arguments) { call(multiply, arguments); };
-  return SUCCESS;
+  enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76, SHARED_OPT_IN = 97 };
+  switch (attribute) {
+    case MULTIPROCESSORS: return *value = 1, SUCCESS;
+    case MAJOR: return *value = capability() / 10, SUCCESS;
+    case MINOR: return *value = capability() % 10, SUCCESS;
+    case SHARED_OPT_IN: return *value = shared_limit(), SUCCESS;
+    default: return INVALID_VALUE;
+  }
 }
 
-// Fresh memory holds rubbish, as on a device.
-int cuMemAlloc_v2(void** pointer, size_t bytes) {
-  if (!bytes || bytes > memory()) return bytes ? OUT_OF_MEMORY : INVALID_VALUE;
-  return *pointer = memset(malloc(bytes), 0xa5, bytes), SUCCESS;
-}
-int cuMemFree_v2(void* pointer) { return free(pointer), SUCCESS; }
-int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes, void*) { return memcpy(to, from, bytes), SUCCESS; }
-int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes, void*) { return memcpy(to, from, bytes), SUCCESS; }
-// FAKE_FILL=1 miscounts, and FAKE_FILL=255 starts each histogram's counters at the brink.
-int cuMemsetD8Async(void* to, unsigned char byte, size_t bytes, void*) {
-  return memset(to, bytes > 1024 ? setting("FAKE_FILL", byte) : byte, bytes), SUCCESS;
+int cuCtxCreate_v2(Context** context, unsigned, int) { return current.push_back(*context = new Context), SUCCESS; }
+int cuCtxDestroy_v2(Context* context) { return delete context, SUCCESS; }
+int cuCtxPushCurrent_v2(Context* context) { return current.push_back(context), SUCCESS; }
+int cuCtxPopCurrent_v2(Context** context) {
+  if (current.empty()) return INVALID_CONTEXT;
+  return *context = current.back(), current.pop_back(), SUCCESS;
 }
 
-int cuLaunchKernel(Caller function, unsigned blocks_x, unsigned blocks_y, unsigned, unsigned threads, unsigned, unsigned,
-                   unsigned shared_bytes, void*, void** arguments, void**) {
-  std::lock_guard lock(device);
-  if (!launches++) fibres::start_all();
-  if (launches > setting("FAKE_GOOD_LAUNCHES", launches)) return ILLEGAL_ADDRESS;
-  if (!blocks_x || !blocks_y || blocks_y > 65535 || threads > fibres::MOST || shared_bytes > shared_limit()) return INVALID_VALUE;
-  fibres::threads = threads;
-  fibres::kernel = [=] { function(arguments); };
-  memset(shared, 0xa5, MOST_SHARED);
-  for (blockIdx.y = 0; blockIdx.y < blocks_y; blockIdx.y++)
-    for (blockIdx.x = 0; blockIdx.x < blocks_x; blockIdx.x++) fibres::run_block();
-  const auto* bytes = (const unsigned char*)shared;
-  return std::all_of(bytes + shared_bytes, bytes + MOST_SHARED, [](int byte) { return byte == 0xa5; }) ? SUCCESS : ILLEGAL_ADDRESS;
+// CUDA 12.x reads PTX up to version 8.x, and 13.x up to 9.x.
+int cuModuleLoadData(const char** module, const char* ptx) {
+  IN_CONTEXT;
+  int major, minor, target;
+  if (sscanf(strstr(ptx, ".version"), ".version %d.%d .target sm_%d", &major, &minor, &target) != 3) return INVALID_VALUE;
+  if ((major + 4) * 1000 + minor * 10 > version()) return UNSUPPORTED_PTX_VERSION;
+  if (target > capability()) return NO_BINARY_FOR_GPU;
+  return *module = ptx, SUCCESS;
+}
+int cuModuleGetFunction(Function** function, const char* ptx, const char* name) {
+  IN_CONTEXT;
+  if (!strstr(ptx, (std::string(".entry ") + name + "(").c_str())) return NOT_FOUND;
+  context.functions.push_back({&context, strcmp(name, "count_white") ? count_black : count_white, SHARED_WITHOUT_ASKING});
+  return *function = &context.functions.back(), SUCCESS;
+}
+int cuFuncSetAttribute(Function* function, int attribute, int value) {
+  IN_CONTEXT;
+  enum { MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
+  if (attribute != MAX_DYNAMIC_SHARED_SIZE_BYTES || size_t(value) > shared_limit()) return INVALID_VALUE;
+  return function->most_shared = value, SUCCESS;
 }
 
-// Every call is finished when it returns, so these have nothing to do.
-#define MAKES_A_HANDLE(name) int name(uintptr_t* handle) { return *handle = 1, SUCCESS; }
-#define SUCCEEDS(name) int name() { return SUCCESS; }
-MAKES_A_HANDLE(cuModuleLoadData) MAKES_A_HANDLE(cuStreamCreate) MAKES_A_HANDLE(cuEventCreate)
-SUCCEEDS(cuDevicePrimaryCtxRelease_v2) SUCCEEDS(cuModuleUnload) SUCCEEDS(cuFuncSetAttribute) SUCCEEDS(cuCtxSynchronize)
-SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuEventRecord)
-SUCCEEDS(cuEventDestroy_v2)
+int cuMemGetInfo_v2(size_t* free, size_t* total) {
+  IN_CONTEXT;
+  return *total = memory(), *free = *total - context.device.used, SUCCESS;
+}
+int cuMemAlloc_v2(void** to, size_t bytes) {
+  IN_CONTEXT;
+  if (!bytes || context.device.used + bytes > memory()) return bytes ? OUT_OF_MEMORY : INVALID_VALUE;
+  return *to = context.device.allocate(bytes), SUCCESS;
+}
+int cuMemAllocHost_v2(void** to, size_t bytes) {
+  IN_CONTEXT;
+  return *to = context.pinned.allocate(bytes), SUCCESS;
+}
+
+int cuStreamCreate(Stream** stream, unsigned) {
+  IN_CONTEXT;
+  return context.streams.push_back({&context, {}}), *stream = &context.streams.back(), SUCCESS;
+}
+int cuStreamSynchronize(Stream* stream) {
+  ON_STREAM;
+  for (auto& work : std::exchange(stream->queue, {}))
+    if (!context.fault) context.fault = work();
+  return context.fault;
+}
+// A driver would take any host memory, but copies it at a time of its own choosing.
+int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes, Stream* stream) {
+  ON_STREAM;
+  if (!context.device.holds(to, bytes) || !context.pinned.holds(from, bytes)) return INVALID_VALUE;
+  return stream->queue.push_back([=] { return memcpy(to, from, bytes), SUCCESS; }), SUCCESS;
+}
+int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes, Stream* stream) {
+  ON_STREAM;
+  if (!context.pinned.holds(to, bytes) || !context.device.holds(from, bytes)) return INVALID_VALUE;
+  return stream->queue.push_back([=] { return memcpy(to, from, bytes), SUCCESS; }), SUCCESS;
+}
+int cuMemsetD8Async(void* to, unsigned char byte, size_t bytes, Stream* stream) {
+  ON_STREAM;
+  if (!context.device.holds(to, bytes)) return INVALID_VALUE;
+  return stream->queue.push_back([=] { return memset(to, byte, bytes), SUCCESS; }), SUCCESS;
+}
+int cuLaunchKernel(Function* function, unsigned blocks, unsigned grid_y, unsigned grid_z, unsigned threads, unsigned block_y,
+                   unsigned block_z, unsigned shared_bytes, Stream* stream, void** arguments, void** extra) {
+  ON_STREAM;
+  if (function->context != &context) return INVALID_HANDLE;
+  if (!blocks || grid_y * grid_z * block_y * block_z != 1 || extra) return INVALID_VALUE;
+  if (threads > fibres::MOST || shared_bytes > function->most_shared) return INVALID_VALUE;
+  const Launch launch = *(Launch*)arguments[0];
+  return stream->queue.push_back([=, &context] { return run(context, function->kernel, launch, blocks, threads, shared_bytes); }), SUCCESS;
+}
 }

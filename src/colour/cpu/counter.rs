@@ -6,7 +6,6 @@ use std::time::Instant;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::layout::Layout;
 use super::memory::Allowance;
 use super::plain;
 use super::product::{Edge, Factor, Product, Unit};
@@ -16,7 +15,7 @@ use crate::colour::math::cell::spot_check;
 use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::reference;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::Batch;
+use crate::colour::plan::{Batch, Layout, batches};
 use crate::colour::pool::{Loan, Pool};
 use crate::error::Error;
 use crate::simd::{LANES, Simd};
@@ -73,8 +72,7 @@ impl<'a> Task<'a> {
     /// other group takes the greatest of a line.
     pub fn spot_check(&self, colour: Colour, group: usize, table: &Table) -> Result<(), Error> {
         let Task { batch, layouts, handle, .. } = self;
-        let mut rng =
-            Rng::with_seed(u64::from(batch.p) << 32 | u64::from(batch.qs[0]) << 16 | group as u64);
+        let mut rng = Rng::with_seed(batch.seed() | group as u64);
         let (unit, target) =
             (rng.usize(..batch.qs.len()), rng.usize(..batch.join(colour).targets.len()));
         let (line, lanes) = (
@@ -165,11 +163,6 @@ impl<'a> MergedJoin<'a> {
             .map(|group| task.handle.timed(|| with_products(group)))
             .try_reduce(|| 0, |a, b| Ok(a + b))
     }
-
-    /// Cuts a piece's units, of which it has some, into batches of about one size.
-    fn batches<'q>(&self, qs: &'q [Set]) -> std::slice::Chunks<'q, Set> {
-        qs.chunks(qs.len().div_ceil(qs.len().div_ceil(self.allowance.units)))
-    }
 }
 
 impl Counter for MergedJoin<'_> {
@@ -200,7 +193,7 @@ impl Counter for MergedJoin<'_> {
             let task = handle.timed(|| Task::new(Batch::new(limits, piece.p, own), handle));
             self.count_batch(&task, own.len() as f64 / qs.len() as f64)
         };
-        self.batches(&qs).map(count).sum()
+        batches(&qs, self.allowance.units).map(count).sum()
     }
 
     /// Times one group of each colour in one batch, and their product.
@@ -212,7 +205,7 @@ impl Counter for MergedJoin<'_> {
         if qs.is_empty() || limits.class.has_empty_lattice() {
             return self.count(number, handle).map(|_| seconds());
         }
-        let own = rng.choice(self.batches(&qs)).expect("there are units");
+        let own = rng.choice(batches(&qs, self.allowance.units)).expect("there are units");
         let task = Task::new(Batch::new(limits, piece.p, own), handle);
         let planning = seconds();
 

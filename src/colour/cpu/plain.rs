@@ -2,12 +2,11 @@
 //!
 //! It also counts the lattices that have too few rows for a tail.
 
-use super::layout::Layout;
 use super::table::Table;
 use crate::board::bits;
 use crate::colour::math::class::Set;
 use crate::colour::math::lattice::{Diagonals, Lattice};
-use crate::colour::plan::{Join, NO_TARGET, Seeds};
+use crate::colour::plan::{Join, Layout, NO_TARGET, Seeds};
 
 /// Counts a group of a join's lanes into an empty table.
 pub fn count(join: &Join, layout: &Layout, lanes: &[Set], table: &mut Table) {

@@ -8,12 +8,11 @@
 //! ```
 
 use super::lanes::{Lanes, WORD};
-use super::layout::{CoreLayout, TailLayout};
 use super::slice::slice;
 use super::table::Table;
 use crate::board::bits;
 use crate::colour::math::class::Set;
-use crate::colour::plan::{Join, NO_TARGET};
+use crate::colour::plan::{CoreLayout, Join, NO_TARGET, TailLayout};
 use crate::simd::{LaneOps, Vector, prefetch};
 
 /// The most words in a pass. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.

@@ -1,79 +1,102 @@
-//! Finds the devices, and loads the kernels on them.
+//! Makes a device ready: its kernels, its slots, its self-check, and the shape that suits it.
 
+use std::ffi::CString;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use cudarc::driver::sys::{self, CUdevice_attribute, CUfunction_attribute};
-use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
-use cudarc::nvrtc::Ptx;
-
+use super::description::Description;
+use super::driver::{Attribute, Context, Driver};
 use super::error::GpuError;
+use super::memory::Sizes;
+use super::self_check::SelfCheck;
+use super::shape::{SHAPES, Shape};
+use super::slot::Slot;
+use crate::colour::math::limits::Limits;
+use crate::colour::pieces::Numbering;
+use crate::colour::plan::Batch;
+use crate::error::Error;
+use crate::work::PieceHandle;
 
 /// Built from `kernels.cu` by `scripts/ptx`. The driver compiles it for the card.
 const PTX: &str = include_str!("kernels.ptx");
 
 /// What that PTX needs.
-const OLDEST_DRIVER: i32 = 13_000;
-const OLDEST_DEVICE: (i32, i32) = (7, 5);
+const OLDEST_DEVICE: [u32; 2] = [7, 0];
 
-/// A stream on a device, and its share of the device's memory.
-pub struct Slot {
-    pub stream: Arc<CudaStream>,
-    pub join: CudaFunction,
-    pub multiply: CudaFunction,
-    pub memory: usize,
-    /// The shared memory that a block of `join` may use.
-    pub shared_memory: usize,
+const SLOTS: usize = 2;
+
+/// The names of these shapes limit the choice, for measurements.
+const SHAPE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
+
+/// A device's slots, each in the fastest shape for these pieces.
+pub fn open(driver: &Arc<Driver>, device: i32, pieces: &Numbering) -> Result<Vec<Slot>, Error> {
+    let check = SelfCheck::new();
+    let classes = pieces.classes.iter().map(|class| &class.limits).chain(check.classes());
+    let (mut slots, mut shapes) = slots(driver, device, &Vec::from_iter(classes))?;
+    if let Ok(asked) = std::env::var(SHAPE_VARIABLE) {
+        let known = Vec::from_iter(shapes.iter().map(|shape| shape.name)).join(", ");
+        shapes.retain(|shape| shape.name.eq_ignore_ascii_case(asked.trim()));
+        if shapes.is_empty() {
+            return Err(GpuError::NoSuchShape { device, asked, known }.into());
+        }
+    }
+    let mut fastest = (Duration::MAX, shapes[0]);
+    for &shape in &shapes {
+        slots[0].shape = shape;
+        if !check.passes(&mut slots[0])? {
+            return Err(GpuError::SelfCheck(device).into());
+        }
+        if shapes.len() > 1 {
+            let time = time_typical_batch(&mut slots[0], pieces)?;
+            fastest = std::cmp::min_by_key(fastest, (time, shape), |own| own.0);
+        }
+    }
+    slots.iter_mut().for_each(|slot| slot.shape = fastest.1);
+    Ok(slots)
 }
 
-/// The number of visible devices, which is at least one.
-pub fn count() -> Result<usize, GpuError> {
-    // SAFETY: this loads NVIDIA's driver library, whose initialisers are sound to run.
-    if !unsafe { sys::is_culib_present() } {
-        return Err(GpuError::NoDriver);
-    }
-    // cudarc panics on a function that the driver lacks, so the version comes before all else.
-    let mut version = 0;
-    // SAFETY: the library is present, and the call writes one integer.
-    unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
-    if version < OLDEST_DRIVER {
-        return Err(GpuError::OldDriver);
-    }
-    usize::try_from(CudaContext::device_count()?)
-        .ok()
-        .filter(|&devices| devices > 0)
-        .ok_or(GpuError::NoDevice)
-}
-
-/// Two slots, or one where two would not each hold `one_unit` bytes.
-pub fn open(device: usize, one_unit: usize) -> Result<Vec<Slot>, GpuError> {
-    let context = CudaContext::new(device)?;
-    if context.compute_capability()? < OLDEST_DEVICE {
+/// Slots that hold any batch of these classes, and the shapes that fit the device.
+pub fn slots(
+    driver: &Arc<Driver>,
+    device: i32,
+    classes: &[&Limits],
+) -> Result<(Vec<Slot>, Vec<Shape>), GpuError> {
+    let attribute = |attribute| driver.attribute(device, attribute);
+    if [attribute(Attribute::CapabilityMajor)?, attribute(Attribute::CapabilityMinor)?]
+        < OLDEST_DEVICE
+    {
         return Err(GpuError::OldDevice(device));
     }
-    let module = context.load_module(Ptx::from_src(PTX))?;
-    let (join, multiply) = (module.load_function("join")?, module.load_function("multiply")?);
-    let shared = context
-        .attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
-    join.set_attribute(
-        CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-        shared,
-    )?;
+    let (context, shared) =
+        (Context::new(driver, device)?, attribute(Attribute::SharedBytesOfABlock)?);
+    let ptx = CString::new(PTX).expect("it is text");
+    let kernels = context.load(&ptx, &[c"count_white", c"count_black"], shared)?;
 
-    // A fifth is left for the driver's rounding.
-    let (free, needed) = (context.mem_get_info()?.0, (one_unit + (16 << 20)) / 4 * 5);
-    let slots = (free / needed).min(2);
-    if slots == 0 {
-        return Err(GpuError::TooLittleMemory { device, free, needed });
-    }
-    let slot = |_| {
-        let (join, multiply, memory) = (join.clone(), multiply.clone(), free / 5 * 4 / slots);
-        Ok(Slot {
-            stream: context.new_stream()?,
-            join,
-            multiply,
-            memory,
-            shared_memory: shared as usize,
-        })
+    // A fifth is left for the driver, and for its rounding.
+    let (free, multiprocessors) = (context.free_bytes()?, attribute(Attribute::Multiprocessors)?);
+    let sizes =
+        Sizes::new(classes, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS).map_err(
+            |least| GpuError::TooLittleMemory { device, free, needed: least * SLOTS / 4 * 5 + 8 },
+        )?;
+    let slot = |_| Slot::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes, SHAPES[0]);
+    // The narrowest fits the 48 KiB that every device has.
+    let shapes = SHAPES.into_iter().filter(|shape| shape.shared_bytes(sizes.width) <= shared);
+    Ok(((0..SLOTS).map(slot).collect::<Result<_, _>>()?, shapes.collect()))
+}
+
+/// Enough lanes to fill the device, of a piece in the middle of the largest class.
+fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<Duration, Error> {
+    let largest = pieces.classes.iter().max_by_key(|class| class.len());
+    let Some(class) = largest.filter(|class| class.limits.class.has_tails()) else {
+        return Ok(Duration::ZERO);
     };
-    (0..slots).map(slot).collect()
+    let (limits, run) = (&class.limits, class.len() / class.limits.ps.len() / 2);
+    let piece = pieces.get(class.first + run * limits.ps.len() + limits.ps.len() / 4);
+    let qs = piece.counted_qs();
+    let Some(qs) = qs.chunks(slot.sizes.units).next() else { return Ok(Duration::ZERO) };
+    let batch = Batch::new(limits, piece.p, qs);
+    let one_in = batch.white.lanes.len().div_ceil(2 * slot.sizes.blocks);
+    let (description, began) = (Description::new(&batch), Instant::now());
+    slot.count(&batch, &description, one_in, 0.0, &PieceHandle::unwatched())?;
+    Ok(began.elapsed())
 }

@@ -1,9 +1,21 @@
-//! The colour join on CUDA devices.
+//! The merged join on CUDA devices.
+//!
+//! A thread writes a batch's [`description`], and takes a free [`slot`]: a stream on some device,
+//! with memory of its own. The kernels of `kernels.cu` do the rest. A device has two slots, so that
+//! it has work while a thread collects one's results.
 
-use super::pieces::Numbering;
-use crate::error::Error;
-use crate::work::{Counter, Resources};
+mod counter;
+mod description;
+mod device;
+#[allow(unsafe_code)]
+mod driver;
+mod error;
+mod memory;
+mod self_check;
+mod shape;
+#[allow(unsafe_code)]
+mod slot;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
-pub fn counter<'a>(_: &'a Numbering, _: &Resources) -> Result<Box<dyn Counter + 'a>, Error> {
-    Err(Error::NoGpu("the merged join has no GPU kernel yet".into()))
-}
+pub use counter::Gpus;

@@ -129,6 +129,12 @@ impl Class {
         [self.lead, self.other].iter().any(|lines| lines.white == 0 || lines.white == lines.width)
     }
 
+    /// Whether both lattices of q have the two rows of a tail, and those of p a row. They do from n = 14.
+    pub fn has_tails(&self) -> bool {
+        !self.has_empty_lattice()
+            && (2..=self.other.width.saturating_sub(2)).contains(&self.other.white)
+    }
+
     pub fn is_odd(&self) -> bool {
         self.n % 2 == 1
     }

@@ -20,8 +20,7 @@ pub enum Part {
 /// A cell's image under each symmetry, the identity first, packed so that integers compare as
 /// cells do. The images of a whole cell are those of its four parts, merged.
 #[derive(Clone, Copy, Debug)]
-#[repr(transparent)]
-pub struct Images([u64; SYMMETRIES]);
+pub struct Images(pub [u64; SYMMETRIES]);
 
 impl Images {
     pub fn of_part(class: &Class, part: Part, set: Set) -> Self {

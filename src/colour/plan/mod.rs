@@ -2,10 +2,11 @@
 
 mod cover;
 mod join;
+mod layout;
 mod seeds;
 
-pub use cover::Core;
 pub use join::{Join, NO_TARGET};
+pub use layout::{CoreLayout, Layout, TailLayout};
 pub use seeds::Seeds;
 
 use super::math::cell::Cell;
@@ -70,12 +71,22 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// The same for every count of this batch, so that a spot check can be repeated.
+    pub fn seed(&self) -> u64 {
+        u64::from(self.p) << 32 | u64::from(self.qs[0]) << 16
+    }
+
     pub fn join(&self, colour: Colour) -> &Join {
         match colour {
             Colour::White => &self.white,
             Colour::Black => &self.black,
         }
     }
+}
+
+/// Cuts a piece's units, of which it has some, into batches of about one size.
+pub fn batches(qs: &[Set], most_units: usize) -> std::slice::Chunks<'_, Set> {
+    qs.chunks(qs.len().div_ceil(qs.len().div_ceil(most_units)))
 }
 
 fn mirrors(class: &Class) -> bool {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::cover::Core;
+use super::join::Join;
 use crate::board::bits;
-use crate::colour::plan::{Core, Join};
 
 /// A join's counts lie core by core, then by target, and then by tail. The tails of a core so write
 /// to neighbouring lines.

@@ -1,0 +1,31 @@
+//! The shapes of a launch. None can change a count.
+
+/// The kernels' registers leave a multiprocessor room for so many threads.
+const THREADS_OF_A_MULTIPROCESSOR: u32 = 768;
+
+/// How many threads share a lane. Wide blocks keep fewer lanes in hand, whose levels so stay in
+/// the cache. Narrow ones wait less for each other.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub name: &'static str,
+    pub threads: u32,
+}
+
+/// The narrowest first.
+pub const SHAPES: [Shape; 3] = [
+    Shape { name: "narrow", threads: 128 },
+    Shape { name: "medium", threads: 384 },
+    Shape { name: "wide", threads: 768 },
+];
+
+impl Shape {
+    /// As many as can run at once.
+    pub fn blocks(self, multiprocessors: u32) -> u32 {
+        multiprocessors * (THREADS_OF_A_MULTIPROCESSOR / self.threads)
+    }
+
+    /// A `BlockMemory`, and for each warp a `WarpMemory` and 16 slices for each tail row.
+    pub fn shared_bytes(self, tail_rows: u32) -> u32 {
+        16 + self.threads / 32 * (1152 + tail_rows * 16 * 16)
+    }
+}
