@@ -54,8 +54,9 @@ use crate::Error;
     args_conflicts_with_subcommands = true
 )]
 #[command(subcommand_negates_reqs = true, max_term_width = 100)]
-#[command(override_usage = "nqueens [count] SIZES... [OPTIONS]\n       nqueens COMMAND [OPTIONS]")]
-#[command(after_help = "`nqueens COMMAND --help` has each command's options and examples.")]
+#[command(
+    override_usage = "nqueens [count] SIZES... [OPTIONS]\n       nqueens COMMAND [OPTIONS | --help]"
+)]
 #[command(after_long_help = "Examples:
   nqueens 8                 prints 92
   nqueens 4..16 --time      a table, with the time of each count
@@ -158,8 +159,8 @@ pub fn main() -> ExitCode {
 
 fn parse_and_run() -> Result<()> {
     // The top level takes `count`'s options, but its help would not fit a screen with them.
-    let arguments =
-        Cli::command().mut_args(|argument| argument.hide_short_help(true)).try_get_matches();
+    let command = Cli::command().mut_args(|argument| argument.hide_short_help(true));
+    let arguments = command.try_get_matches();
     let cli = match arguments
         .and_then(|matches| <Cli as clap::FromArgMatches>::from_arg_matches(&matches))
     {

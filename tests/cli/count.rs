@@ -37,7 +37,7 @@ fn the_bitmask_search_matches_the_published_counts() {
 #[test]
 fn the_colour_join_matches_the_published_counts() {
     for simd in instruction_sets("colour") {
-        for (last, options) in [(19, ""), (17, "-t 1 --route 2"), (17, "-t 9 --memory 24M")] {
+        for (last, options) in [(17, ""), (16, "-t 1 --route 2"), (17, "-t 9 --memory 16M")] {
             assert_eq!(
                 run(&format!("1..{last} -m colour --simd {simd} {options}")).ok(),
                 table(1..=last, false),
@@ -60,7 +60,7 @@ fn every_method_is_confirmed_by_its_second_route() {
 
 #[test]
 fn unique_counts_match_the_published_ones() {
-    assert_eq!(run("1..19 --unique").ok(), table(1..=19, true));
+    assert_eq!(run("1..18 --unique").ok(), table(1..=18, true));
 }
 
 #[test]

@@ -59,8 +59,10 @@ fn the_documents_show_what_their_commands_print() {
 fn short_help_fits_a_screen_and_long_help_has_examples() {
     for command in COMMANDS.into_iter().chain([""]) {
         let short = run(&format!("{command} -h")).ok();
+        // The list of all commands is the one page that may be longer.
         assert!(
-            short.lines().count() <= 24 && short.lines().all(|line| line.chars().count() <= 80),
+            short.lines().count() <= if command.is_empty() { 27 } else { 24 }
+                && short.lines().all(|line| line.chars().count() <= 80),
             "{short}"
         );
         assert!(run(&format!("{command} --help")).ok().contains("Example"), "{command}");

@@ -25,6 +25,10 @@ use crate::work::{Counter, PieceHandle};
 /// lanes stay about as full as with all of them.
 const SMALLEST_THINNED: u32 = 27;
 
+/// One in so many groups gets a spot check. A check costs up to a twentieth of a group, in the most
+/// lopsided classes.
+const GROUPS_FOR_A_CHECK: usize = 16;
+
 pub struct MergedJoin<'a> {
     pieces: &'a Numbering,
     /// The processor must be able to run it.
@@ -68,10 +72,14 @@ impl<'a> Task<'a> {
         self.batch.join(colour).lanes.chunks(LANES).nth(group).expect("the group exists")
     }
 
-    /// Holds one count of a group to a plain search. Many are 0 in lopsided classes, so every
-    /// other group takes the greatest of a line.
+    /// Holds one count to a plain search, in at least one group of each colour. Many are 0 in
+    /// lopsided classes, so every other check takes the greatest of a line.
     pub fn spot_check(&self, colour: Colour, group: usize, table: &Table) -> Result<(), Error> {
         let Task { batch, layouts, handle, .. } = self;
+        let every = self.groups(colour).min(GROUPS_FOR_A_CHECK);
+        if group % every != Rng::with_seed(batch.seed()).usize(..every) {
+            return Ok(());
+        }
         let mut rng = Rng::with_seed(batch.seed() | group as u64);
         let (unit, target) =
             (rng.usize(..batch.qs.len()), rng.usize(..batch.join(colour).targets.len()));
@@ -80,7 +88,7 @@ impl<'a> Task<'a> {
             0..self.lanes(colour, group).len(),
         );
         let fullest = lanes.clone().max_by_key(|&lane| table.get(line, lane)).unwrap_or(0);
-        let lane = if group.is_multiple_of(2) { fullest } else { rng.usize(lanes) };
+        let lane = if (group / every).is_multiple_of(2) { fullest } else { rng.usize(lanes) };
         let cell = batch.cell(colour, unit, group * LANES + lane, target);
         spot_check(&batch.limits.class, colour, cell, table.get(line, lane), handle)
     }

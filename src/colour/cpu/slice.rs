@@ -1,6 +1,8 @@
 //! Bit-slices states: from a word for each state to a vector for each diagonal.
 
-use super::lanes::{Lanes, WORD};
+use std::array::from_fn;
+
+use super::lanes::{CAPACITY, Lanes, WORD};
 use crate::simd::{LANES, LaneOps, Vector};
 
 /// Sets bit i of byte l of `taken[d]` to bit d of state i in lane l's `word`-th word, for the first
@@ -13,6 +15,9 @@ pub fn slice<I: LaneOps>(
     diagonals: usize,
     taken: &mut [Vector; 64],
 ) {
+    if !I::ZIPS_FAST {
+        return slice_by_shifts(lanes, word, taken);
+    }
     // Four rounds of zips turn 16 × 16 bytes, in both halves of the vectors. They are written out,
     // since the compiler keeps an array that a loop indexes in memory.
     for pair in 0..WORD / 2 {
@@ -43,6 +48,37 @@ pub fn slice<I: LaneOps>(
     }
     for eight in taken.as_chunks_mut().0.iter_mut().take(diagonals.div_ceil(8)) {
         transpose_bits(isa, eight);
+    }
+}
+
+/// Eight lanes have 64 states in a word, so slicing them is turning a square of 64 × 64 bits.
+#[inline(always)]
+fn slice_by_shifts(lanes: &Lanes, word: usize, taken: &mut [Vector; 64]) {
+    type Row = [u64; LANES / 8];
+    /// In eight rows that lie `step` apart, swaps the corners of squares of 4, 2 and 1 times that.
+    #[inline(always)]
+    fn turn(mut rows: [Row; 8], step: u32) -> [Row; 8] {
+        for apart in [4, 2, 1] {
+            let by = apart as u32 * step;
+            let mask = u64::MAX / ((1 << by) + 1);
+            for low in (0..8).filter(|low| low & apart == 0) {
+                let (a, b) = (rows[low], rows[low + apart]);
+                let differing: Row = from_fn(|i| (a[i] >> by ^ b[i]) & mask);
+                rows[low] = from_fn(|i| a[i] ^ differing[i] << by);
+                rows[low + apart] = from_fn(|i| b[i] ^ differing[i]);
+            }
+        }
+        rows
+    }
+    let mut bytes = [[Row::default(); 8]; WORD];
+    for (state, bytes) in bytes.iter_mut().enumerate() {
+        let at = (word * WORD + state) % CAPACITY;
+        *bytes = turn(from_fn(|lane| from_fn(|eight| lanes.states[8 * eight + lane][at])), 8);
+    }
+    for (byte, eight) in taken.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (vector, row) in eight.iter_mut().zip(turn(from_fn(|state| bytes[state][byte]), 1)) {
+            vector.0.copy_from_slice(row.map(u64::to_le_bytes).as_flattened());
+        }
     }
 }
 

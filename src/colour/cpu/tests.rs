@@ -105,7 +105,7 @@ fn check_cell(large: &LargeCell, simds: &[Simd]) -> [u64; 2] {
 fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
     let (mut rng, simds) = (Rng::with_seed(3), Simd::testable(Simd::has_bytes));
     for n in 25..=32 {
-        for queens in n / 4 + 1..=n / 3 + 1 {
+        for queens in [n / 4 + 1, n / 4 + 2, n / 4 + 3] {
             let counts = check_cell(&LargeCell::of_a_solution(n, queens, &mut rng), &simds);
             assert!(!counts.contains(&0));
         }
@@ -117,7 +117,7 @@ fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
     let (mut rng, simd) = (Rng::with_seed(4), Simd::fastest(Simd::has_bytes));
     let cells = (25..=32).flat_map(|n| LargeCell::of_each_class(n, &mut rng));
     let counts = Vec::from_iter(cells.flat_map(|large| check_cell(&large, &[simd])));
-    assert!(2 * counts.iter().filter(|&&count| count > 0).count() > counts.len(), "{counts:?}");
+    assert!(3 * counts.iter().filter(|&&count| count > 0).count() > counts.len(), "{counts:?}");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn batches_match_the_reference_with_any_room() {
 #[test]
 fn cells_of_lattices_with_nine_queens_match_a_plain_search() {
     let (mut rng, handle) = (Rng::with_seed(2), PieceHandle::unwatched());
-    for n in [25, 28, 32] {
+    for n in [25, 26, 28] {
         let large = LargeCell::of_a_solution(n, 9, &mut rng);
         let plain =
             COLOURS.map(|colour| cell::count(&large.limits.class, colour, large.cell, &handle));

@@ -30,6 +30,10 @@ pub(crate) struct Block(pub [u64; BLOCK]);
 pub(crate) trait LaneOps: Isa {
     type Bytes: Copy;
 
+    /// Whether a zip is an instruction or two. The compiler makes a chain of portable ones move
+    /// single bytes.
+    const ZIPS_FAST: bool = true;
+
     fn splat(self, byte: u8) -> Self::Bytes;
     fn load(self, from: &Vector) -> Self::Bytes;
     /// The bytes of four words, least significant first.

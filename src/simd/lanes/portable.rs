@@ -40,6 +40,8 @@ fn zip<const WIDTH: usize>(a: B, b: B) -> [B; 2] {
 impl LaneOps for Portable {
     type Bytes = B;
 
+    const ZIPS_FAST: bool = false;
+
     operations! {
         fn splat(byte: u8) -> B { [byte; LANES] }
         fn load(from: &Vector) -> B { from.0 }
