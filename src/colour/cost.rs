@@ -14,6 +14,7 @@
 //! The constants are a least-squares fit to the times of 420 random pieces of n = 18 to 28, on one
 //! core with AVX2. Most of those are within a quarter of the formula.
 
+use super::lists;
 use super::math::class::{COLOURS, Class, Colour, Lines, Set};
 use super::math::lattice::Lattice;
 use super::pieces::{ClassPieces, Numbering, Piece, RUN};
@@ -24,6 +25,11 @@ use crate::simd::LANES;
 const CELL: f64 = 0.36;
 const STATES: f64 = 1.38;
 const PLANNING: f64 = 1e5;
+
+/// The list join's time against the formula's, and the merged join's for each fixed queen, who
+/// leaves its lanes emptier. Both are fitted to random boards of n = 17 to 28.
+const BY_LISTS: f64 = 0.65;
+const FOR_A_FIXED_QUEEN: f64 = 1.2;
 
 /// The pieces of a class whose mean stands for all.
 const SAMPLES: usize = 101;
@@ -61,7 +67,11 @@ impl Costs {
             let safe = (-0.375 * k * k / (f64::from(class.n) * spread)).exp();
             (CELL + STATES * costs.orders * safe) * cells * used
         };
-        PLANNING + COLOURS.into_iter().zip(&self.0[piece.class_place]).map(of_colour).sum::<f64>()
+        let colours: f64 = COLOURS.into_iter().zip(&self.0[piece.class_place]).map(of_colour).sum();
+        let fixed = (class.n - class.board.open_row_count()) as i32;
+        let factor =
+            if lists::SIZES.contains(&class.n) { BY_LISTS } else { FOR_A_FIXED_QUEEN.powi(fixed) };
+        (PLANNING + colours) * factor
     }
 
     /// The sum over all pieces, from a few of each class.

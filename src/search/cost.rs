@@ -11,8 +11,8 @@ const DESCENTS: u32 = 300;
 
 /// For a board above the leaves, and for one inside a leaf. Both are fitted to times with AVX2, on
 /// random boards of n = 16 to 32.
-const CYCLES_ABOVE_LEAVES: f64 = 10_000.0;
-const CYCLES_IN_A_LEAF: f64 = 4.0;
+const CYCLES_ABOVE_LEAVES: f64 = 7000.0;
+const CYCLES_IN_A_LEAF: f64 = 2.8;
 
 /// A random descent meets a board that stands for as many as there were choices on the way to it
 /// (Knuth, 1975).

@@ -7,7 +7,7 @@ use crate::cli::show::picture::board::{
     Drawing, INK, SQUARE, WIDEST, block, corner, page, rectangle, text,
 };
 
-/// The colours of no solution, and of the most on any square.
+/// The colours of no solution, and of the most on any square. The fewest lie a little way along.
 const PALE: [f64; 3] = [255.0, 248.0, 225.0];
 const DARK: [f64; 3] = [12.0, 58.0, 122.0];
 
@@ -21,14 +21,18 @@ const NARROWEST: u32 = 9;
 pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
     let (n, rows, total) = (board.size(), counts.len() as u32, counts[0].iter().sum::<u128>());
     let open = (first..).zip(counts).filter(|&(row, _)| board.column(row).is_none());
-    let most = open.flat_map(|(_, counts)| counts).copied().max().unwrap_or(0);
+    let used = open.flat_map(|(_, counts)| counts).copied().filter(|&count| count > 0);
+    let (least, most) = (used.clone().min().unwrap_or(0), used.max().unwrap_or(0));
     let is_spelled = most <= MOST_SPELLED;
 
     let (drawing, mut squares) = (Drawing { start: *board, labels: true }, Group::new());
     for (row, counts) in (first..).zip(counts) {
         for (column, &count) in (0..).zip(counts) {
             let (square, is_queen) = ((row, column), board.column(row) == Some(column));
-            let heat = if is_queen { 0.0 } else { count as f64 / most.max(1) as f64 };
+            let heat = match is_queen || count == 0 {
+                true => 0.0,
+                false => 0.15 + 0.85 * (count - least) as f64 / (most - least).max(1) as f64,
+            };
             let (x, y) = corner(square);
             let ground = rectangle((x, y), (SQUARE, SQUARE), &colour(heat)).set("stroke", "white");
             let cell = Group::new().add(Title::new(format!("{row},{column}: {count}"))).add(ground);

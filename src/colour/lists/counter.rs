@@ -18,8 +18,8 @@ use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Counter, PieceHandle};
 
-/// Below these sizes a lattice can have no rows. Above them the merged join is as fast.
-const SIZES: RangeInclusive<u32> = 6..=20;
+/// Below these sizes a lattice can have no rows. Above them the merged join is faster.
+pub const SIZES: RangeInclusive<u32> = 6..=20;
 
 pub struct ListJoin<'a> {
     pieces: &'a Numbering,
@@ -84,7 +84,7 @@ impl<'a> ListJoin<'a> {
         threads: usize,
     ) -> Option<Self> {
         // Upper bounds of the measured peaks, which double with each size.
-        let bytes = || (10 << 20) + (160 << n) + threads * ((1 << 20) + (12 << n));
+        let bytes = || (10 << 20) + (192 << n) + threads * ((1 << 20) + (12 << n));
         (SIZES.contains(&n) && bytes() <= memory).then(|| {
             let classes = pieces.classes.iter().map(Lists::new).collect();
             ListJoin { pieces, simd, threads, bytes: bytes(), classes, workspaces: Pool::new() }

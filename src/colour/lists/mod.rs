@@ -23,4 +23,4 @@ mod sparse;
 mod tests;
 mod tuning;
 
-pub use counter::ListJoin;
+pub use counter::{ListJoin, SIZES};

@@ -47,13 +47,21 @@ impl Join {
         let any_unit = qs.iter().fold(0, |any, &q| any | rows.used_by(colour, q));
         let of_q = class.lattice_of_q(colour, rows.used_by(colour, any_unit));
         let core_rows = (units[0].count_ones() as usize).checked_sub(TAIL_ROWS);
-        let cores = core_rows.map_or_else(Vec::new, |_| cover(&of_q, &units));
+        // A fixed queen's row comes first in every core, so only the sets with her column have states.
+        let fixed = of_q.rows.iter().map_while(|&row| Some((row, class.board.column(row)? / 2)));
+        let fixed = Vec::from_iter(fixed.take(core_rows.unwrap_or(0)));
+        let in_every_core = fixed.iter().map(|&(row, _)| 1 << row).sum();
+        let cores = core_rows.map_or_else(Vec::new, |_| cover(&of_q, &units, in_every_core));
 
         let mut target_of = vec![NO_TARGET; 1 << of_q.width];
         for (target, &set) in (0..).zip(&targets) {
             target_of[set as usize] = target;
         }
-        let column_sets = subsets(&target_of, core_rows.unwrap_or(0));
+        let mut column_sets = subsets(&target_of, core_rows.unwrap_or(0));
+        for (size, sets) in column_sets.iter_mut().enumerate() {
+            let needed: Set = fixed.iter().take(size).map(|&(_, column)| 1 << column).sum();
+            sets.retain(|set| set & needed == needed);
+        }
         Join {
             of_p: class.lattice_of_p(colour, p),
             of_q,
