@@ -31,6 +31,14 @@ fn blank_lines_and_utf16_are_read_and_resumed() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_named() {
+    let folder = Folder::new();
+    folder.write("c", fixture("v1-iterative").replace('\n', "\r"));
+    folder.run("merge c").refused(1, "CR alone");
+    folder.run("9 --route 2 --checkpoint c").refused(1, "CR alone");
+}
+
+#[test]
 fn an_unreadable_copy_is_named_and_does_not_stop_a_merge() {
     let whole = fixture("v1-colour-even");
     let mut zeroed = whole.clone().into_bytes();

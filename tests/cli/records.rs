@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Folder, fixture, published, subtotals, with_wrong_subtotal};
+use crate::support::{Folder, fixture, published, skipped, subtotals, with_wrong_subtotal};
 
 fn first_lines(text: &str, lines: usize) -> String {
     String::from_iter(text.split_inclusive('\n').take(lines))
@@ -129,11 +129,16 @@ fn no_output_overwrites_a_checkpoint() {
 #[test]
 fn the_independent_script_agrees_and_refuses() {
     let folder = Folder::new();
+    if folder.shell("python3 --version").status != Some(0) {
+        return skipped("scripts/verify-record, for want of Python");
+    }
     let verify = |contents: &str| {
         folder.write("c", contents);
         folder.shell(&format!("'{}/scripts/verify-record' c", env!("CARGO_MANIFEST_DIR")))
     };
     assert_eq!(verify(&fixture("v1-bitmask")).ok(), "341\n");
+    assert_eq!(verify(&fixture("v2-half-unique")).ok(), "36\n");
+    assert_eq!(verify(&fixture("v2-quarter-route2-block")).ok(), "64\n");
     let whole = fixture("v2-colour-unique");
     assert_eq!(verify(&format!("\u{feff}\n{}", whole.replace('\n', "\r\n"))).ok(), "1787\n");
     verify(&first_lines(&whole, 9)).refused(1, "only 8 of");

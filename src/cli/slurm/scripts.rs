@@ -12,8 +12,9 @@ const SPARE_MEMORY: u64 = 256;
 /// `program` is quoted for a shell.
 pub fn task(program: &str, job: &Job, shards: u32, resources: &Resources, when: When) -> String {
     let (arguments, machine) = (arguments::of_job(job), arguments::of_machine(resources));
-    let threads =
-        if resources.threads.is_none() { " --threads \"$SLURM_CPUS_ON_NODE\"" } else { "" };
+    // A GPU needs more threads than its task may have cores, and its default allows for that.
+    let takes_all_cores = resources.threads.is_none() && resources.device == Device::Cpu;
+    let threads = if takes_all_cores { " --threads \"$SLURM_CPUS_ON_NODE\"" } else { "" };
     let progress = if when == When::Never { "never" } else { "always" };
     let count =
         format!("{program} count {arguments}{threads}{machine} --time --progress {progress}");

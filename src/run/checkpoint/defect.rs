@@ -21,6 +21,8 @@ pub enum Defect {
         "has a damaged first line; to save its pieces, copy that line from a new checkpoint of the same count"
     )]
     DamagedHeader,
+    #[error("has lines that end in CR alone; they must end in LF or CRLF")]
+    LineEndings,
     #[error("is far larger than a checkpoint of its problem can be")]
     TooLarge,
     #[error("belongs to the count ({found}), not to ({wanted})")]

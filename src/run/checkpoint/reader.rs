@@ -51,6 +51,7 @@ impl Reader {
         let header = match Header::parse(first) {
             Ok(header) => header,
             Err(newer @ Defect::Newer(_)) => return Err(newer),
+            Err(_) if ends_in_cr(first) => return Err(Defect::LineEndings),
             Err(_) if is_cut && first.iter().zip(MAGIC.bytes()).all(|(&a, b)| a == b) => {
                 return Err(Defect::Unbegun(first.into()));
             }
@@ -79,6 +80,11 @@ impl Reader {
             }
         }
     }
+}
+
+/// Whether a sound header runs on into the next line.
+fn ends_in_cr(first: &[u8]) -> bool {
+    first.split(|&byte| byte == b'\r').next().is_some_and(|line| Header::parse(line).is_ok())
 }
 
 /// Whether the start of a file without a header shows that it was a checkpoint: by the remains of a
