@@ -1,6 +1,7 @@
 //! Counts pieces by the merged join: all groups of black, and then each of white with its products.
 //! Idle threads steal the groups.
 
+use std::iter::repeat_with;
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -28,6 +29,9 @@ const SMALLEST_THINNED: u32 = 27;
 /// One in so many groups gets a spot check. A check costs up to a twentieth of a group, in the most
 /// lopsided classes.
 const GROUPS_FOR_A_CHECK: usize = 16;
+
+/// The most counts that a check looks at, to find one that is not 0.
+const TRIES_FOR_A_CHECK: usize = 256;
 
 pub struct MergedJoin<'a> {
     pieces: &'a Numbering,
@@ -73,7 +77,7 @@ impl<'a> Task<'a> {
     }
 
     /// Holds one count to a plain search, in at least one group of each colour. Many are 0 in
-    /// lopsided classes, so every other check takes the greatest of a line.
+    /// lopsided classes, so every other check looks for one that is not.
     pub fn spot_check(&self, colour: Colour, group: usize, table: &Table) -> Result<(), Error> {
         let Task { batch, layouts, handle, .. } = self;
         let every = self.groups(colour).min(GROUPS_FOR_A_CHECK);
@@ -81,16 +85,17 @@ impl<'a> Task<'a> {
             return Ok(());
         }
         let mut rng = Rng::with_seed(batch.seed() | group as u64);
-        let (unit, target) =
-            (rng.usize(..batch.qs.len()), rng.usize(..batch.join(colour).targets.len()));
-        let (line, lanes) = (
-            layouts[colour as usize].line(unit, target as u16),
-            0..self.lanes(colour, group).len(),
-        );
-        let fullest = lanes.clone().max_by_key(|&lane| table.get(line, lane)).unwrap_or(0);
-        let lane = if (group / every).is_multiple_of(2) { fullest } else { rng.usize(lanes) };
+        let (targets, lanes) = (batch.join(colour).targets.len(), self.lanes(colour, group).len());
+        let count = |&(unit, target, lane): &(usize, usize, usize)| {
+            table.get(layouts[colour as usize].line(unit, target as u16), lane)
+        };
+        let draw = || (rng.usize(..batch.qs.len()), rng.usize(..targets), rng.usize(..lanes));
+        let tries = if (group / every).is_multiple_of(2) { TRIES_FOR_A_CHECK } else { 1 };
+        let mut draws = repeat_with(draw).take(tries).peekable();
+        let first = *draws.peek().expect("there is a try");
+        let chosen @ (unit, target, lane) = draws.find(|at| count(at) > 0).unwrap_or(first);
         let cell = batch.cell(colour, unit, group * LANES + lane, target);
-        spot_check(&batch.limits.class, colour, cell, table.get(line, lane), handle)
+        spot_check(&batch.limits.class, colour, cell, count(&chosen), handle)
     }
 }
 
