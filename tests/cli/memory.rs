@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{Folder, run};
+use crate::support::{Folder, run, subtotals};
 
 /// A count's greatest resident memory, in MiB.
 fn real_peak(arguments: &str) -> u64 {
@@ -23,7 +23,7 @@ fn real_peak(arguments: &str) -> u64 {
 
 #[test]
 fn a_count_stays_within_the_least_limit_that_it_accepts() {
-    let count = "22 -m colour -t 16 --shard 7/1000 --checkpoint c";
+    let count = "23 -m colour -t 16 --shard 7/3000 --checkpoint c";
     let refusal = run(&format!("{count} --memory 1M")).err;
     let needed = refusal.split_once("needs ").unwrap().1.split(' ').next().unwrap();
     let least: u64 = needed.parse().unwrap();
@@ -34,8 +34,23 @@ fn a_count_stays_within_the_least_limit_that_it_accepts() {
 
 #[test]
 fn the_estimate_of_memory_is_near_the_real_peak() {
-    let count = "22 -t 2 --shard 7/1000 --checkpoint c";
-    let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
-    let (expected, real) = (estimate["memory_bytes"].as_u64().unwrap() >> 20, real_peak(count));
-    assert!((expected / 3..=expected * 2).contains(&real), "{real} MiB against {expected} MiB");
+    // One for each join.
+    for count in ["19 -t 2", "23 -t 2 --shard 7/3000 --checkpoint c"] {
+        let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
+        let (expected, real) = (estimate["memory_bytes"].as_u64().unwrap() >> 20, real_peak(count));
+        assert!((expected / 4..=expected).contains(&real), "{real} MiB against {expected} MiB");
+    }
+}
+
+#[test]
+fn the_largest_boards_of_the_list_join_have_the_same_subtotals_without_room_for_lists() {
+    for n in [21, 22] {
+        let [by_lists, merged] = ["2G", "64M"].map(|memory| {
+            let folder = Folder::new();
+            folder.run(&format!("{n} -t 2 --shard 7/499 --checkpoint c --memory {memory}")).ok();
+            subtotals(&folder.read("c"))
+        });
+        assert!(by_lists.iter().any(|&(_, subtotal)| subtotal > 0));
+        assert_eq!(by_lists, merged, "n = {n}");
+    }
 }

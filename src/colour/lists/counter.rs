@@ -19,7 +19,7 @@ use crate::simd::Simd;
 use crate::work::{Counter, PieceHandle};
 
 /// Below these sizes a lattice can have no rows. Above them the merged join is faster.
-pub const SIZES: RangeInclusive<u32> = 6..=20;
+pub const SIZES: RangeInclusive<u32> = 6..=22;
 
 pub struct ListJoin<'a> {
     pieces: &'a Numbering,
