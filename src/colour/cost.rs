@@ -26,10 +26,10 @@ const CELL: f64 = 0.36;
 const STATES: f64 = 1.38;
 const PLANNING: f64 = 1e5;
 
-/// The list join's time against the formula's, and the merged join's for each fixed queen, who
-/// leaves its lanes emptier. Both are fitted to random boards of n = 17 to 28.
-const BY_LISTS: f64 = 0.65;
-const FOR_A_FIXED_QUEEN: f64 = 1.2;
+/// A join's time against the formula's, and its factor for each fixed queen, who leaves lanes
+/// emptier and lists less shared. They are fitted to random boards of n = 17 to 28.
+const BY_LISTS: (f64, f64) = (0.65, 1.1);
+const MERGED: (f64, f64) = (1.0, 1.2);
 
 /// The pieces of a class whose mean stands for all.
 const SAMPLES: usize = 101;
@@ -69,9 +69,9 @@ impl Costs {
         };
         let colours: f64 = COLOURS.into_iter().zip(&self.0[piece.class_place]).map(of_colour).sum();
         let fixed = (class.n - class.board.open_row_count()) as i32;
-        let factor =
-            if lists::SIZES.contains(&class.n) { BY_LISTS } else { FOR_A_FIXED_QUEEN.powi(fixed) };
-        (PLANNING + colours) * factor
+        let (factor, for_a_fixed_queen) =
+            if lists::SIZES.contains(&class.n) { BY_LISTS } else { MERGED };
+        (PLANNING + colours) * factor * for_a_fixed_queen.powi(fixed)
     }
 
     /// The sum over all pieces, from a few of each class.
