@@ -27,7 +27,8 @@ const STATES: f64 = 1.38;
 const PLANNING: f64 = 1e5;
 
 /// A join's time against the formula's, and its factor for each fixed queen, who leaves lanes
-/// emptier and lists less shared. They are fitted to random boards of n = 17 to 28.
+/// emptier and lists less shared. They are fitted to random boards of n = 17 to 28, but for the
+/// 1.1, which is judged from a few timed boards of n = 18 to 22.
 const BY_LISTS: (f64, f64) = (0.65, 1.1);
 const MERGED: (f64, f64) = (1.0, 1.2);
 

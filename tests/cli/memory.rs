@@ -38,7 +38,7 @@ fn the_estimate_of_memory_is_near_the_real_peak() {
     for count in ["19 -t 2", "23 -t 2 --shard 7/3000 --checkpoint c"] {
         let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
         let (expected, real) = (estimate["memory_bytes"].as_u64().unwrap() >> 20, real_peak(count));
-        assert!((expected / 4..=expected).contains(&real), "{real} MiB against {expected} MiB");
+        assert!((expected / 3..=expected).contains(&real), "{real} MiB against {expected} MiB");
     }
 }
 
