@@ -1,13 +1,17 @@
 //! The colour join as a method of counting.
 
 use super::cost::Costs;
-use super::cpu::{Allowance, MergedJoin};
+use super::cpu::{Allowance, MergedJoin, fastest_tail};
 use super::lists::ListJoin;
 use super::pieces::Numbering;
+use super::plan::TailLength;
 use crate::board::Board;
 use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Abilities, Algorithm, Counter, Device, Part, Pieces, Resources, Route};
+
+/// From this size on, the merged join beats the list join if it has long tails.
+const LONG_TAILS_WIN_FROM: u32 = 21;
 
 pub struct ColourJoin;
 
@@ -74,7 +78,8 @@ impl ColourPieces {
     fn on_processor(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         let (n, pieces, simd) = (self.n, &self.numbering, resources.simd(Simd::has_bytes)?);
         let (memory, threads) = (resources.memory(), resources.useful_threads());
-        Ok(match ListJoin::new(n, pieces, simd, memory, threads) {
+        let lists_win = n < LONG_TAILS_WIN_FROM || fastest_tail(simd) == TailLength::Short;
+        Ok(match ListJoin::new(n, pieces, simd, memory, threads).filter(|_| lists_win) {
             Some(lists) => Box::new(lists),
             None => {
                 Box::new(MergedJoin::new(pieces, simd, Allowance::new(n, pieces, memory, threads)?))

@@ -6,7 +6,7 @@ use super::math::cell::Cell;
 use super::math::class::{Class, Colour};
 use super::math::limits::Limits;
 use super::pieces::Numbering;
-use super::plan::{Batch, Join};
+use super::plan::{Batch, Join, TailLength};
 use crate::board::{Board, Square, bits};
 use crate::testing::{bare, random_solution};
 use crate::work::{ROUTES, Route};
@@ -74,11 +74,11 @@ impl LargeCell {
     }
 
     /// With one lane and one target for each colour, and so only what leads to the cell.
-    pub fn batch(&self) -> Batch<'_> {
+    pub fn batch(&self, longest: TailLength) -> Batch<'_> {
         let (limits, [p, _, s, t], qs) = (&self.limits, self.cell, &self.cell[1..2]);
         let (lead, other) = (limits.class.lead, limits.class.other);
         let join = |colour, lane, target| {
-            Join::new(&limits.class, colour, p, qs, vec![lane], vec![target])
+            Join::new(&limits.class, colour, p, qs, vec![lane], vec![target], longest)
         };
         let black = join(Colour::Black, other.complement(t), lead.complement(s));
         Batch { limits, p, qs, white: join(Colour::White, s, t), black, mirrors: false }

@@ -8,6 +8,7 @@ use super::cpu::{Allowance, MergedJoin};
 use super::lists::ListJoin;
 use super::math::reference;
 use super::pieces::Numbering;
+use super::plan::TailLength;
 use super::testing::restricted_board;
 use crate::board::Board;
 use crate::simd::Simd;
@@ -45,10 +46,19 @@ fn all_joins_match_a_search(board: &Board) {
             "{board:?}, route {route}"
         );
 
-        let merged =
-            MergedJoin::new(&pieces, simd, Allowance::new(n, &pieces, usize::MAX, 1).unwrap());
+        let allowance = Allowance::new(n, &pieces, usize::MAX, 1).unwrap();
+        let merged = [TailLength::Short, TailLength::Long].map(|tail| {
+            let can_run = tail == TailLength::Short || simd.has_counts();
+            let mut join =
+                MergedJoin::new(&pieces, if can_run { simd } else { Simd::Portable }, allowance);
+            join.longest_tail = tail;
+            join
+        });
         let lists = ListJoin::new(n, &pieces, simd, usize::MAX, 1);
-        for join in lists.iter().map(|lists| lists as &dyn Counter).chain([&merged as &dyn Counter])
+        for join in lists
+            .iter()
+            .map(|lists| lists as &dyn Counter)
+            .chain(merged.iter().map(|join| join as _))
         {
             let fast = (0..pieces.len())
                 .map(|number| join.count(number, &PieceHandle::unwatched()).unwrap());

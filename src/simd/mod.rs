@@ -1,13 +1,14 @@
 //! The few vector operations that the kernels use, once for each instruction set.
 //!
-//! A kernel is written once, over [`WordOps`], [`LaneOps`] or [`ByteOps`]. A value of a type that
-//! implements them can be made only where the processor has every feature that they use, so the operations
-//! are safe to call and `unsafe` stays in this module.
+//! A kernel is written once, over [`WordOps`], [`LaneOps`], [`ByteOps`] or [`CountOps`]. A value of
+//! a type that implements them can be made only where the processor has every feature that they use,
+//! so the operations are safe to call and `unsafe` stays in this module.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod counts;
 mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -18,8 +19,9 @@ mod transpose;
 
 use std::fmt;
 
+pub(crate) use counts::{CountKernel, CountOps};
 pub(crate) use lanes::{BLOCK, Block, LANES, LaneKernel, LaneOps, Vector};
-pub(crate) use transpose::transpose;
+pub(crate) use transpose::{line_of_bit, slice_words, transpose};
 
 /// An instruction set that the kernels can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +81,20 @@ impl Simd {
     /// Runs a kernel on vectors of lanes, on any processor that can run one on lines of bytes.
     pub(crate) fn run_lanes<K: LaneKernel>(self, kernel: K) -> Option<K::Output> {
         run_with_bytes!(self, kernel)
+    }
+
+    /// Runs a kernel on lines of counts: by AVX-512 with BITALG, or by portable code.
+    pub(crate) fn run_counts<K: CountKernel>(self, kernel: K) -> Option<K::Output> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => avx512::Bytes::<true>::detect().map(|isa| kernel.run(isa)),
+            Simd::Portable => Some(kernel.run(portable::Portable)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_counts(self) -> bool {
+        self.run_counts(Probe).is_some()
     }
 
     pub(crate) fn has_words(self) -> bool {
@@ -161,7 +177,7 @@ impl Line {
     pub const ZERO: Line = Line([0; LINE]);
 }
 
-/// Operations on 64 bytes at once, for the list join.
+/// Operations on 64 bytes at once, for the list join and for long tails.
 pub(crate) trait ByteOps: Isa {
     type Bytes: Copy;
 
@@ -231,6 +247,11 @@ impl WordKernel for Probe {
 impl ByteKernel for Probe {
     type Output = ();
     fn run<I: ByteOps>(self, _: I) {}
+}
+
+impl CountKernel for Probe {
+    type Output = ();
+    fn run<I: CountOps>(self, _: I) {}
 }
 
 /// For each mask of lanes, the shuffle of `WIDTH` elements that packs the chosen lanes. A lane

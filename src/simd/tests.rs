@@ -68,6 +68,13 @@ impl ByteKernel for Check {
         transpose(isa, &lines, &mut turned);
         assert_eq!(turned, from_fn(|i| Line(from_fn(|j| lines[j].0[i]))));
 
+        slice_words(isa, &lines, 64, &mut turned);
+        for bit in 0..64 {
+            let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
+            let plain: [u8; LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
+            assert_eq!(turned[line_of_bit(bit as u32)].0, plain);
+        }
+
         let (words, taken) = (from_fn(|_| rng.u64(..)), 1 << rng.u32(..64));
         let mut to = [0; 8];
         let kept = isa.keep_disjoint(&words, taken, &mut to);
@@ -153,6 +160,30 @@ impl LaneKernel for Check {
 fn lane_operations_match_plain_arithmetic() {
     for simd in Simd::testable(Simd::has_bytes) {
         (0..200).for_each(|seed| simd.run_lanes(Check(seed)).unwrap());
+    }
+}
+
+impl CountKernel for Check {
+    type Output = ();
+
+    fn run<I: CountOps>(self, isa: I) {
+        let mut rng = Rng::with_seed(self.0);
+        let counts: [u16; LANES] = from_fn(|_| rng.u16(..));
+        let bytes: [u8; LINE] = from_fn(|_| rng.u8(..));
+        let ones = |lane: usize| bytes[2 * lane].count_ones() + bytes[2 * lane + 1].count_ones();
+        let loaded = isa.load_counts(&counts);
+        assert_eq!(isa.line(loaded).0, counts.map(u16::to_le_bytes).as_flattened());
+        assert_eq!(
+            isa.counts(isa.add_ones(loaded, isa.load_bytes(&bytes))),
+            from_fn(|lane| counts[lane].wrapping_add(ones(lane) as u16))
+        );
+    }
+}
+
+#[test]
+fn count_operations_match_plain_arithmetic() {
+    for simd in Simd::ALL.into_iter().filter(|simd| simd.has_counts()) {
+        (0..200).for_each(|seed| simd.run_counts(Check(seed)).unwrap());
     }
 }
 

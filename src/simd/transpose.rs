@@ -1,4 +1,4 @@
-//! The transpose of 64 × 64 bytes.
+//! The transpose of 64 × 64 bytes, and the bit slices of 512 words.
 
 use super::{ByteOps, LINE, Line};
 
@@ -39,4 +39,45 @@ fn zip_twice<I: ByteOps>(isa: I, [a, b, c, d]: [I::Bytes; 4]) -> [I::Bytes; 4] {
     let ([ac_low, ac_high], [bd_low, bd_high]) = (isa.zip(a, c), isa.zip(b, d));
     let ([w, x], [y, z]) = (isa.zip(ac_low, bd_low), isa.zip(ac_high, bd_high));
     [w, x, y, z]
+}
+
+/// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[line_of_bit(d)]`
+/// becomes bit d of word j in `from[i]`.
+#[inline(always)]
+pub fn slice_words<I: ByteOps>(isa: I, from: &[Line; LINE], bits: usize, to: &mut [Line; LINE]) {
+    // After the transpose, line 8j + b holds byte b of every j-th word. Swapping bits between the
+    // eight lines of each b leaves the slice of bit 8b + j there.
+    transpose(isa, from, to);
+    for byte in 0..bits.div_ceil(8).min(8) {
+        let mut lines = [isa.splat(0); 8];
+        for (word, line) in lines.iter_mut().enumerate() {
+            *line = isa.load(&to[8 * word + byte]);
+        }
+        swap_bits::<I, 4>(isa, &mut lines, 0x0f);
+        swap_bits::<I, 2>(isa, &mut lines, 0x33);
+        swap_bits::<I, 1>(isa, &mut lines, 0x55);
+        for (bit, line) in lines.into_iter().enumerate() {
+            to[8 * bit + byte] = isa.line(line);
+        }
+    }
+}
+
+/// Where [`slice_words`] leaves the slice of a bit.
+#[inline(always)]
+pub fn line_of_bit(bit: u32) -> usize {
+    (bit % 8 * 8 + bit / 8 % 8) as usize
+}
+
+/// One round of the transpose of 8 × 8 bits, for every byte of eight lines.
+#[inline(always)]
+fn swap_bits<I: ByteOps, const STEP: usize>(isa: I, lines: &mut [I::Bytes; 8], low_bits: u8) {
+    for low in 0..8 {
+        if low & STEP == 0 {
+            let (a, b) = (lines[low], lines[low | STEP]);
+            let differences =
+                isa.and(isa.xor(isa.shift_right(a, STEP as u32), b), isa.splat(low_bits));
+            lines[low] = isa.xor(a, isa.shift_left(differences, STEP as u32));
+            lines[low | STEP] = isa.xor(b, differences);
+        }
+    }
 }

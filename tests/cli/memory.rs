@@ -44,7 +44,7 @@ fn the_estimate_of_memory_is_near_the_real_peak() {
 
 #[test]
 fn the_largest_boards_of_the_list_join_have_the_same_subtotals_without_room_for_lists() {
-    for n in [21, 22] {
+    for n in [20, 21, 22] {
         let [by_lists, merged] = ["2G", "64M"].map(|memory| {
             let folder = Folder::new();
             folder.run(&format!("{n} -t 2 --shard 7/499 --checkpoint c --memory {memory}")).ok();

@@ -12,11 +12,12 @@ use super::plain;
 use super::product::{Edge, Factor, Product, Unit};
 use super::search::{Group, Workspace};
 use super::table::{CARRY_FROM, Table};
+use super::tails::Tails;
 use crate::colour::math::cell::spot_check;
 use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::reference;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, Layout, batches};
+use crate::colour::plan::{Batch, Layout, TailLength, batches};
 use crate::colour::pool::{Loan, Pool};
 use crate::error::Error;
 use crate::simd::{LANES, Simd};
@@ -38,15 +39,23 @@ pub struct MergedJoin<'a> {
     /// The processor must be able to run it.
     simd: Simd,
     allowance: Allowance,
+    pub(in crate::colour) longest_tail: TailLength,
     pub(super) carry_from: u16,
     workspaces: Pool<Workspace>,
     tables: Pool<Table>,
+}
+
+/// Long tails pay only where one instruction counts the bits of a cache line.
+pub fn fastest_tail(simd: Simd) -> TailLength {
+    if simd == Simd::Avx512 && simd.has_counts() { TailLength::Long } else { TailLength::Short }
 }
 
 /// A batch, with all that its groups share.
 pub(super) struct Task<'a> {
     pub batch: Batch<'a>,
     pub layouts: [Layout; 2],
+    /// For each core.
+    pub tails: [Vec<Tails>; 2],
     units: Vec<Unit>,
     pub handle: &'a PieceHandle<'a>,
 }
@@ -60,8 +69,13 @@ pub(super) struct Counted<'a> {
 impl<'a> Task<'a> {
     pub fn new(batch: Batch<'a>, handle: &'a PieceHandle<'a>) -> Self {
         let layouts = COLOURS.map(|colour| Layout::new(batch.join(colour)));
+        let tails = COLOURS.map(|colour| {
+            let cores = layouts[colour as usize].cores.iter();
+            cores.map(|core| Tails::new(batch.join(colour), core)).collect()
+        });
         Task {
             layouts,
+            tails,
             units: batch.qs.iter().map(|&q| Unit::new(&batch, q)).collect(),
             batch,
             handle,
@@ -102,6 +116,7 @@ impl<'a> Task<'a> {
 impl<'a> MergedJoin<'a> {
     pub fn new(pieces: &'a Numbering, simd: Simd, allowance: Allowance) -> Self {
         MergedJoin {
+            longest_tail: fastest_tail(simd),
             pieces,
             simd,
             allowance,
@@ -128,8 +143,19 @@ impl<'a> MergedJoin<'a> {
             plain::count(join, layout, lanes, &mut table);
         } else {
             let workspace = &mut *self.workspaces.lend(|| Workspace::new(n, blocks))?;
-            let group = Group { join, layout, lanes, one_in, table: &mut table, workspace, handle };
-            self.simd.run_lanes(group).expect("the instruction set was checked")?;
+            let (simd, tails) = (self.simd, &task.tails[colour as usize]);
+            let group = Group {
+                simd,
+                join,
+                layout,
+                tails,
+                lanes,
+                one_in,
+                table: &mut table,
+                workspace,
+                handle,
+            };
+            simd.run_lanes(group).expect("the instruction set was checked")?;
         }
         let images = [false].into_iter().chain(batch.mirrors.then_some(true));
         Ok(Counted {
@@ -203,7 +229,8 @@ impl Counter for MergedJoin<'_> {
             return Ok(handle.timed(|| qs.iter().map(unit).sum()));
         }
         let count = |own: &[Set]| {
-            let task = handle.timed(|| Task::new(Batch::new(limits, piece.p, own), handle));
+            let task = handle
+                .timed(|| Task::new(Batch::new(limits, piece.p, own, self.longest_tail), handle));
             self.count_batch(&task, own.len() as f64 / qs.len() as f64)
         };
         batches(&qs, self.allowance.units).map(count).sum()
@@ -219,7 +246,7 @@ impl Counter for MergedJoin<'_> {
             return self.count(number, handle).map(|_| seconds());
         }
         let own = rng.choice(batches(&qs, self.allowance.units)).expect("there are units");
-        let task = Task::new(Batch::new(limits, piece.p, own), handle);
+        let task = Task::new(Batch::new(limits, piece.p, own, self.longest_tail), handle);
         let planning = seconds();
 
         // The first lanes have the most states, so white and black are taken from opposite ends.

@@ -12,8 +12,9 @@ pub const DEAD: State = State::MAX;
 /// The states of a lane that one byte holds once they are sliced.
 pub const WORD: usize = 8;
 
-/// The most states in a lane. All lanes together then fill a first-level cache.
-pub const CAPACITY: usize = 16 * WORD;
+/// The most states in a lane. All lanes are emptied when one is full, so with half as many they are
+/// emptier, and n = 28 is 7% slower.
+pub const CAPACITY: usize = 32 * WORD;
 
 #[repr(C, align(64))]
 pub struct Lanes {

@@ -10,7 +10,7 @@ use crate::simd::{Block, LANES};
 /// The program itself and the limits of its classes, and a thread's stack and plans. Both are
 /// rounded up from the resident memory of counts at n = 12 to 32.
 const PROGRAM: usize = 10 << 20;
-const THREAD: usize = 1 << 19;
+const THREAD: usize = 1 << 20;
 
 /// The runner's record of a piece.
 const PIECE: usize = 32;

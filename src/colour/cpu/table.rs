@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::error::Error;
 use crate::simd::LANES;
 
-/// A count that reaches this is moved to the carries before the next addition, which is under 2^8.
+/// A count that reaches this is moved to the carries before the next addition, which is under 2^10.
 /// So none wraps, and two products of counts add up to less than 2^31.
 pub const CARRY_FROM: u16 = 1 << 15;
 

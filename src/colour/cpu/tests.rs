@@ -2,15 +2,16 @@
 
 use fastrand::Rng;
 
-use super::counter::{MergedJoin, Task};
+use super::counter::{MergedJoin, Task, fastest_tail};
 use super::memory::Allowance;
 use super::plain;
 use super::search::Workspace;
 use super::table::{CARRY_FROM, Table};
-use crate::colour::math::class::COLOURS;
+use super::tails::Tails;
+use crate::colour::math::class::{COLOURS, Colour};
 use crate::colour::math::{cell, reference};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::Batch;
+use crate::colour::plan::{Batch, Layout, TailLength};
 use crate::colour::testing::{LargeCell, random_pieces};
 use crate::error::Error;
 use crate::simd::{LANES, Simd};
@@ -21,14 +22,23 @@ fn unlimited(n: u32, pieces: &Numbering) -> Allowance {
     Allowance::new(n, pieces, usize::MAX, 1).unwrap()
 }
 
-/// Every count of a table, with its carries.
-fn counts(table: &Table) -> Vec<u64> {
-    (0..table.lines.len() * LANES).map(|at| table.get(at / LANES, at % LANES)).collect()
+/// Each instruction set with each length of tail that it can count.
+fn kernels() -> Vec<(Simd, TailLength)> {
+    let simds = Simd::testable(Simd::has_bytes).into_iter();
+    let long = simds.clone().filter(|simd| simd.has_counts()).map(|simd| (simd, TailLength::Long));
+    simds.map(|simd| (simd, TailLength::Short)).chain(long).collect()
+}
+
+/// Every count of a table with its carries, by unit, target and lane.
+fn counts(task: &Task, colour: Colour, table: &Table) -> Vec<u64> {
+    let (layout, targets) = (&task.layouts[colour as usize], task.batch.join(colour).targets.len());
+    let lines = (0..table.lines.len()).map(|at| layout.line(at / targets, (at % targets) as u16));
+    lines.flat_map(|line| (0..LANES).map(move |lane| table.get(line, lane))).collect()
 }
 
 #[test]
 fn merged_groups_match_the_plain_twin_with_any_memory_and_carries() {
-    let (mut rng, simds) = (Rng::with_seed(1), Simd::testable(Simd::has_bytes));
+    let (mut rng, kernels) = (Rng::with_seed(1), kernels());
     let handle = PieceHandle::unwatched();
     for n in (8..=21).cycle().take(42) {
         let pieces = random_pieces(n, &mut rng);
@@ -38,25 +48,25 @@ fn merged_groups_match_the_plain_twin_with_any_memory_and_carries() {
         if qs.is_empty() {
             continue;
         }
-        let task = Task::new(Batch::new(&piece.class_pieces.limits, piece.p, qs), &handle);
+        let limits = &piece.class_pieces.limits;
+        let task = |tail| Task::new(Batch::new(limits, piece.p, qs, tail), &handle);
         let mut allowance = unlimited(n, &pieces);
         allowance.blocks = rng.choice([allowance.blocks, Workspace::least_blocks(n)]).unwrap();
         let carry_from = rng.choice([CARRY_FROM, 8]).unwrap();
         for colour in COLOURS {
+            let twin = task(TailLength::Short);
             let (layout, group) =
-                (&task.layouts[colour as usize], rng.usize(..task.groups(colour)));
-            let mut expected = Table::new(layout.lines, CARRY_FROM).unwrap();
-            expected.reset(layout.lines);
-            plain::count(task.batch.join(colour), layout, task.lanes(colour, group), &mut expected);
-            for &simd in &simds {
-                let mut join = MergedJoin::new(&pieces, simd, allowance);
+                (&twin.layouts[colour as usize], rng.usize(..twin.groups(colour)));
+            let mut table = Table::new(layout.lines, CARRY_FROM).unwrap();
+            table.reset(layout.lines);
+            plain::count(twin.batch.join(colour), layout, twin.lanes(colour, group), &mut table);
+            let expected = counts(&twin, colour, &table);
+            for &(simd, tail) in &kernels {
+                let (task, mut join) = (task(tail), MergedJoin::new(&pieces, simd, allowance));
                 join.carry_from = carry_from;
                 let table = join.count_group(&task, colour, group, 1).unwrap().table;
-                assert!(
-                    counts(&table) == counts(&expected),
-                    "{:?}, {colour:?}, {simd}",
-                    task.batch.limits.class
-                );
+                let same = counts(&task, colour, &table) == expected;
+                assert!(same, "{:?}, {colour:?}, {simd}, {tail:?}", limits.class);
                 assert!(table.lines.iter().flat_map(|line| line.0).all(|count| count < carry_from));
             }
         }
@@ -65,37 +75,39 @@ fn merged_groups_match_the_plain_twin_with_any_memory_and_carries() {
 
 #[test]
 fn merged_subtotals_match_the_reference_with_any_batch_and_carries() {
-    let (mut rng, simds) = (Rng::with_seed(2), Simd::testable(Simd::has_bytes));
+    let (mut rng, kernels) = (Rng::with_seed(2), kernels());
     for n in (9..=16).cycle().take(32) {
         let pieces = random_pieces(n, &mut rng);
         let number = rng.usize(..pieces.len());
         let piece = pieces.get(number);
         let unit = |&q| reference::unit_subtotal(&piece.class_pieces.limits.class, piece.p, q);
         let expected = piece.qs.iter().map(unit).sum();
-        for &simd in &simds {
+        for &(simd, tail) in &kernels {
             let mut allowance = unlimited(n, &pieces);
             allowance.units = 1 << rng.u32(..=6);
             let mut join = MergedJoin::new(&pieces, simd, allowance);
+            join.longest_tail = tail;
             join.carry_from = rng.choice([CARRY_FROM, 2]).unwrap();
             assert_eq!(
                 join.count(number, &PieceHandle::unwatched()),
                 Ok(expected),
-                "n = {n}, {simd}"
+                "n = {n}, {simd}, {tail:?}"
             );
         }
     }
 }
 
-/// Holds both of a cell's counts to a plain search on each instruction set, and returns them.
-fn check_cell(large: &LargeCell, simds: &[Simd]) -> [u64; 2] {
+/// Holds both of a cell's counts by each kernel to a plain search, and returns them.
+fn check_cell(large: &LargeCell, kernels: &[(Simd, TailLength)]) -> [u64; 2] {
     let (class, handle) = (&large.limits.class, PieceHandle::unwatched());
-    let (task, no_pieces) = (Task::new(large.batch(), &handle), Numbering { classes: Vec::new() });
+    let no_pieces = Numbering { classes: Vec::new() };
     COLOURS.map(|colour| {
         let expected = cell::count(class, colour, large.cell, &handle).unwrap();
-        for &simd in simds {
+        for &(simd, tail) in kernels {
+            let task = Task::new(large.batch(tail), &handle);
             let join = MergedJoin::new(&no_pieces, simd, unlimited(class.n, &no_pieces));
             let counted = join.count_group(&task, colour, 0, 1).unwrap().table.get(0, 0);
-            assert_eq!(counted, expected, "{class:?}, {colour:?}, {simd}");
+            assert_eq!(counted, expected, "{class:?}, {colour:?}, {simd}, {tail:?}");
         }
         expected
     })
@@ -103,10 +115,10 @@ fn check_cell(large: &LargeCell, simds: &[Simd]) -> [u64; 2] {
 
 #[test]
 fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
-    let (mut rng, simds) = (Rng::with_seed(3), Simd::testable(Simd::has_bytes));
+    let (mut rng, kernels) = (Rng::with_seed(3), kernels());
     for n in 25..=32 {
         for queens in [n / 4 + 1, n / 4 + 2, n / 4 + 3] {
-            let counts = check_cell(&LargeCell::of_a_solution(n, queens, &mut rng), &simds);
+            let counts = check_cell(&LargeCell::of_a_solution(n, queens, &mut rng), &kernels);
             assert!(!counts.contains(&0));
         }
     }
@@ -116,7 +128,8 @@ fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
 fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
     let (mut rng, simd) = (Rng::with_seed(4), Simd::fastest(Simd::has_bytes));
     let cells = (25..=32).flat_map(|n| LargeCell::of_each_class(n, &mut rng));
-    let counts = Vec::from_iter(cells.flat_map(|large| check_cell(&large, &[simd])));
+    let counts =
+        Vec::from_iter(cells.flat_map(|large| check_cell(&large, &[(simd, fastest_tail(simd))])));
     assert!(3 * counts.iter().filter(|&&count| count > 0).count() > counts.len(), "{counts:?}");
 }
 
@@ -126,15 +139,21 @@ fn a_planted_fault_fails_the_spot_check() {
     let (piece, join) =
         (pieces.get(0), MergedJoin::new(&pieces, Simd::Portable, unlimited(16, &pieces)));
     let qs = piece.counted_qs();
-    let task = || Task::new(Batch::new(&piece.class_pieces.limits, piece.p, &qs), &handle);
-    assert!(join.count_batch(&task(), 1.0).is_ok());
-    for colour in COLOURS {
-        // Each tail counts twice, and even where its two queens attack each other.
-        let mut faulty = task();
-        for core in &mut faulty.layouts[colour as usize].cores {
-            core.safe_at = std::array::from_fn(|_| core.safe_at[0].repeat(2));
+    for tail in [TailLength::Short, TailLength::Long] {
+        let task =
+            || Task::new(Batch::new(&piece.class_pieces.limits, piece.p, &qs, tail), &handle);
+        assert!(join.count_batch(&task(), 1.0).is_ok());
+        for colour in COLOURS {
+            // Each tail's ways go to the line of the next.
+            let mut faulty = task();
+            let half = faulty.batch.join(colour);
+            let mut cores = Layout::new(half).cores;
+            cores.iter_mut().for_each(|core| core.tails.rotate_right(1));
+            faulty.tails[colour as usize] =
+                cores.iter().map(|core| Tails::new(half, core)).collect();
+            let counted = join.count_batch(&faulty, 1.0);
+            assert!(matches!(counted, Err(Error::Miscount(_))), "{colour:?}, {tail:?}");
         }
-        assert!(matches!(join.count_batch(&faulty, 1.0), Err(Error::Miscount(_))), "{colour:?}");
     }
 }
 

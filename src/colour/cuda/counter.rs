@@ -13,7 +13,7 @@ use super::slot::Slot;
 use crate::colour::math::class::Set;
 use crate::colour::math::reference;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, batches};
+use crate::colour::plan::{Batch, TailLength, batches};
 use crate::error::Error;
 use crate::work::{Counter, PieceHandle, Resources};
 
@@ -95,8 +95,10 @@ impl Counter for Gpus<'_> {
             return Ok(handle.timed(|| qs.iter().map(unit).sum()));
         }
         let count = |own: &[Set]| {
-            let (batch, share) =
-                (Batch::new(limits, piece.p, own), own.len() as f64 / qs.len() as f64);
+            let (batch, share) = (
+                Batch::new(limits, piece.p, own, TailLength::Short),
+                own.len() as f64 / qs.len() as f64,
+            );
             let description = Description::new(&batch);
             let results = self.with_slot(|slot| {
                 handle.check()?;
@@ -115,7 +117,7 @@ impl Counter for Gpus<'_> {
             return Ok(0.0);
         }
         let own = rng.choice(batches(&qs, self.units)).expect("there are units");
-        let batch = Batch::new(limits, piece.p, own);
+        let batch = Batch::new(limits, piece.p, own, TailLength::Short);
         let (description, lanes) = (Description::new(&batch), batch.white.lanes.len());
         self.with_slot(|slot| {
             let (one_in, began) = (lanes.div_ceil(4 * slot.sizes.blocks), Instant::now());

@@ -6,7 +6,7 @@ use crate::board::bits;
 use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::lattice::Lattice;
 use crate::colour::math::orbit::{Images, full_weight};
-use crate::colour::plan::{Batch, CoreLayout, Join, Layout, NO_TARGET};
+use crate::colour::plan::{Batch, CoreLayout, Join, Layout, NO_TARGET, TailLength};
 
 const NONE: u32 = u32::MAX;
 
@@ -67,8 +67,9 @@ fn part(images: &Images, ties: bool, [a, b]: [u32; 2]) -> impl Iterator<Item = u
 }
 
 impl Description {
-    /// Both of the batch's joins have cores.
+    /// Both of the batch's joins have cores, with short tails.
     pub fn new(batch: &Batch) -> Self {
+        assert!(COLOURS.iter().all(|&colour| batch.join(colour).tail_length == TailLength::Short));
         let mut description = Description { words: Vec::new(), joins: Default::default() };
         let mut rng = Rng::with_seed(batch.seed());
         description.joins = COLOURS.map(|colour| description.add_join(batch, colour, &mut rng));
@@ -172,11 +173,10 @@ impl Description {
             let (rising, falling) = lattice.first_diagonals(row);
             rising | falling << 8 | lattice.allowed_columns(row) << 16
         }));
-        // No two rows are 0 apart, so these are all of the tails, in the order of their lines.
-        let (all, lines) = (&layout.safe_at[0], layout.lines(0));
+        let (all, lines) = (&layout.tails, layout.lines(0));
         let tails = self.add(all.iter().map(|tail| {
-            let [a, b] = tail.rows.map(|place| layout.rows[usize::from(place)]);
-            let [first, second] = tail.rows.map(|place| 16 * u32::from(place));
+            let [a, b] = [tail.trailing_zeros(), tail.ilog2()];
+            let [first, second] = [a, b].map(|row| 16 * word(layout.place(row)));
             first | second << 8 | (a.abs_diff(b) / 2) << 16
         }));
         let (row_count, tail_count) = (word(layout.rows.len()), word(all.len()));

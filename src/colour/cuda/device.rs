@@ -13,7 +13,7 @@ use super::shape::{SHAPES, Shape};
 use super::slot::Slot;
 use crate::colour::math::limits::Limits;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::Batch;
+use crate::colour::plan::{Batch, TailLength};
 use crate::error::Error;
 use crate::work::PieceHandle;
 
@@ -94,7 +94,7 @@ fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<Duration, E
     let piece = pieces.get(class.first + run * limits.ps.len() + limits.ps.len() / 4);
     let qs = piece.counted_qs();
     let Some(qs) = qs.chunks(slot.sizes.units).next() else { return Ok(Duration::ZERO) };
-    let batch = Batch::new(limits, piece.p, qs);
+    let batch = Batch::new(limits, piece.p, qs, TailLength::Short);
     let one_in = batch.white.lanes.len().div_ceil(2 * slot.sizes.blocks);
     let (description, began) = (Description::new(&batch), Instant::now());
     slot.count(&batch, &description, one_in, 0.0, &PieceHandle::unwatched())?;

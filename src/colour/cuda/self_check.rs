@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::colour::math::class::{Class, Set};
 use crate::colour::math::limits::Limits;
 use crate::colour::math::reference::unit_subtotal;
-use crate::colour::plan::Batch;
+use crate::colour::plan::{Batch, TailLength};
 use crate::error::Error;
 use crate::work::{PieceHandle, Route};
 
@@ -53,7 +53,7 @@ impl SelfCheck {
         for Case { limits, p, units, room } in &self.0 {
             let (qs, subtotals): (Vec<Set>, Vec<u128>) =
                 units.iter().copied().take(slot.sizes.units).unzip();
-            let batch = Batch::new(limits, *p, &qs);
+            let batch = Batch::new(limits, *p, &qs, TailLength::Short);
             let (description, usual_room) = (Description::new(&batch), slot.most_room);
             slot.most_room = *room;
             let results = slot.count(&batch, &description, 1, 0.0, &handle)?;

@@ -8,7 +8,7 @@ use super::{device, slot::Slot};
 use crate::colour::math::class::COLOURS;
 use crate::colour::math::limits::Limits;
 use crate::colour::math::{cell, reference};
-use crate::colour::plan::Batch;
+use crate::colour::plan::{Batch, TailLength};
 use crate::colour::testing::{LargeCell, random_pieces};
 use crate::work::PieceHandle;
 
@@ -47,7 +47,7 @@ fn batches_match_the_reference_with_any_room() {
         with_solutions += u32::from(expected > 0);
         in_every_shape(limits, |slot| {
             slot.most_room = rng.choice([u32::MAX, 20]).unwrap();
-            let batch = Batch::new(limits, piece.p, &qs);
+            let batch = Batch::new(limits, piece.p, &qs, TailLength::Short);
             assert_eq!(count(slot, &batch), expected, "{:?}, {:?}", limits.class, slot.shape);
         });
     }
@@ -62,6 +62,8 @@ fn cells_of_lattices_with_nine_queens_match_a_plain_search() {
         let plain =
             COLOURS.map(|colour| cell::count(&large.limits.class, colour, large.cell, &handle));
         let expected = plain.into_iter().map(|count| u128::from(count.unwrap())).product();
-        in_every_shape(&large.limits, |slot| assert_eq!(count(slot, &large.batch()), expected));
+        in_every_shape(&large.limits, |slot| {
+            assert_eq!(count(slot, &large.batch(TailLength::Short)), expected)
+        });
     }
 }

@@ -4,7 +4,7 @@ use super::queries::{Query, square};
 use super::sieve::{DEAD, Survivors};
 use crate::board::bits;
 use crate::colour::math::lattice::{Lattice, Placement};
-use crate::simd::{ByteOps, LINE, Line, transpose};
+use crate::simd::{ByteOps, LINE, Line, line_of_bit, slice_words};
 
 /// The placements in a byte of a block.
 pub const SLOTS: usize = 8;
@@ -60,7 +60,7 @@ pub struct OpenSquares {
 impl OpenSquares {
     /// `rows` is a set of board rows.
     pub fn reset(&mut self, lattice: &Lattice, prefix: &Placement, rows: u32) {
-        let slice = |diagonal: u32| (diagonal % 8 * 8 + diagonal / 8) as u8;
+        let slice = |diagonal: u32| line_of_bit(diagonal) as u8;
         (self.n, self.width) = (lattice.n, lattice.width);
         self.squares.clear();
         for row in bits(rows) {
@@ -122,40 +122,12 @@ impl Slicer {
             *line =
                 isa.line(isa.or(isa.load_words(survivors.eight(start)), isa.load_words(padding)));
         }
-        // Now line 8j + b holds byte b of every j-th word. Swapping bits between the eight lines of
-        // each b leaves the slice of diagonal 8b + j there.
-        transpose(isa, &self.words, &mut self.slices);
-        for byte in 0..(2 * open.n as usize).div_ceil(8).min(8) {
-            let mut lines = [isa.splat(0); SLOTS];
-            for (slot, line) in lines.iter_mut().enumerate() {
-                *line = isa.load(&self.slices[8 * slot + byte]);
-            }
-            swap_bits::<I, 4>(isa, &mut lines, 0x0f);
-            swap_bits::<I, 2>(isa, &mut lines, 0x33);
-            swap_bits::<I, 1>(isa, &mut lines, 0x55);
-            for (bit, line) in lines.into_iter().enumerate() {
-                self.slices[8 * bit + byte] = isa.line(line);
-            }
-        }
+        slice_words(isa, &self.words, 2 * open.n as usize, &mut self.slices);
         for &[square, rising, falling] in &open.squares {
             let rising = isa.load(&self.slices[usize::from(rising) % LINE]);
             let falling = isa.load(&self.slices[usize::from(falling) % LINE]);
             block.squares[usize::from(square)] =
                 isa.line(isa.xor(isa.or(rising, falling), isa.splat(u8::MAX)));
-        }
-    }
-}
-
-/// One round of the transpose of 8 × 8 bits, for every byte of eight lines.
-#[inline(always)]
-fn swap_bits<I: ByteOps, const STEP: usize>(isa: I, lines: &mut [I::Bytes; 8], low_bits: u8) {
-    for low in 0..8 {
-        if low & STEP == 0 {
-            let (a, b) = (lines[low], lines[low | STEP]);
-            let differences =
-                isa.and(isa.xor(isa.shift_right(a, STEP as u32), b), isa.splat(low_bits));
-            lines[low] = isa.xor(a, isa.shift_left(differences, STEP as u32));
-            lines[low | STEP] = isa.xor(b, differences);
         }
     }
 }

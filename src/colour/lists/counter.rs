@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Counter, PieceHandle};
 
-/// Below these sizes a lattice can have no rows. Above them the merged join is faster.
+/// Below these sizes a lattice can have no rows. Above them the merged join is always faster.
 pub const SIZES: RangeInclusive<u32> = 6..=22;
 
 pub struct ListJoin<'a> {
@@ -75,7 +75,7 @@ impl Lists {
 }
 
 impl<'a> ListJoin<'a> {
-    /// `None` unless it is the faster join at this size, and fits the memory.
+    /// `None` unless it can count this size within the memory.
     pub fn new(
         n: u32,
         pieces: &'a Numbering,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::cover::{Core, TAIL_ROWS, cover};
+use super::cover::{Core, TailLength, cover};
 use crate::board::bits;
 use crate::colour::math::class::{Class, Colour, Set};
 use crate::colour::math::lattice::Lattice;
@@ -29,6 +29,7 @@ pub struct Join {
     pub units: Vec<Set>,
     /// None if the units have too few rows for a tail.
     pub cores: Vec<Core>,
+    pub tail_length: TailLength,
 }
 
 impl Join {
@@ -39,6 +40,7 @@ impl Join {
         qs: &[Set],
         lanes: Vec<Set>,
         targets: Vec<Set>,
+        longest: TailLength,
     ) -> Self {
         let rows = class.other;
         let on_board =
@@ -46,12 +48,15 @@ impl Join {
         let units: Vec<Set> = qs.iter().map(|&q| on_board(q)).collect();
         let any_unit = qs.iter().fold(0, |any, &q| any | rows.used_by(colour, q));
         let of_q = class.lattice_of_q(colour, rows.used_by(colour, any_unit));
-        let core_rows = (units[0].count_ones() as usize).checked_sub(TAIL_ROWS);
+        let unit_rows = units[0].count_ones() as usize;
+        let tail_length = if unit_rows >= longest.rows() { longest } else { TailLength::Short };
+        let core_rows = unit_rows.checked_sub(tail_length.rows());
         // A fixed queen's row comes first in every core, so only the sets with her column have states.
         let fixed = of_q.rows.iter().map_while(|&row| Some((row, class.board.column(row)? / 2)));
         let fixed = Vec::from_iter(fixed.take(core_rows.unwrap_or(0)));
         let in_every_core = fixed.iter().map(|&(row, _)| 1 << row).sum();
-        let cores = core_rows.map_or_else(Vec::new, |_| cover(&of_q, &units, in_every_core));
+        let cores =
+            core_rows.map_or_else(Vec::new, |_| cover(&of_q, &units, in_every_core, tail_length));
 
         let mut target_of = vec![NO_TARGET; 1 << of_q.width];
         for (target, &set) in (0..).zip(&targets) {
@@ -71,6 +76,7 @@ impl Join {
             column_sets,
             units,
             cores,
+            tail_length,
         }
     }
 }

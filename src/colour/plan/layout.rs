@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cover::Core;
 use super::join::Join;
 use crate::board::bits;
+use crate::colour::math::class::Set;
 
 /// A join's counts lie core by core, then by target, and then by tail. The tails of a core so write
 /// to neighbouring lines.
@@ -37,42 +38,31 @@ impl Layout {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct TailLayout {
-    /// The places of its rows in [`CoreLayout::rows`].
-    pub rows: [u8; 2],
-    /// Its place among a target's lines.
-    pub line: u8,
-}
-
 /// Where the tails of one core find their rows, and keep their counts.
 pub struct CoreLayout {
-    /// The board rows that any tail has.
+    /// The board rows that any tail has, in ascending order.
     pub rows: Vec<u32>,
-    /// For each distance between two columns, the tails whose rows are not as far apart. The
-    /// queens of the others would attack each other.
-    pub safe_at: [Vec<TailLayout>; 16],
+    /// The board rows of each tail, in the order of a target's lines.
+    pub tails: Vec<Set>,
     first_line: usize,
-    tails: usize,
 }
 
 impl CoreLayout {
     fn new(core: &Core, first_line: usize) -> Self {
-        let any_tail =
-            core.tails.iter().flat_map(|tail| tail.rows).fold(0u32, |rows, row| rows | 1 << row);
-        let place = |row: u32| (any_tail & ((1 << row) - 1)).count_ones() as u8;
-        let safe_at = std::array::from_fn(|distance| {
-            let tails = (0..).zip(core.tails.iter().map(|tail| tail.rows));
-            let safe = tails.filter(|(_, [a, b])| a.abs_diff(*b) != 2 * distance as u32);
-            safe.map(|(line, rows)| TailLayout { rows: rows.map(place), line }).collect()
-        });
-        CoreLayout { rows: bits(any_tail).collect(), safe_at, first_line, tails: core.tails.len() }
+        let tails = Vec::from_iter(core.tails.iter().map(|tail| tail.rows));
+        let any_tail = tails.iter().fold(0, |any, rows| any | rows);
+        CoreLayout { rows: bits(any_tail).collect(), tails, first_line }
+    }
+
+    /// A row's place in `rows`.
+    pub fn place(&self, row: u32) -> usize {
+        self.rows.partition_point(|&other| other < row)
     }
 
     /// The lines that hold a target's counts, one for each tail.
     #[inline(always)]
     pub fn lines(&self, target: u16) -> Range<usize> {
-        let first = self.first_line + usize::from(target) * self.tails;
-        first..first + self.tails
+        let first = self.first_line + usize::from(target) * self.tails.len();
+        first..first + self.tails.len()
     }
 }

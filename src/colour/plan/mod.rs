@@ -5,8 +5,9 @@ mod join;
 mod layout;
 mod seeds;
 
+pub use cover::TailLength;
 pub use join::{Join, NO_TARGET};
-pub use layout::{CoreLayout, Layout, TailLayout};
+pub use layout::{CoreLayout, Layout};
 pub use seeds::Seeds;
 
 use super::math::cell::Cell;
@@ -28,8 +29,8 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// There are 1 to 64 units, and each lattice has a row.
-    pub fn new(limits: &'a Limits, p: Set, qs: &'a [Set]) -> Self {
+    /// There are 1 to 64 units, and each lattice has a row. No tail is longer than `longest`.
+    pub fn new(limits: &'a Limits, p: Set, qs: &'a [Set], longest: TailLength) -> Self {
         let class = &limits.class;
         let (lead, other, mirrors) = (class.lead, class.other, mirrors(class));
         let (ss, ts) = (&limits.s.sets[..limits.s.limit(p)], &limits.t.sets[..limits.t.limit(p)]);
@@ -44,8 +45,9 @@ impl<'a> Batch<'a> {
         let images = white_lanes.iter().map(|&s| (s, lead.reversed(s)));
         let images = images.filter(|&(s, image)| mirrors && image != s).map(|(_, image)| image);
         let black_targets = white_lanes.iter().copied().chain(images).map(|s| lead.complement(s));
-        let black = Join::new(class, Colour::Black, p, qs, black_lanes, black_targets.collect());
-        let white = Join::new(class, Colour::White, p, qs, white_lanes, ts.to_vec());
+        let black =
+            Join::new(class, Colour::Black, p, qs, black_lanes, black_targets.collect(), longest);
+        let white = Join::new(class, Colour::White, p, qs, white_lanes, ts.to_vec(), longest);
         Batch { limits, p, qs, white, black, mirrors }
     }
 

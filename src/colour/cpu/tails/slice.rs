@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::lanes::{CAPACITY, Lanes, WORD};
+use crate::colour::cpu::lanes::{CAPACITY, Lanes, WORD};
 use crate::simd::{LANES, LaneOps, Vector};
 
 /// Sets bit i of byte l of `taken[d]` to bit d of state i in lane l's `word`-th word, for the first

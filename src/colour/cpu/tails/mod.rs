@@ -1,0 +1,63 @@
+//! Counts the ways to finish states with the rows of each tail, without making a state.
+//!
+//! A [`short`] tail has two rows, and its states are cut by [`mod@slice`]. A [`long`] tail has three,
+//! and follows its [`crossings`].
+
+mod crossings;
+mod long;
+mod pass;
+mod short;
+mod slice;
+
+use crossings::Crossings;
+pub use pass::Pass;
+use short::Pairs;
+
+use super::table::Table;
+use crate::colour::plan::{CoreLayout, Join, TailLength};
+use crate::simd::{LaneOps, Simd};
+
+/// The tails of one core, ready to be counted.
+pub enum Tails {
+    Short(Pairs),
+    Long(Crossings),
+}
+
+/// One thread's room for slices.
+pub struct Slices {
+    short: Box<short::Slices>,
+    long: Box<long::Slices>,
+}
+
+impl Slices {
+    pub const BYTES: usize = size_of::<short::Slices>() + size_of::<long::Slices>();
+
+    pub fn new() -> Self {
+        Slices { short: Box::new(short::Slices::EMPTY), long: Box::new(long::Slices::EMPTY) }
+    }
+}
+
+impl Tails {
+    pub fn new(join: &Join, core: &CoreLayout) -> Self {
+        match join.tail_length {
+            TailLength::Short => Tails::Short(Pairs::new(core)),
+            TailLength::Long => Tails::Long(Crossings::new(core, join.of_q.width)),
+        }
+    }
+
+    /// Adds to the table the ways to finish the states of a pass. `isa` is that of `simd`.
+    pub fn count<I: LaneOps>(
+        &self,
+        (simd, isa): (Simd, I),
+        pass: Pass,
+        slices: &mut Slices,
+        table: &mut Table,
+    ) {
+        match self {
+            Tails::Short(pairs) => short::count(isa, pass, pairs, &mut slices.short, table),
+            Tails::Long(crossings) => simd
+                .run_counts(long::Kernel { pass, crossings, slices: &mut slices.long, table })
+                .expect("long tails are chosen only where they can run"),
+        }
+    }
+}
