@@ -133,10 +133,18 @@ fn affinity_sets_the_default_thread_count() {
 fn a_terminal_gets_colours_unless_no_color_is_set() {
     let on_terminal = |line: &str| {
         Folder::new()
-            .shell(&format!("unset NO_COLOR; TERM=xterm script -qec '{line}' /dev/null"))
+            .shell(&format!("unset NO_COLOR; TERM=xterm timeout 60 script -qec '{line}' /dev/null"))
             .ok()
     };
     assert_eq!(on_terminal("nqueens solve 8").matches('♛').count(), 8);
     assert!(on_terminal("NO_COLOR=1 nqueens solve 4").starts_with(". Q . ."));
     assert!(on_terminal("nqueens solve 4 --trace --delay 0").contains("\x1b[H"));
+}
+
+#[test]
+fn a_trace_plays_to_its_end_on_a_terminal_whose_input_has_ended() {
+    // While the shell sleeps, `script` passes on the end of its own input.
+    let line = "TERM=xterm timeout 60 script -qec 'sleep 0.5; nqueens solve 4 --trace --delay 0' /dev/null";
+    let screen = Folder::new().shell(line).ok();
+    assert!(screen.contains("the end, playing") && !screen.contains("paused"), "{screen}");
 }

@@ -158,6 +158,12 @@ impl Player<'_> {
                 let forward = key.code == KeyCode::Right;
                 return Ok(Some(if forward { Action::Forward } else { Action::Back }));
             }
+            // In raw mode these two are only keys.
+            KeyCode::Char('c') if control => signal_hook::low_level::raise(SIGINT)?,
+            #[cfg(unix)]
+            KeyCode::Char('z') if control => self.screen.suspend()?,
+            // An end of input from before raw mode arrives as Ctrl-Space, and must not pause.
+            _ if control => return Ok(None),
             KeyCode::Char(' ') => self.paused = !self.paused,
             // On many keyboards, = is + without the shift key.
             KeyCode::Char('+' | '=') if self.delay >= 2 * SHORTEST_DELAY => self.delay /= 2,
@@ -165,10 +171,6 @@ impl Player<'_> {
                 self.delay = (2 * self.delay).clamp(SHORTEST_DELAY, LONGEST_DELAY)
             }
             KeyCode::Char('q' | 'Q') => return Err(Quit.into()),
-            // In raw mode these two are only keys.
-            KeyCode::Char('c') if control => signal_hook::low_level::raise(SIGINT)?,
-            #[cfg(unix)]
-            KeyCode::Char('z') if control => self.screen.suspend()?,
             _ => return Ok(None),
         }
         Ok(Some(Action::Redraw))
