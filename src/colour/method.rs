@@ -10,7 +10,8 @@ use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Abilities, Algorithm, Counter, Device, Part, Pieces, Resources, Route};
 
-/// From this size on, the merged join beats the list join if it has long tails.
+/// From this size on, the merged join with long tails beats the list join on a bare board. With a
+/// fixed queen it takes 1.4 times as long at n = 21, and 1.1 times at 22.
 const LONG_TAILS_WIN_FROM: u32 = 21;
 
 pub struct ColourJoin;
@@ -78,7 +79,9 @@ impl ColourPieces {
     fn on_processor(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         let (n, pieces, simd) = (self.n, &self.numbering, resources.simd(Simd::has_bytes)?);
         let (memory, threads) = (resources.memory(), resources.useful_threads());
-        let lists_win = n < LONG_TAILS_WIN_FROM || fastest_tail(simd) == TailLength::Short;
+        let is_bare = pieces.classes.iter().all(|class| class.limits.class.is_bare);
+        let lists_win =
+            n < LONG_TAILS_WIN_FROM || !is_bare || fastest_tail(simd) == TailLength::Short;
         Ok(match ListJoin::new(n, pieces, simd, memory, threads).filter(|_| lists_win) {
             Some(lists) => Box::new(lists),
             None => {
