@@ -61,10 +61,9 @@ impl CountKernel for Kernel<'_> {
             isa.enable(
                 #[inline(always)]
                 || {
-                    (0..words).for_each(
-                        #[inline(always)]
-                        |layer| self.find_open(isa, first + layer, layer),
-                    )
+                    for layer in 0..words {
+                        self.find_open(isa, first + layer, layer);
+                    }
                 },
             );
             // With the words as a constant, the loop over them is unrolled.
