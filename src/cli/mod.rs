@@ -8,8 +8,6 @@ macro_rules! say {
     }};
 }
 
-#[allow(unsafe_code)]
-mod allocator;
 mod arguments;
 mod audit;
 mod check;
@@ -41,7 +39,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use self::allocator::Allocator;
 use self::signals::Interrupted;
 use crate::Error;
 
