@@ -12,7 +12,7 @@ pub fn of_problem(Problem { board, unique, symmetry }: &Problem) -> String {
     text
 }
 
-pub fn of_job(job @ Job { problem, method, split_rows, route }: &Job) -> String {
+pub fn of_job(job @ Job { problem, method, split_rows, route, .. }: &Job) -> String {
     let split = job.splits().then(|| format!(" --split-rows {}", split_rows.max(&2)));
     format!(
         "{} --method {method}{} --route {route}",

@@ -8,7 +8,7 @@ use super::plan::TailLength;
 use crate::board::Board;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Abilities, Algorithm, Counter, Device, Part, Pieces, Resources, Route};
+use crate::work::{Abilities, Algorithm, Counter, Device, Edition, Part, Pieces, Resources, Route};
 
 /// From this size on, the merged join with long tails beats the list join on a bare board. With a
 /// fixed queen it takes 1.4 times as long at n = 21, and 1.1 times at 22.
@@ -25,9 +25,13 @@ impl Algorithm for ColourJoin {
         Abilities { vectors: true, gpu: true, short_piece_rows: None, costs_in_cycles: true }
     }
 
-    fn pieces(&self, board: &Board, _split_rows: u32, route: Route) -> Box<dyn Pieces> {
+    fn pieces(&self, board: &Board, _split_rows: u32, route: Route, _: Edition) -> Box<dyn Pieces> {
         let numbering = Numbering::new(board, route);
         Box::new(ColourPieces { n: board.size(), costs: Costs::new(&numbering), numbering })
+    }
+
+    fn has_two_editions(&self, board: &Board) -> bool {
+        !board.has_restrictions() && board.size().is_multiple_of(2)
     }
 
     fn cycles(&self, board: &Board) -> Option<f64> {

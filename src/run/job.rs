@@ -5,7 +5,7 @@ use std::fmt;
 use super::methods::Method;
 use crate::board::{Board, Symmetry, published};
 use crate::search::TurnPieces;
-use crate::work::Route;
+use crate::work::{Edition, Route};
 
 /// The question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +57,17 @@ pub struct Job {
     /// The open rows that a search fills before it splits, and 0 for a job that has no split.
     pub split_rows: u32,
     pub route: Route,
+    /// The default wherever the method has only one, so that such a job has one spelling.
+    pub edition: Edition,
 }
 
 impl Job {
+    /// The same job with that edition's pieces.
+    pub fn in_edition(self, edition: Edition) -> Self {
+        let matters = self.method.algorithm().has_two_editions(&self.problem.board);
+        Job { edition: if matters { edition } else { Edition::default() }, ..self }
+    }
+
     /// Whether [`Job::split_rows`] has a meaning. Symmetric solutions have a split of their own.
     pub fn splits(&self) -> bool {
         self.method.abilities().splits() && self.problem.symmetry.is_none()
@@ -81,6 +89,9 @@ impl fmt::Display for Job {
         write!(f, "{}, method {}", self.problem, self.method)?;
         if self.splits() {
             write!(f, ", {} split rows", self.split_rows)?;
+        }
+        if self.edition == Edition::First {
+            write!(f, ", the pieces of formats 1 and 2")?;
         }
         write!(f, ", route {}", self.route)
     }

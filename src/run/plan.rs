@@ -16,11 +16,11 @@ pub struct Plan {
 impl Plan {
     /// The job must be valid.
     pub fn new(job: Job) -> Self {
-        let Job { problem, method, split_rows, route } = job;
+        let Job { problem, method, split_rows, route, edition } = job;
         let Problem { board, unique, symmetry } = problem;
         let pieces = match symmetry.zip(method.search()) {
             Some((turn, search)) => Box::new(TurnPieces::new(search, &board, turn, unique, route)),
-            None => method.algorithm().pieces(&board, split_rows, route),
+            None => method.algorithm().pieces(&board, split_rows, route, edition),
         };
         let adds_symmetric = unique && symmetry.is_none();
         Plan {

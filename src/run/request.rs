@@ -7,7 +7,7 @@ use super::plan::Plan;
 use crate::bounds::MAX_THREADS;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Abilities, Device, Resources, Route};
+use crate::work::{Abilities, Device, Edition, Resources, Route};
 
 /// A count as it was asked for. `None` leaves a choice to the program.
 #[derive(Clone, Debug)]
@@ -97,15 +97,21 @@ impl Request {
             let short = open.saturating_sub(short_piece_rows).clamp(2, 5);
             self.split_rows.unwrap_or(if self.stored { short } else { 2 }).min(open)
         });
-        Job { problem: self.problem, method, split_rows, route: self.route }
+        Job {
+            problem: self.problem,
+            method,
+            split_rows,
+            route: self.route,
+            edition: Edition::default(),
+        }
     }
 
-    /// The job that continues a `stored` one: its method and split stand in for the defaults.
+    /// The job that continues a `stored` one: its method, split and edition stand in for the defaults.
     pub fn job_after(&self, stored: &Job) -> Job {
         let split_rows = self.split_rows.or(stored.splits().then_some(stored.split_rows));
         let resumed =
             Request { method: self.method.or(Some(stored.method)), split_rows, ..self.clone() };
-        if resumed.check().is_ok() { resumed.job() } else { self.job() }
+        if resumed.check().is_ok() { resumed.job().in_edition(stored.edition) } else { self.job() }
     }
 
     /// The plan, and why it is not the colour join's if that lacked the memory.

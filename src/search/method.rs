@@ -7,7 +7,7 @@ use super::subtree::Subtree;
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;
-use crate::work::{Abilities, Algorithm, Counter, Pieces, Resources, Route};
+use crate::work::{Abilities, Algorithm, Counter, Edition, Pieces, Resources, Route};
 
 impl Algorithm for Search {
     fn stored_name(&self) -> &'static str {
@@ -28,7 +28,7 @@ impl Algorithm for Search {
         }
     }
 
-    fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces> {
+    fn pieces(&self, board: &Board, split_rows: u32, route: Route, _: Edition) -> Box<dyn Pieces> {
         let split = Split::new(*board, split_rows, route);
         Box::new(SearchPieces { search: *self, split, has_restrictions: board.has_restrictions() })
     }

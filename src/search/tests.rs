@@ -105,7 +105,8 @@ fn assert_solutions(board: Board, all: &[Solution], searches: &[Search]) {
     for &search in searches {
         assert_eq!(Vec::from_iter(Solutions::new(board, search)), all, "{search:?} {board:?}");
         for route in ROUTES {
-            let pieces = search.pieces(&board, board.open_row_count().min(2), route);
+            let pieces =
+                search.pieces(&board, board.open_row_count().min(2), route, Default::default());
             assert_eq!(sum(&*pieces), all.len() as u128, "{search:?} {board:?}");
         }
         for turn in [Symmetry::Half, Symmetry::Quarter] {

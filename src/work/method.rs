@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use super::edition::Edition;
 use super::handle::PieceHandle;
 use super::resources::Resources;
 use super::route::Route;
@@ -17,8 +18,19 @@ pub trait Algorithm: Sync {
 
     fn abilities(&self) -> Abilities;
 
-    /// The split is within its abilities.
-    fn pieces(&self, board: &Board, split_rows: u32, route: Route) -> Box<dyn Pieces>;
+    /// The split is within its abilities. Where it has one edition, either gives the same pieces.
+    fn pieces(
+        &self,
+        board: &Board,
+        split_rows: u32,
+        route: Route,
+        edition: Edition,
+    ) -> Box<dyn Pieces>;
+
+    /// Whether the editions have different pieces on this board.
+    fn has_two_editions(&self, _board: &Board) -> bool {
+        false
+    }
 
     /// The processor cycles that a board should take, if the method can tell within milliseconds.
     /// The default method for fixed queens and blocked squares is the one with the fewest.

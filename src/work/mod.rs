@@ -6,12 +6,14 @@
 //! - *What are the pieces?* [`Pieces`] depend on the job alone, and the checkpoint format freezes them.
 //! - *What is this piece's subtotal?* A [`Counter`] depends on the machine, and is tuned freely.
 
+mod edition;
 mod handle;
 pub mod machine;
 mod method;
 mod resources;
 mod route;
 
+pub use edition::Edition;
 pub use handle::{PieceHandle, RunHandle, Stopped};
 pub use method::{Abilities, Algorithm, Counter, Part, Pieces};
 pub use resources::{Device, Resources};

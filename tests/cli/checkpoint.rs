@@ -153,7 +153,7 @@ fn files_that_do_not_fit_are_refused_and_untouched() {
         folder.run(&format!("{other} --checkpoint c")).refused(1, "belongs to");
         assert_eq!(folder.read("c"), whole);
     }
-    let newer = whole.replacen("checkpoint 2", "checkpoint 3", 1);
+    let newer = whole.replacen("checkpoint 3", "checkpoint 4", 1);
     for (contents, cause) in
         [(&*newer, "newer release"), ("my notes\n", "not a checkpoint"), ("no", "not a checkpoint")]
     {

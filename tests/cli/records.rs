@@ -71,7 +71,7 @@ fn version_1_stays_so_when_it_resumes_and_merges_with_version_2() {
     folder.write("new", folder.read("new").replace("\n0 ", "\nx "));
     assert_eq!(folder.run("merge old new --output whole").ok(), "352\n");
     let whole = folder.read("whole");
-    assert!(whole.starts_with("nqueens-checkpoint 2 ") && whole.contains(" - - - - "), "{whole}");
+    assert!(whole.starts_with("nqueens-checkpoint 3 ") && whole.contains(" - - - - "), "{whole}");
     assert_eq!(subtotals(&whole), subtotals(&old));
 
     assert_eq!(folder.run("resume old").ok(), "352\n");

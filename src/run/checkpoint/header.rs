@@ -6,12 +6,16 @@ use super::checksum::{checksum, seal};
 use super::defect::Defect;
 use crate::board::{Board, Square, Symmetry};
 use crate::run::{Job, Method, Plan, Problem, Shards};
-use crate::work::ROUTES;
+use crate::work::{Edition, ROUTES};
 
 pub const MAGIC: &str = "nqueens-checkpoint";
 
-/// The version of new files. An older file keeps its own.
-const VERSION: u32 = 2;
+/// The newest version. An older file keeps its own.
+const VERSION: u32 = 3;
+
+fn edition_of(version: u32) -> Edition {
+    if version < 3 { Edition::First } else { Edition::Second }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -22,13 +26,16 @@ pub struct Header {
 }
 
 impl Header {
+    /// In the newest version that has the plan's pieces.
     pub fn new(plan: &Plan, shards: Option<Shards>) -> Self {
-        Header { version: VERSION, job: plan.job, pieces: plan.len(), shards }
+        let version = if plan.job.edition == Edition::First { 2 } else { VERSION };
+        Header { version, job: plan.job, pieces: plan.len(), shards }
     }
 
     /// The part of the line that all shards of a job share.
     fn job_text(&self) -> String {
-        let Header { version, job: Job { problem, method, split_rows, route }, pieces, .. } = self;
+        let Header { version, job: Job { problem, method, split_rows, route, .. }, pieces, .. } =
+            self;
         let Problem { board, unique, .. } = problem;
         let (n, place) = (board.size(), squares_text(board.queens()));
         let mut text = format!("{MAGIC} {version} n={n} unique={unique} place={place}");
@@ -61,7 +68,8 @@ impl Header {
         let one_shard = self.shards.as_ref().is_none_or(|shards| shards.count() == 1);
         let old_board = board.blocked().next().is_none()
             && (self.job.method != Method::Colour || !board.has_restrictions());
-        self.version >= 2 || old_board && symmetry.is_none() && one_shard
+        self.job == self.job.in_edition(edition_of(self.version))
+            && (self.version >= 2 || old_board && symmetry.is_none() && one_shard)
     }
 
     /// Fails unless a file with this header can go on as the `wanted` one.
@@ -99,7 +107,8 @@ impl Header {
             (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
         let method = *Method::ALL.iter().find(|known| known.algorithm().stored_name() == method)?;
         let route = ROUTES.into_iter().find(|&known| known as u8 == route)?;
-        let job = Some(Job { problem, method, split_rows, route }).filter(Job::is_valid)?;
+        let job = Job { problem, method, split_rows, route, edition: Edition::default() };
+        let job = Some(job.in_edition(edition_of(version))).filter(Job::is_valid)?;
         Some(Header { version, job, pieces: value()?.parse().ok()?, shards: value()?.parse().ok() })
     }
 }
@@ -141,7 +150,13 @@ mod tests {
     fn header(board: Board, symmetry: Option<Symmetry>, shards: &str) -> Header {
         let problem = Problem { board, unique: false, symmetry };
         let split_rows = if symmetry.is_some() { 0 } else { 2 };
-        let job = Job { problem, method: Method::Bitmask, split_rows, route: Route::Second };
+        let job = Job {
+            problem,
+            method: Method::Bitmask,
+            split_rows,
+            route: Route::Second,
+            edition: Edition::Second,
+        };
         Header { version: VERSION, job, pieces: 77, shards: shards.parse().ok() }
     }
 
@@ -170,7 +185,7 @@ mod tests {
     fn version_2_never_changes() {
         let board = Board::new(8, &[(4, 1)]).unwrap().with_blocked(&[(7, 0), (0, 2)]).unwrap();
         assert_eq!(
-            header(board, Some(Symmetry::Half), "").job_text(),
+            Header { version: 2, ..header(board, Some(Symmetry::Half), "") }.job_text(),
             "nqueens-checkpoint 2 n=8 unique=false place=4,1 block=0,2;7,0 symmetry=half \
              method=bitmask split=0 route=2 pieces=77"
         );
