@@ -1,34 +1,31 @@
 //! `nqueens stress`.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use core_affinity::CoreId;
 use serde::Serialize;
 
-use super::output::{Format, FormatOption, Records, Stdout};
+use super::options::with;
+use super::output::{Format, FormatOption, OutputFile, Stdout};
+use super::scale::describe;
+use super::scale::layout::Layout;
+use super::scale::workload::Workload;
 use super::values::{self, SimdChoice};
 use super::{signals, words};
-use crate::measure::Processor;
-use crate::measure::stress::{Event, ROUND, Stress, Worker};
-use crate::run::{self, Backend, Plan};
-use crate::work::Resources;
-use crate::{Cancel, Count, Error};
+use crate::measure::Machine;
+use crate::measure::stress::{self, ROUND, Worker};
+use crate::{Count, Error};
 
 pub const EXAMPLES: &str = "Examples:
   nqueens stress --for 10m
-  nqueens stress --for 8h --simd avx2 --format json";
-
-/// The lines of throughput in a test, unless that puts them under a second or over a minute apart.
-const INTERVALS: u32 = 20;
+  nqueens stress --for 8h --simd avx2 --output burn-in.txt";
 
 /// The length of the bar at the first interval's throughput.
 const BAR: f64 = 40.0;
-
-/// A broken core would fill the screen. Later wrong answers are only added up.
-const MOST_TOLD: usize = 20;
 
 /// Far more than a worker's small boards take.
 const WORKER_MEMORY: u64 = 256 << 20;
@@ -47,6 +44,12 @@ pub struct Args {
     #[arg(long, value_name = "SET", ignore_case = true, hide_possible_values = true)]
     simd: Option<SimdChoice>,
 
+    /// Also save the result, with the machine and the date
+    ///
+    /// A name that ends in .json, .csv, .md or .txt decides the format, and otherwise --format does.
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
     #[command(flatten)]
     format: FormatOption,
 }
@@ -57,114 +60,135 @@ fn length(text: &str) -> Result<Duration, &'static str> {
     length.filter(|length| !length.is_zero()).ok_or("a time has a unit, as in 30s, 10m or 1h30m")
 }
 
+/// A row in JSON and CSV. New fields go last.
 #[derive(Serialize)]
-struct WorkerRecord {
+struct Record<'a> {
     worker: usize,
     /// The system's number for it, unless the worker could not be pinned.
     core: Option<usize>,
     counts: u64,
     errors: u64,
-    throughput: Vec<f64>,
+    throughput: &'a [f64],
+    verdict: &'a str,
+    seconds: f64,
+    backend: &'a str,
+    #[serde(flatten)]
+    machine: &'a Machine,
 }
 
-/// Where a worker counts.
-struct Place {
-    core: Option<CoreId>,
-    pinned: AtomicBool,
-}
-
-impl Place {
-    fn core(&self) -> Option<usize> {
-        self.core.filter(|_| self.pinned.load(Relaxed)).map(|core| core.id)
-    }
-
-    fn name(&self, worker: usize) -> String {
-        match self.core() {
-            Some(core) => format!("core {core} (worker {worker})"),
-            None => format!("worker {worker} (not pinned)"),
-        }
-    }
-
-    fn count(&self, plan: &Plan, shared: &Resources, cancel: &Cancel) -> Result<u128, Error> {
-        let resources = Resources { cores: Vec::from_iter(self.core), ..shared.clone() };
-        let backend = Backend::new(plan, &resources)?;
-        self.pinned.fetch_and(backend.pinned, Relaxed);
-        Ok(run::count(&backend, |_| cancel.check())?.0)
-    }
+struct Report {
+    machine: Machine,
+    backend: String,
+    workers: Vec<Worker>,
+    seconds: f64,
+    /// Whether the test lasted as long as was asked.
+    whole: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let simd = args.simd.and_then(SimdChoice::chosen);
-    let resources =
-        Resources { threads: Some(1), simd, memory: Some(WORKER_MEMORY), ..Resources::default() };
-    let mut plans = Vec::new();
-    for (method, n) in ROUND {
-        let plan = Plan::new(Count::new(n).method(method).request()?.job());
-        Backend::granted_threads(&plan, &resources)?;
-        plans.push(plan);
-    }
-    let asked = Resources { threads: args.threads.map(|n| n as usize), ..Resources::default() };
-    let mut cores = Processor::detect().pinning_order.into_iter().cycle();
-    let place = |_| Place { core: cores.next(), pinned: AtomicBool::new(true) };
-    let places = Vec::from_iter((0..asked.useful_threads()).map(place));
-
-    let (workers, length) = (words::counted(places.len(), "worker"), args.length);
-    say!("loading {workers} for {}", humantime::format_duration(length));
-    signals::defer();
-    let count = |worker: usize, plan: &Plan, cancel: &Cancel| {
-        places[worker].count(plan, &resources, cancel)
+    let output = args.output.as_deref().map(OutputFile::check).transpose()?;
+    let workload = |&(method, n)| {
+        let count = Count::new(n).method(method).threads(1).memory(WORKER_MEMORY);
+        Workload::new(&with(count, args.simd.and_then(SimdChoice::chosen), Count::simd))
     };
-    test(plans, length, &places, count, args.format.format, &mut Stdout::new())
-}
+    let round = ROUND.iter().map(workload).collect::<Result<Vec<_>>>()?;
+    let machine = Machine::detect();
+    let asked = args.threads.map_or(machine.cores.logical, |threads| threads as usize);
+    let mut order = machine.cores.pinning_order.iter().copied().cycle();
+    let cores = Vec::from_iter((0..round[0].granted_threads(asked)?).map(|_| order.next()));
+    let count = |step: usize, core: Option<CoreId>, stopped: &AtomicBool| {
+        let tick = |_| if stopped.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) };
+        Ok(round[step].time(1, core.as_slice(), tick)?.pinned)
+    };
+    let layout = match args.format.format {
+        Format::Text => Layout::Text,
+        Format::Json => Layout::Json,
+        Format::Csv => Layout::Csv,
+    };
 
-fn test(
-    plans: Vec<Plan>,
-    length: Duration,
-    places: &[Place],
-    count: impl Fn(usize, &Plan, &Cancel) -> Result<u128, Error> + Sync,
-    format: Format,
-    out: &mut impl Write,
-) -> Result<()> {
-    let interval = (length / INTERVALS).clamp(Duration::from_secs(1), Duration::from_secs(60));
-    let workers = vec![Worker::default(); places.len()];
-    let mut stress = Stress { plans, length, interval, workers };
-    let (mut first_rate, mut told) = (None, 0);
-    let ran = stress.run(count, |event| -> Result<()> {
-        match event {
-            Event::Tick => signals::check()?,
-            Event::Wrong { worker, what } if told < MOST_TOLD => {
-                say!("nqueens: {} gave a wrong answer at {what}", places[worker].name(worker));
-                told += 1;
+    let workers = words::counted(cores.len(), "worker");
+    say!("loading {workers} for {}", humantime::format_duration(args.length));
+    signals::defer();
+    let (began, mut out, mut lines, mut first) = (Instant::now(), Stdout::new(), Vec::new(), None);
+    let tell_wrong = |what| say!("nqueens: a wrong answer came from {what}");
+    let (workers, ran) = stress::run(&count, tell_wrong, &cores, args.length, |rate| {
+        if let Some(rate) = rate {
+            let line = throughput_line(began.elapsed(), rate, *first.get_or_insert(rate));
+            match layout {
+                Layout::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
+                _ => say!("{line}"),
             }
-            Event::Wrong { .. } => {}
-            Event::Throughput { after, rate } => {
-                let line = throughput_line(after, rate, *first_rate.get_or_insert(rate));
-                match format {
-                    Format::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
-                    _ => say!("{line}"),
-                }
-            }
+            lines.push(line);
         }
-        Ok(())
+        Ok(signals::check()?)
     });
 
-    let (mut records, mut culprits, mut printed) = (Records::new(format), Vec::new(), Ok(()));
-    for (number, (worker, place)) in stress.workers.iter().zip(places).enumerate() {
-        let (name, counts, errors) = (place.name(number), worker.counts, worker.errors);
-        let throughput = worker.throughput.iter().map(|rate| (rate * 1e3).round() / 1e3).collect();
-        let record =
-            WorkerRecord { worker: number, core: place.core(), counts, errors, throughput };
-        let text = format!("{name}: {counts} counts, {errors} wrong");
-        printed = printed.and_then(|()| records.write(out, &text, &record));
-        culprits.extend((errors > 0).then_some(name));
-    }
-    printed = printed.and_then(|()| out.flush());
-    if places.iter().any(|place| place.core().is_none()) {
+    let (backend, seconds) = (round[1].backend.clone(), began.elapsed().as_secs_f64());
+    let report = Report { machine, backend, workers, seconds, whole: ran.is_ok() };
+    let saved = output.zip(args.output.as_deref()).map_or(Ok(()), |(file, path)| {
+        file.write(report.render(Layout::of_file(path).unwrap_or(layout), &lines)?)
+    });
+    let printed = out.finish_with(report.render(layout, &[])?.as_bytes());
+    if report.workers.iter().any(|worker| worker.core.is_none()) {
         say!("nqueens: the system did not pin every worker, so a wrong answer may name no core");
     }
+    if layout != Layout::Text {
+        say!("{}", report.conclusion());
+    }
     // Neither a stop nor a closed pipe may hide a wrong answer.
-    ensure!(culprits.is_empty(), "wrong answers came from {}", culprits.join(", "));
-    ran.and(printed.map_err(Into::into))
+    ensure!(report.verdict() != "failed", "wrong answers came from {}", report.culprits());
+    saved.and(ran).and(printed.map_err(Into::into))
+}
+
+impl Report {
+    fn culprits(&self) -> String {
+        let culprits = self.workers.iter().filter(|worker| worker.errors > 0);
+        Vec::from_iter(culprits.map(Worker::name)).join(", ")
+    }
+
+    fn verdict(&self) -> &'static str {
+        match (self.culprits().is_empty(), self.whole) {
+            (false, _) => "failed",
+            (true, false) => "incomplete",
+            (true, true) => "passed",
+        }
+    }
+
+    fn conclusion(&self) -> String {
+        let sum = |part: fn(&Worker) -> u64| self.workers.iter().map(part).sum::<u64>();
+        let (counts, errors) = (sum(|worker| worker.counts), sum(|worker| worker.errors));
+        let (verdict, time) = (self.verdict().to_uppercase(), words::duration(self.seconds));
+        let (workers, backend) = (words::counted(self.workers.len(), "worker"), &self.backend);
+        let wrong = match (errors, self.whole) {
+            (0, true) => "all were right".into(),
+            (0, false) => "all were right, but the test was stopped early".into(),
+            _ => format!("{errors} came out wrong, on {}", self.culprits()),
+        };
+        format!("{verdict}: {workers} made {counts} counts in {time} on {backend}, and {wrong}.")
+    }
+
+    /// For people, it begins with the lines of `throughput`.
+    fn render(&self, layout: Layout, throughput: &[String]) -> Result<String> {
+        if layout.is_for_people() {
+            let workers = self.workers.iter().map(|worker| {
+                format!("{}: {} counts, {} wrong", worker.name(), worker.counts, worker.errors)
+            });
+            let details = layout.list(throughput.iter().cloned().chain(workers));
+            let machine = layout.list(describe::machine(&self.machine));
+            return Ok(format!("{details}\n{machine}\n{}\n", self.conclusion()));
+        }
+        layout.records(self.workers.iter().map(|worker| Record {
+            worker: worker.number,
+            core: worker.core.map(|core| core.id),
+            counts: worker.counts,
+            errors: worker.errors,
+            throughput: &worker.throughput,
+            verdict: self.verdict(),
+            seconds: (self.seconds * 1e3).round() / 1e3,
+            backend: &self.backend,
+            machine: &self.machine,
+        }))
+    }
 }
 
 fn throughput_line(after: Duration, rate: f64, first_rate: f64) -> String {
@@ -176,39 +200,36 @@ fn throughput_line(after: Duration, rate: f64, first_rate: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Method;
 
-    /// Three workers make one round, and `fault` spoils the last one's colour join.
-    fn with_fault(fault: fn(u128) -> Result<u128, Error>) -> (Result<()>, String) {
-        let plans = [Method::Bitmask, Method::Colour]
-            .map(|method| Plan::new(Count::new(8).method(method).request().unwrap().job()));
-        let place = |id| Place { core: Some(CoreId { id }), pinned: AtomicBool::new(true) };
-        let count = |worker, plan: &Plan, _: &Cancel| {
-            let count = Count::new(8).method(plan.job.method).threads(1).run()?;
-            if worker == 2 && plan.job.method == Method::Colour { fault(count) } else { Ok(count) }
+    /// Three workers make one round, and the last one's last count ends with `fault`.
+    fn with_fault(fault: Result<bool, Error>) -> (Result<()>, String) {
+        let count = |step, core, _: &AtomicBool| match (step, core) {
+            (3, Some(CoreId { id: 7 })) => fault.clone(),
+            _ => Ok(true),
         };
-        let (places, mut out) = ([0, 4, 7].map(place), Vec::new());
-        let ran = test(plans.into(), Duration::ZERO, &places, count, Format::Text, &mut out);
-        (ran, String::from_utf8(out).unwrap())
+        let cores = [0, 4, 7].map(|id| Some(CoreId { id }));
+        let (workers, ran) = stress::run(&count, drop, &cores, Duration::ZERO, |_| Ok(()));
+        let (machine, backend) = (Machine::detect(), "neon".into());
+        let report = Report { machine, backend, workers, seconds: 1.0, whole: ran.is_ok() };
+        (ran, report.render(Layout::Text, &[]).unwrap())
     }
 
     #[test]
     fn a_planted_fault_is_noticed_and_its_core_is_named() {
-        let (ran, out) = with_fault(Ok);
-        assert!(ran.is_ok() && out.matches("2 counts, 0 wrong").count() == 3, "{out}");
-        let faults: [fn(u128) -> _; 2] =
-            [|count| Ok(count ^ 1), |_| Err(Error::Miscount("a check failed".into()))];
-        for fault in faults {
-            let (ran, out) = with_fault(fault);
-            assert_eq!(ran.unwrap_err().to_string(), "wrong answers came from core 7 (worker 2)");
-            assert!(out.ends_with("2 counts, 0 wrong\ncore 7 (worker 2): 2 counts, 1 wrong\n"));
-        }
+        let (ran, out) = with_fault(Ok(false));
+        assert!(ran.is_ok() && out.contains("worker 2 (not pinned): 4 counts, 0 wrong"), "{out}");
+        assert!(out.contains("PASSED: 3 workers made 12 counts in 1.00 s on neon"), "{out}");
+        let (_, out) = with_fault(Err(Error::Miscount("a check failed".into())));
+        assert!(
+            out.contains("FAILED") && out.ends_with("1 came out wrong, on core 7 (worker 2).\n")
+        );
     }
 
     #[test]
     fn another_failure_ends_the_test_and_blames_no_core() {
-        let (ran, out) = with_fault(|_| Err(Error::Spawn("no".into())));
-        assert!(ran.unwrap_err().to_string().contains("threads") && !out.contains("1 wrong"));
+        let (ran, out) = with_fault(Err(Error::Spawn("no".into())));
+        assert!(ran.unwrap_err().to_string().contains("threads"));
+        assert!(out.contains("INCOMPLETE") && !out.contains("1 wrong"), "{out}");
     }
 
     #[test]

@@ -1,7 +1,8 @@
-//! Saved results, and which of their rows stand for the same work.
+//! Saved results, which of their rows stand for the same work, and how their scores rank.
 
 use std::collections::BTreeMap;
 
+use super::standard;
 use super::statistics::Times;
 
 /// What a series of rows counted, and on what.
@@ -13,66 +14,74 @@ pub struct Key {
 }
 
 /// A saved row. A file need not have what is optional here.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Timing {
     pub times: Times,
+    /// What the median's last digit is worth, if the file may lack the digits after it, or else 0.
+    pub last_digit: f64,
+    /// Whether such a median was measured by `scale`, and not typed, so that digits were lost.
+    pub rounded: bool,
     pub count: Option<u128>,
     pub benchmark: Option<u32>,
     pub split_rows: Option<u32>,
     pub pinned: Option<bool>,
+    pub noisy: Option<bool>,
 }
 
 impl Timing {
-    /// How the work of this row differs from that of the base's.
-    pub fn differences(&self, base: &Timing) -> Vec<String> {
-        fn both<T: PartialEq>(own: Option<T>, base: Option<T>) -> Option<(T, T)> {
-            own.zip(base).filter(|(own, base)| own != base)
-        }
-        let kind = |timing: &Timing| match timing.benchmark {
-            Some(version) => format!("version {version} of the standard run"),
-            None => "a single count".into(),
-        };
-        let pinned = |pinned| if pinned { "pinned" } else { "unpinned" };
-        let differences = [
-            both(Some(kind(self)), Some(kind(base))),
-            both(self.count, base.count).map(|(a, b)| (format!("a count of {a}"), b.to_string())),
-            both(self.split_rows, base.split_rows)
-                .map(|(a, b)| (format!("{a} split rows"), b.to_string())),
-            both(self.pinned, base.pinned)
-                .map(|(a, b)| (format!("{} threads", pinned(a)), format!("{} ones", pinned(b)))),
-        ];
-        differences
-            .into_iter()
-            .flatten()
-            .map(|(own, base)| format!("{own} against {base}"))
-            .collect()
+    pub fn score(&self) -> Option<f64> {
+        (self.benchmark == Some(standard::VERSION)).then(|| standard::score(self.times.median))
+    }
+
+    pub fn is_noisy(&self) -> bool {
+        self.noisy == Some(true)
+    }
+
+    /// The share of the median that the file's digits leave open.
+    pub fn doubt(&self) -> f64 {
+        self.last_digit / self.times.median
+    }
+
+    /// Whether the two medians differ, but one could be the other after rounding.
+    pub fn differs_by_rounding(&self, other: &Timing) -> bool {
+        let gap = (self.times.median - other.times.median).abs();
+        gap > 0.0 && [self, other].iter().any(|it| it.rounded && gap <= 0.501 * it.last_digit)
+    }
+
+    /// The base's time over this one's, so that more is faster.
+    pub fn ratio(&self, base: &Timing) -> f64 {
+        if self.differs_by_rounding(base) { 1.0 } else { base.times.median / self.times.median }
     }
 }
 
 /// The rows of one series, by their threads.
 pub type Timings = BTreeMap<usize, Timing>;
 
-/// One file of results.
+/// One file of results. A text that it lacks is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Saved {
     pub file: String,
-    pub processor: Option<String>,
+    pub processor: String,
     pub logical_cores: Option<usize>,
     pub physical_cores: Option<usize>,
-    pub version: Option<String>,
-    pub commit: Option<String>,
-    pub date: Option<String>,
+    pub version: String,
+    pub commit: String,
+    pub date: String,
     pub series: BTreeMap<Key, Timings>,
 }
 
 impl Saved {
+    /// The series that count what `key` does, on any back end.
+    fn alike<'a>(&'a self, key: &Key) -> impl Iterator<Item = (&'a Key, &'a Timings)> {
+        let from = self.series.range(Key { backend: String::new(), ..key.clone() }..);
+        from.take_while(|(own, _)| own.n == key.n && own.method == key.method)
+    }
+
     /// The series that stands beside the series `key` of `other`. The back end matters only where
     /// one of the two files has that count on several.
     pub fn partner(&self, other: &Saved, key: &Key) -> Option<(&Key, &Timings)> {
-        let alike = |own: &&Key| own.n == key.n && own.method == key.method;
-        let own = Vec::from_iter(self.series.keys().filter(alike));
-        match (&own[..], other.series.keys().filter(alike).count()) {
-            (&[only], 1) => self.series.get_key_value(only),
+        match [self, other].map(|saved| saved.alike(key).nth(1)) {
+            [None, None] => self.alike(key).next(),
             _ => self.series.get_key_value(key),
         }
     }
@@ -87,6 +96,15 @@ impl Saved {
             })
         })
     }
+
+    /// Those of its best back end, if it holds a standard run.
+    pub fn scores(&self) -> Option<Scores<'_>> {
+        let all = self.series.iter().map(|(key, timings)| {
+            let scored = |threads| timings.get(&threads?).filter(|row| row.score().is_some());
+            Scores { saved: self, key, rows: [Some(1), self.logical_cores].map(scored) }
+        });
+        all.filter(|scores| scores.rows.iter().any(Option::is_some)).min_by(Scores::best_first)
+    }
 }
 
 pub struct Pair<'a> {
@@ -97,12 +115,32 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The base's time over this one's, so that more is faster.
     pub fn ratio(&self) -> Option<f64> {
-        Some(self.base?.times.median / self.own.times.median)
+        Some(self.own.ratio(self.base?))
     }
 
     pub fn within_noise(&self) -> Option<bool> {
         self.own.times.within_noise_of(&self.base?.times)
     }
+}
+
+pub struct Scores<'a> {
+    pub saved: &'a Saved,
+    pub key: &'a Key,
+    /// Those of the one-core and the all-core score, where they were run.
+    pub rows: [Option<&'a Timing>; 2],
+}
+
+impl Scores<'_> {
+    fn best_first(&self, other: &Self) -> std::cmp::Ordering {
+        let merit = |it: &Self| [1, 0].map(|score| it.rows[score].and_then(Timing::score));
+        merit(other).partial_cmp(&merit(self)).expect("scores are finite")
+    }
+}
+
+/// By all-core score, and then by one-core score.
+pub fn ranking(files: &[Saved]) -> Vec<Scores<'_>> {
+    let mut all = Vec::from_iter(files.iter().filter_map(Saved::scores));
+    all.sort_by(Scores::best_first);
+    all
 }

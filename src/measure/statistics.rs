@@ -1,16 +1,29 @@
 //! What the times of some runs say.
 
-use super::timing::Run;
+use std::fmt;
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub count: u128,
+    /// For one count.
+    pub seconds: f64,
+    /// How often the run made its count.
+    pub repeats: usize,
+    /// The share of the workers' time in which they had nothing to count.
+    pub idle: f64,
+    /// The share of the workers' busy time in which they had no core, or 0 if that was not measured.
+    pub waiting: f64,
+    pub pinned: bool,
+}
 
 /// The times of several runs of the same work, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Times {
-    pub runs: usize,
     pub median: f64,
     pub least: f64,
     pub greatest: f64,
-    /// The sample standard deviation, and 0 for a single run.
-    pub deviation: f64,
+    /// The sample standard deviation. A single run has none.
+    pub deviation: Option<f64>,
 }
 
 impl Times {
@@ -19,25 +32,24 @@ impl Times {
         let mean = times.iter().sum::<f64>() / times.len() as f64;
         let squares: f64 = times.iter().map(|time| (time - mean).powi(2)).sum();
         Times {
-            runs: times.len(),
             median: median(times.iter().copied()),
             least: times.iter().copied().fold(f64::INFINITY, f64::min),
             greatest: times.iter().copied().fold(0.0, f64::max),
-            deviation: (squares / (times.len() - 1).max(1) as f64).sqrt(),
+            deviation: (times.len() > 1).then(|| (squares / (times.len() - 1) as f64).sqrt()),
         }
     }
 
     /// The same spread around another median.
     pub fn around(self, median: f64) -> Self {
-        let [least, greatest, deviation] =
-            [self.least, self.greatest, self.deviation].map(|time| time * (median / self.median));
-        Times { runs: self.runs, median, least, greatest, deviation }
+        let scaled = |time: f64| time * (median / self.median);
+        let [least, greatest] = [self.least, self.greatest].map(scaled);
+        Times { median, least, greatest, deviation: self.deviation.map(scaled) }
     }
 
     /// Whether the two ranges overlap. A single run says nothing of the noise.
     pub fn within_noise_of(&self, other: &Times) -> Option<bool> {
         let overlap = self.least <= other.greatest && other.least <= self.greatest;
-        (self.runs > 1 && other.runs > 1).then_some(overlap)
+        self.deviation.and(other.deviation).map(|_| overlap)
     }
 }
 
@@ -62,25 +74,22 @@ pub struct Row {
     pub pinned: bool,
 }
 
-/// `runs` has at least one run for each thread count, the smallest first.
-pub fn rows(runs: &[Vec<Run>]) -> Vec<Row> {
-    let times = |runs: &[Run]| Times::of(&Vec::from_iter(runs.iter().map(|run| run.seconds)));
-    let (base_time, base_threads) = (times(&runs[0]).median, runs[0][0].threads);
-    let row = |runs: &Vec<Run>| {
-        let (times, threads) = (times(runs), runs[0].threads);
-        let speedup = base_time / times.median;
+impl Row {
+    /// Of at least one run. `base` is the row with the fewest threads, unless this is it.
+    pub fn new(threads: usize, runs: Vec<Run>, base: Option<&Row>) -> Self {
+        let times = Times::of(&Vec::from_iter(runs.iter().map(|run| run.seconds)));
+        let speedup = base.map_or(1.0, |base| base.times.median / times.median);
         Row {
             threads,
-            runs: runs.clone(),
             times,
             speedup,
-            efficiency: speedup * base_threads as f64 / threads as f64,
+            efficiency: base.map_or(1.0, |base| speedup * base.threads as f64 / threads as f64),
             idle: median(runs.iter().map(|run| run.idle)),
             waiting: median(runs.iter().map(|run| run.waiting)),
             pinned: runs.iter().all(|run| run.pinned),
+            runs,
         }
-    };
-    runs.iter().map(row).collect()
+    }
 }
 
 /// Amdahl's law: on p threads, the time is in proportion to s + (1 − s) / p.
@@ -122,22 +131,27 @@ impl Amdahl {
     }
 }
 
+impl fmt::Display for Amdahl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.2}%", 100.0 * self.serial_fraction)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn statistics_are_against_the_smallest_thread_count() {
-        let run = |threads, seconds| Run {
+        let run = |seconds| Run {
             seconds,
             idle: seconds / 100.0,
-            threads,
             pinned: seconds > 4.0,
             ..Run::default()
         };
-        let runs = [vec![run(2, 14.0), run(2, 10.0), run(2, 12.0)], vec![run(8, 5.0), run(8, 3.0)]];
-        let [two, eight] = &rows(&runs)[..] else { panic!() };
-        let times = Times { runs: 3, median: 12.0, least: 10.0, greatest: 14.0, deviation: 2.0 };
+        let two = Row::new(2, [14.0, 10.0, 12.0].map(run).into(), None);
+        let eight = Row::new(8, [5.0, 3.0].map(run).into(), Some(&two));
+        let times = Times { median: 12.0, least: 10.0, greatest: 14.0, deviation: Some(2.0) };
         assert_eq!(
             (two.times, two.efficiency, two.pinned, eight.pinned),
             (times, 1.0, true, false)

@@ -1,23 +1,24 @@
 //! Reads the results that `nqueens scale` saved, also after a spreadsheet has saved them again.
 
-use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::rows::{self, Row};
-use crate::Method;
-use crate::bounds::{MAX_SIZE, MAX_THREADS};
-use crate::cli::values::MethodChoice;
-use crate::measure::Times;
+use crate::cli::values::{self, MethodChoice};
 use crate::measure::comparison::{Key, Saved, Timing};
+use crate::measure::{Times, standard};
 
 const MOST_MEBIBYTES: usize = 64;
+
+/// The characters that are kept of a name or a cell. The output repeats names in every row.
+const LONGEST_TEXT: usize = 200;
 
 /// From a nanosecond to thirty thousand years.
 const SECONDS: RangeInclusive<f64> = 1e-9..=1e12;
@@ -29,28 +30,26 @@ pub fn saved(path: &Path) -> Result<Saved> {
     let mut bytes = Vec::new();
     let most = MOST_MEBIBYTES << 20;
     DecodeReaderBytes::new(File::open(path)?).take(most as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= most, "it has over {MOST_MEBIBYTES} MiB, too much for results");
+    ensure!(bytes.len() <= most, "it has over {MOST_MEBIBYTES} MiB, which is the limit");
     let rows = rows::split(&String::from_utf8_lossy(&bytes))?;
 
-    let text = |field| rows[0].get(field).map(String::from);
-    let cores = |field| optional(&rows[0], field).map(|cores| cores as usize);
+    let first = &rows[0];
     let mut saved = Saved {
         file: path.display().to_string(),
-        processor: text("processor"),
-        logical_cores: cores("logical_cores"),
-        physical_cores: cores("physical_cores"),
-        version: text("version"),
-        commit: text("commit"),
-        date: text("date"),
+        processor: short(&first.processor),
+        logical_cores: first.optional(&first.logical_cores),
+        physical_cores: first.optional(&first.physical_cores),
+        version: short(&first.version).replace(',', "."),
+        commit: short(&first.commit).to_lowercase(),
+        date: short(&first.date),
         series: Default::default(),
     };
     let mut repeated = None;
     for row in &rows {
-        let (key, threads, timing) = timing(row).with_context(|| row.place.clone())?;
-        match saved.series.entry(key).or_default().entry(threads) {
-            Entry::Vacant(entry) => drop(entry.insert(timing)),
-            Entry::Occupied(_) => repeated = repeated.or(Some(&row.place)),
-        }
+        let (key, threads, timing) = row.read().with_context(|| row.place.clone())?;
+        let timings = saved.series.entry(key).or_default();
+        repeated = repeated.or(timings.contains_key(&threads).then_some(&row.place));
+        timings.entry(threads).or_insert(timing);
     }
     if let Some(place) = repeated {
         say!("nqueens: {path:?} repeats rows, as at {place}; only the first of each is used");
@@ -58,84 +57,86 @@ pub fn saved(path: &Path) -> Result<Saved> {
     Ok(saved)
 }
 
-fn timing(row: &Row) -> Result<(Key, usize, Timing)> {
-    let key = Key {
-        n: whole(row, "n", MAX_SIZE)?,
-        method: method(row)?.to_string(),
-        backend: row.get("backend").unwrap_or_default().to_lowercase(),
-    };
-    let threads = whole(row, "threads", MAX_THREADS as u32)? as usize;
-    let timing = Timing {
-        times: times(row)?,
-        // A spreadsheet writes a long count as 3.9E+10, which says too little to compare.
-        count: row.get("count").and_then(|count| count.parse().ok()),
-        benchmark: optional(row, "benchmark"),
-        split_rows: optional(row, "split_rows"),
-        pinned: row.get("pinned").and_then(|pinned| pinned.to_lowercase().parse().ok()),
-    };
-    Ok((key, threads, timing))
+fn short(text: &str) -> String {
+    text.chars().take(LONGEST_TEXT).collect()
 }
 
-fn needed<'a>(row: &'a Row, field: &str) -> Result<&'a str> {
-    row.get(field).with_context(|| format!("it has no {field}, as a result of `nqueens scale` has"))
+/// A cell's value, or what is wrong with it.
+fn checked<T>(field: &str, text: &str, value: Result<T, impl AsRef<str>>) -> Result<T> {
+    ensure!(!text.is_empty(), "it has no {field}, as a result of `nqueens scale` has");
+    value.map_err(|why| anyhow!("its {field} is {:?}; {}", short(text), why.as_ref()))
 }
 
-fn method(row: &Row) -> Result<Method> {
-    let name = needed(row, "method")?;
-    let method = MethodChoice::from_str(name, true).ok().and_then(MethodChoice::chosen);
-    method.with_context(|| format!("its method is {name:?}, which this release does not have"))
-}
-
-fn number(row: &Row, field: &str, text: &str) -> Result<f64> {
-    // Only where semicolons part the cells is a comma surely not between thousands.
-    let decimal = if row.separator == Some(b';') { text.replace(',', ".") } else { text.into() };
-    decimal.parse().ok().with_context(|| {
-        format!("its {field} is {text:?}; write a plain number, with a decimal point if any")
-    })
-}
-
-fn whole(row: &Row, field: &str, most: u32) -> Result<u32> {
-    let text = needed(row, field)?;
-    let value = number(row, field, text)?;
-    ensure!(
-        value.fract() == 0.0 && (1.0..=most.into()).contains(&value),
-        "its {field} is {text:?}, and not a whole number from 1 to {most}"
-    );
-    Ok(value as u32)
-}
-
-fn optional(row: &Row, field: &str) -> Option<u32> {
-    whole(row, field, u32::MAX).ok()
-}
-
-fn seconds(row: &Row, field: &str, text: &str) -> Result<f64> {
-    let time = number(row, field, text)?;
-    ensure!(
-        SECONDS.contains(&time),
-        "its {field} is {text:?}, which no run can take; was it rounded, or edited?"
-    );
-    Ok(time)
-}
-
-/// A spreadsheet rounds the median to what it shows, but takes a list of times as text and keeps it.
-fn times(row: &Row) -> Result<Times> {
-    let text = needed(row, "median")?;
-    let Some(list) = row.get("times") else {
-        return Ok(Times::of(&[seconds(row, "median", text)?]));
-    };
-    let list = list.split_whitespace().map(|time| seconds(row, "time", time));
-    let runs = Times::of(&list.collect::<Result<Vec<_>>>()?);
-    if row.separator.is_some() {
-        let median = number(row, "median", text)?;
-        let error = (median - runs.median).abs();
-        // The release rounded the times too, to the microsecond.
-        if error > 1e-6 && error <= last_digit(text) / 2.0 {
-            return Ok(runs);
-        } else if median.is_finite() && median > LOST_POINT * runs.median {
-            bail!("its median is {text:?}, far above its times; was the decimal point lost?");
-        }
+impl Row {
+    fn read(&self) -> Result<(Key, usize, Timing)> {
+        let method = MethodChoice::from_str(&self.method, true).ok().and_then(MethodChoice::chosen);
+        let method = method.ok_or("this release does not have that method");
+        let key = Key {
+            n: checked("n", &self.n, values::size(&self.plain(&self.n)))?,
+            method: checked("method", &self.method, method)?.to_string(),
+            backend: short(&self.backend).to_lowercase(),
+        };
+        let threads =
+            checked("threads", &self.threads, values::threads(&self.plain(&self.threads)))?;
+        let (timing, benchmark) = (self.timing()?, self.optional(&self.benchmark));
+        // Version 0.1.0 called a single run steady, and a spreadsheet may have translated "true".
+        let told =
+            self.optional(&self.noisy).filter(|_| self.times.split_whitespace().count() != 1);
+        let timing = Timing {
+            count: self.optional(&self.count),
+            benchmark,
+            split_rows: self.optional(&self.split_rows),
+            pinned: self.optional(&self.pinned),
+            noisy: told.or(benchmark.map(|_| standard::noise(&timing.times, 0.0).is_some())),
+            ..timing
+        };
+        Ok((key, threads as usize, timing))
     }
-    Ok(runs.around(seconds(row, "median", text)?))
+
+    /// A whole number or a truth value, without the capitals or the `.00` of a spreadsheet.
+    fn plain(&self, text: &str) -> String {
+        let point = |letter| letter == '.' || letter == ',' && self.separator == Some(b';');
+        text.trim_end_matches('0').strip_suffix(point).unwrap_or(text).to_lowercase()
+    }
+
+    /// A long count that became 3.9E+10 says too little to compare, and so is unknown too.
+    fn optional<T: FromStr>(&self, text: &str) -> Option<T> {
+        self.plain(text).parse().ok()
+    }
+
+    fn number(&self, text: &str) -> Result<f64, &'static str> {
+        // Only where semicolons part the cells is a comma surely not between thousands.
+        let decimal = if self.separator == Some(b';') { &text.replace(',', ".") } else { text };
+        decimal.parse().or(Err("write a plain number, with a decimal point if any"))
+    }
+
+    fn seconds(&self, field: &str, text: &str) -> Result<f64> {
+        let possible = |time| Some(time).filter(|time| SECONDS.contains(time));
+        let why = "no run can take that; was it rounded, or edited?";
+        checked(field, text, self.number(text).and_then(|time| possible(time).ok_or(why)))
+    }
+
+    /// A spreadsheet rounds a number to what it shows, but keeps a list of several times as text.
+    fn timing(&self) -> Result<Timing> {
+        let median = checked("median", &self.median, self.number(&self.median))?;
+        let list = self.times.split_whitespace().map(|time| self.seconds("time", time));
+        let list = list.collect::<Result<Vec<_>>>()?;
+        let mut times = Times::of(if list.is_empty() { &[1.0] } else { &list });
+        let (is_csv, mut step) = (self.separator.is_some(), last_digit(&self.median));
+        let has_runs = is_csv && !list.is_empty();
+        // The first release rounded the times too, to the microsecond.
+        if has_runs && (1e-6..=0.501 * step).contains(&(median - times.median).abs()) {
+            step = last_digit(&self.times);
+        } else {
+            ensure!(
+                !has_runs || median <= LOST_POINT * times.median,
+                "its median is {median}, far above its times; was the decimal point lost?"
+            );
+            times = times.around(self.seconds("median", &self.median)?);
+        }
+        let last_digit = if is_csv && list.len() < 2 { step } else { 0.0 };
+        Ok(Timing { times, last_digit, rounded: has_runs, ..Timing::default() })
+    }
 }
 
 /// What the last digit of a number is worth.

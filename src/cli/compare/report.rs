@@ -1,18 +1,29 @@
-//! Saved results side by side, in each format and as a plot.
+//! Saved results side by side, in each format.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
+use std::fmt::Write;
+use std::ptr;
 
+use anyhow::Result;
 use serde::Serialize;
 
-use crate::cli::scale::layout::{self, Layout};
-use crate::cli::scale::plot::{Curve, Plot};
-use crate::cli::words;
-use crate::measure::comparison::{Key, Pair, Saved, Timing, Timings};
-use crate::measure::standard;
+use crate::cli::scale::describe;
+use crate::cli::scale::layout::Layout;
+use crate::measure::comparison::{self, Key, Saved, Scores, Timing, Timings};
 
+const RANKING_HEADING: [&str; 7] =
+    ["file", "one-core", "ratio", "all-core", "ratio", "nqueens", "back end"];
+
+/// Each is said once, if the tables have its word or mark.
+const NOTES: [(&str, &str); 3] = [
+    ("ratio", "A ratio is the first file's time over this one's, so above 1 is faster."),
+    ("≈", "A difference marked ≈ is within the noise: the ranges of the runs overlap."),
+    ("(noisy)", "A figure marked (noisy) may not repeat within 3%, so do not quote it."),
+];
+
+/// A row in JSON and CSV. New fields go last.
 #[derive(Serialize)]
-struct CompareRecord<'a> {
+struct Record<'a> {
     file: &'a str,
     n: u32,
     method: &'a str,
@@ -22,15 +33,16 @@ struct CompareRecord<'a> {
     ratio: Option<f64>,
     within_noise: Option<bool>,
     backend: &'a str,
-    processor: Option<&'a str>,
+    processor: Option<&'a String>,
     score: Option<f64>,
+    noisy: Option<bool>,
 }
 
 /// The first file is the base. A table in text is at most `room` characters wide.
-pub fn render(files: &[Saved], layout: Layout, room: usize) -> io::Result<Vec<u8>> {
+pub fn render(files: &[Saved], layout: Layout, room: usize) -> Result<String> {
     if !layout.is_for_people() {
         return layout.records(files.iter().enumerate().flat_map(|(place, saved)| {
-            saved.against(&files[0]).map(move |pair| CompareRecord {
+            saved.against(&files[0]).map(move |pair| Record {
                 file: &saved.file,
                 n: pair.key.n,
                 method: &pair.key.method,
@@ -39,126 +51,85 @@ pub fn render(files: &[Saved], layout: Layout, room: usize) -> io::Result<Vec<u8
                 ratio: pair.ratio(),
                 within_noise: pair.within_noise().filter(|_| place > 0),
                 backend: &pair.key.backend,
-                processor: saved.processor.as_deref(),
-                score: score(pair.own).map(|score| (100.0 * score).round() / 100.0),
+                processor: Some(&saved.processor).filter(|name| !name.is_empty()),
+                score: pair.own.score().map(|score| (100.0 * score).round() / 100.0),
+                noisy: pair.own.noisy,
             })
         }));
     }
-    let mut out = Vec::new();
-    for saved in files {
-        let item = if layout == Layout::Markdown { "- " } else { "" };
-        writeln!(out, "{item}{}", layout.escape(&description(saved)))?;
+    let (mut out, ranking, base) = (String::new(), comparison::ranking(files), files[0].scores());
+    if !ranking.is_empty() {
+        let lines = ranking.iter().map(|scores| rank(scores, base.as_ref()));
+        let table = layout.table(RANKING_HEADING, lines, room);
+        writeln!(out, "Scores of the standard run, in counts a minute:\n\n{table}")?;
+        out.extend(describe::mixed_kernels(&ranking).map(|caveat| format!("{caveat}\n\n")));
     }
-    let mut any_within_noise = false;
-    for columns in tables(files) {
-        let keys = Vec::from_iter(columns.iter().flatten().map(|(key, _)| *key));
-        let shared = keys.iter().all(|key| key == &keys[0]);
-        let backend = if shared { keys[0].backend.clone() } else { String::new() };
-        let title = layout.escape(&title(&Key { backend, ..keys[0].clone() }));
-        let lines = lines(files, &columns, layout, &mut any_within_noise);
-        write!(out, "\nMedian seconds at {title}:\n\n{}", layout.table(lines, room))?;
+    out += &layout.list(files.iter().map(|saved| {
+        let (processor, release) = (describe::processor_of(saved), describe::release(saved));
+        format!("{}: {}", saved.file, describe::joined([&processor, &release, &saved.date], "; "))
+    }));
+    for (key, columns) in tables(files) {
+        let shared = columns.iter().all(|column| column.key == key);
+        let backend = if shared { key.backend.clone() } else { String::new() };
+        let title = layout.escape(&describe::work(&Key { backend, ..key.clone() }));
+        let table = table(&columns, &files[0], layout, room);
+        write!(out, "\nMedian seconds at {title}:\n\n{table}")?;
     }
-    if files.len() > 1 {
-        writeln!(out, "\nA ratio is the first file's time over this one's, so above 1 is faster.")?;
-    }
-    if any_within_noise {
-        writeln!(
-            out,
-            "A difference marked ≈ is within the noise: the ranges of the runs overlap."
-        )?;
-    }
-    Ok(out)
+    let notes = NOTES.iter().filter(|(mark, _)| out.contains(&format!(" {mark}")));
+    let notes = layout.list(notes.map(|(_, note)| note.to_string()));
+    Ok(if notes.is_empty() { out } else { format!("{out}\n{notes}") })
 }
 
-pub fn title(Key { n, method, backend }: &Key) -> String {
-    layout::printable(format!("n = {n}, {method} {backend}").trim_end())
-}
-
-fn score(timing: &Timing) -> Option<f64> {
-    (timing.benchmark == Some(standard::VERSION)).then(|| standard::score(timing.times.median))
-}
-
-fn machine(saved: &Saved) -> String {
-    let name = saved.processor.as_deref().unwrap_or("an unknown processor");
-    let cores = saved.logical_cores.map(|cores| format!(", {}", words::counted(cores, "core")));
-    format!("{name}{}", cores.unwrap_or_default())
-}
-
-fn description(saved: &Saved) -> String {
-    let mut parts = vec![format!("{}: {}", saved.file, machine(saved))];
-    parts.extend(saved.version.as_ref().map(|version| format!("nqueens {version}")));
-    parts.extend([&saved.commit, &saved.date].into_iter().flatten().cloned());
-    for (key, timings) in &saved.series {
-        let of = |threads| score(timings.get(&threads?)?);
-        if let (Some(one), Some(all)) = (of(Some(1)), of(saved.logical_cores)) {
-            parts.push(format!("{} scores {one:.0} on one core and {all:.0} on all", key.backend));
-        }
+fn rank(Scores { saved, key, rows }: &Scores, base: Option<&Scores>) -> Vec<String> {
+    let mut cells = vec![saved.file.clone()];
+    for (score, own) in rows.iter().enumerate() {
+        let base = base.and_then(|base| base.rows[score]);
+        cells.extend([own.map_or("-".into(), describe::score), ratio(*own, base)]);
     }
-    parts.join("; ")
+    cells.extend([saved.version.clone(), key.backend.clone()]);
+    cells
 }
 
-/// A series of each file that has one to match.
-type Columns<'a> = Vec<Option<(&'a Key, &'a Timings)>>;
+fn ratio(own: Option<&Timing>, base: Option<&Timing>) -> String {
+    let Some((own, base)) = own.zip(base) else { return "-".into() };
+    let within_noise = own.times.within_noise_of(&base.times) == Some(true) && !ptr::eq(own, base);
+    let ratio = describe::figure(own.ratio(base), 3, own.doubt().max(base.doubt()));
+    if within_noise { format!("≈{ratio}") } else { ratio }
+}
+
+struct Column<'a> {
+    saved: &'a Saved,
+    key: &'a Key,
+    timings: &'a Timings,
+}
 
 /// Every series is in one table: with the base's that it matches, or else with its like.
-fn tables(files: &[Saved]) -> Vec<Columns<'_>> {
-    let mut tables = BTreeMap::new();
-    for (place, saved) in files.iter().enumerate() {
+fn tables(files: &[Saved]) -> BTreeMap<&Key, Vec<Column<'_>>> {
+    let mut tables = BTreeMap::<_, Vec<_>>::new();
+    for saved in files {
         for (key, timings) in &saved.series {
             let table = files[0].partner(saved, key).map_or(key, |(base, _)| base);
-            tables.entry(table).or_insert(vec![None; files.len()])[place] = Some((key, timings));
+            tables.entry(table).or_default().push(Column { saved, key, timings });
         }
     }
-    tables.into_values().collect()
+    tables
 }
 
-fn lines(
-    files: &[Saved],
-    columns: &Columns,
-    layout: Layout,
-    any_within_noise: &mut bool,
-) -> Vec<Vec<String>> {
-    let all_threads = columns.iter().flatten().flat_map(|(_, timings)| timings.keys().copied());
-    let all_threads = BTreeSet::from_iter(all_threads);
-    let mut lines = vec![vec!["threads".into()]];
-    lines.extend(all_threads.iter().map(|threads| vec![threads.to_string()]));
-    for (place, (saved, column)) in files.iter().zip(columns).enumerate() {
-        let Some((key, timings)) = column else { continue };
-        let base = columns[0].filter(|_| place > 0).map(|(_, timings)| timings);
-        lines[0].push(layout.escape(&saved.file));
-        lines[0].extend(base.map(|_| "ratio".into()));
-        for (line, &threads) in lines[1..].iter_mut().zip(&all_threads) {
-            let own = timings.get(&threads);
-            line.push(own.map_or("-".into(), |own| layout::seconds(own.times.median)));
-            let Some(base) = base else { continue };
-            let pair = own.map(|own| Pair { key, threads, own, base: base.get(&threads) });
-            let within_noise = pair.as_ref().and_then(Pair::within_noise) == Some(true);
-            *any_within_noise |= within_noise;
-            let (ratio, mark) =
-                (pair.and_then(|it| it.ratio()), if within_noise { "≈" } else { "" });
-            line.push(ratio.map_or("-".into(), |ratio| format!("{mark}{ratio:.3}")));
+fn table(columns: &[Column], base: &Saved, layout: Layout, room: usize) -> String {
+    let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|it| it.timings.keys()));
+    let mut heading = vec!["threads"];
+    let mut lines = Vec::from_iter(all_threads.iter().map(|threads| vec![threads.to_string()]));
+    for (place, Column { saved, timings, .. }) in columns.iter().enumerate() {
+        let base = (place > 0 && ptr::eq(columns[0].saved, base)).then_some(columns[0].timings);
+        heading.push(&saved.file);
+        heading.extend(base.map(|_| "ratio"));
+        for (line, threads) in lines.iter_mut().zip(&all_threads) {
+            let own = timings.get(threads);
+            let median =
+                |it: &Timing| describe::marked(it, describe::seconds(it.times.median, it.doubt()));
+            line.push(own.map_or("-".into(), median));
+            line.extend(base.map(|base| ratio(own, base.get(threads))));
         }
     }
-    lines
-}
-
-pub fn plot(files: &[Saved]) -> Plot {
-    let mut curves = Vec::new();
-    for saved in files {
-        curves.extend(saved.series.iter().map(|(key, timings)| Curve {
-            file: Some(saved.file.clone()),
-            n: key.n,
-            method: key.method.clone(),
-            backend: key.backend.clone(),
-            physical_cores: saved.physical_cores,
-            points: timings.iter().map(|(&threads, timing)| (threads, timing.times)).collect(),
-        }));
-    }
-    let mut machines = Vec::from_iter(files.iter().map(machine));
-    machines.dedup();
-    if machines.len() > 1 {
-        let named = |saved: &Saved| format!("{}: {}", saved.file, machine(saved));
-        machines = files.iter().map(named).collect();
-    }
-    Plot { machines, curves }
+    layout.table(heading, lines, room)
 }

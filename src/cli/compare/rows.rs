@@ -1,35 +1,65 @@
-//! Cuts JSON or CSV into rows of named cells.
+//! Cuts JSON or CSV into rows. Their cells stay text, since a number's digits tell if it was rounded.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
 use serde_json::Value;
+
+const MOST_ROWS: usize = 10_000;
+
+/// In memory a value takes up to a hundred bytes, however short its text.
+const MOST_VALUES: usize = 5_000_000;
 
 /// The fields that a row cannot do without.
 const NEEDED: [&str; 4] = ["n", "method", "threads", "median"];
 
 const NO_RESULTS: &str = "it is not results of `nqueens scale` in JSON or CSV";
 
+/// The cells that a comparison uses. A missing one is empty.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Row {
     /// Where it stands, as `line 3`.
+    #[serde(skip)]
     pub place: String,
-    cells: HashMap<String, String>,
     /// The character between its cells, if it is from a CSV.
+    #[serde(skip)]
     pub separator: Option<u8>,
-}
-
-impl Row {
-    /// An empty cell is a missing one.
-    pub fn get(&self, field: &str) -> Option<&str> {
-        self.cells.get(field).map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
-    }
+    pub n: String,
+    pub method: String,
+    pub threads: String,
+    pub median: String,
+    pub times: String,
+    pub count: String,
+    pub pinned: String,
+    pub backend: String,
+    pub processor: String,
+    pub logical_cores: String,
+    pub physical_cores: String,
+    pub version: String,
+    pub commit: String,
+    pub date: String,
+    pub split_rows: String,
+    pub benchmark: String,
+    pub noisy: String,
 }
 
 pub fn split(text: &str) -> Result<Vec<Row>> {
     ensure!(!text.trim().is_empty(), "it is empty");
-    let rows = if text.trim_start().starts_with(['{', '[']) { json(text)? } else { csv(text)? };
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    // A list in JSON is read whole, so its objects are counted first.
+    let objects = if is_json { text.matches('{').count() } else { 0 };
+    within_limits(objects, text.bytes().filter(|byte| b",;\t\n".contains(byte)).count())?;
+    let rows = if is_json { json(text)? } else { csv(text)? };
     ensure!(!rows.is_empty(), "it has no rows");
     Ok(rows)
+}
+
+fn within_limits(rows: usize, values: usize) -> Result<()> {
+    ensure!(
+        rows <= MOST_ROWS && values <= MOST_VALUES,
+        "it is past the limit, with over {MOST_ROWS} rows or {MOST_VALUES} values"
+    );
+    Ok(())
 }
 
 /// An object a line, or what `jq` makes of them.
@@ -42,8 +72,9 @@ fn json(text: &str) -> Result<Vec<Row>> {
         };
         for object in objects {
             let fields = object.as_object().context(NO_RESULTS)?.iter();
-            let cells = fields.map(|(name, value)| (name.to_lowercase(), cell(value))).collect();
-            rows.push(Row { place: format!("row {}", rows.len() + 1), cells, separator: None });
+            let cells = fields.map(|(name, value)| (name.to_lowercase(), cell(value)));
+            let place = format!("row {}", rows.len() + 1);
+            rows.push(Row { place, ..Row::deserialize(Value::from_iter(cells))? });
         }
     }
     Ok(rows)
@@ -52,43 +83,47 @@ fn json(text: &str) -> Result<Vec<Row>> {
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => Vec::from_iter(items.iter().map(Value::to_string)).join(" "),
+        Value::String(text) => text.trim().into(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(cell)).join(" "),
         other => other.to_string(),
     }
 }
 
 /// Spreadsheets save with commas, semicolons or tabs, and people put a title above the heading.
 fn csv(text: &str) -> Result<Vec<Row>> {
+    let is_heading = |line: &csv::StringRecord| {
+        NEEDED.iter().all(|name| line.iter().any(|cell| cell.trim().eq_ignore_ascii_case(name)))
+    };
     for separator in *b",;\t" {
         let mut reader = csv::ReaderBuilder::new();
         let reader = reader.delimiter(separator).has_headers(false).flexible(true);
-        let lines = reader.trim(csv::Trim::All).from_reader(text.as_bytes()).into_records();
-        let (mut heading, mut rows) = (None::<Vec<String>>, Vec::new());
+        let mut lines = reader.from_reader(text.as_bytes()).into_records();
+        let Some(heading) = lines.by_ref().take(MOST_ROWS).flatten().find(is_heading) else {
+            continue;
+        };
+        let mut names = Vec::from_iter(heading.iter().map(|name| name.trim().to_lowercase()));
+        let columns = names.len();
+        names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
+        let (heading, mut rows) = (csv::StringRecord::from(names), Vec::new());
         for line in lines {
             let line = line?;
-            let names = Vec::from_iter(line.iter().map(str::to_lowercase));
-            if NEEDED.iter().all(|&needed| names.iter().any(|name| name == needed)) {
-                heading = Some(names);
-            } else if let Some(heading) = &heading
-                && line.iter().any(|cell| !cell.is_empty())
-            {
-                let place = format!("line {}", line.position().map_or(0, csv::Position::line));
-                ensure!(
-                    line.iter().skip(heading.len()).all(str::is_empty),
-                    "{place} has more cells than the heading; does a number have a decimal comma?"
-                );
-                let named = heading.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
-                ensure!(line.len() > named, "{place} has fewer cells than the heading");
-                // An apostrophe only marks a cell as text.
-                let cells = line.iter().map(|cell| cell.trim_start_matches('\'').into());
-                let cells = heading.iter().cloned().zip(cells).collect();
-                rows.push(Row { place, cells, separator: Some(separator) });
+            // An apostrophe only marks a cell as text.
+            let cells = line.iter().map(|cell| cell.trim().trim_start_matches('\''));
+            let cells = csv::StringRecord::from_iter(cells);
+            if is_heading(&line) || cells.as_slice().is_empty() {
+                continue;
             }
+            let place = format!("line {}", line.position().map_or(0, csv::Position::line));
+            ensure!(cells.len() >= heading.len(), "{place} has fewer cells than the heading");
+            ensure!(
+                cells.iter().skip(columns).all(str::is_empty),
+                "{place} has more cells than the heading; does a number have a decimal comma?"
+            );
+            let row = cells.deserialize(Some(&heading)).with_context(|| place.clone())?;
+            rows.push(Row { place, separator: Some(separator), ..row });
+            within_limits(rows.len(), 0)?;
         }
-        if heading.is_some() {
-            return Ok(rows);
-        }
+        return Ok(rows);
     }
-    anyhow::bail!("{NO_RESULTS}: no heading has the columns n, method, threads and median")
+    bail!("{NO_RESULTS}: no heading has the columns n, method, threads and median")
 }

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::layout::LayoutOption;
+use super::workload;
 use crate::Count;
 use crate::cli::Usage;
 use crate::cli::options::with;
 use crate::cli::progress::ProgressOption;
 use crate::cli::values::{self, List, MethodChoice, SimdChoice};
-use crate::measure::{Processor, standard};
-use crate::run::Request;
-use crate::work::Abilities;
+use crate::measure::{Machine, standard};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,50 +76,51 @@ impl Args {
         self.sizes.is_empty()
     }
 
-    pub fn thread_counts(&self, processor: &Processor) -> BTreeSet<usize> {
+    /// Each once, ascending.
+    pub fn sizes(&self) -> Vec<u32> {
+        let sizes = self.sizes.iter().flat_map(|list| list.numbers.iter().copied());
+        Vec::from_iter(BTreeSet::from_iter(
+            sizes.chain(self.is_standard().then_some(standard::SIZE)),
+        ))
+    }
+
+    pub fn thread_counts(&self, machine: &Machine) -> BTreeSet<usize> {
         match &self.threads {
             Some(list) => list.numbers.iter().map(|&count| count as usize).collect(),
-            None => processor.thread_counts().into_iter().collect(),
+            None => machine.cores.thread_counts().collect(),
         }
     }
 
-    /// A request for each size, method and instruction set.
-    pub fn requests(&self) -> Result<Vec<Request>> {
-        let mut sizes = BTreeSet::from_iter(self.sizes.iter().flat_map(|list| &list.numbers));
-        if self.is_standard() {
-            let own_method = self.method.iter().all(|it| it.chosen() == Some(standard::METHOD));
-            let option = if own_method { "--split-rows" } else { "this --method" };
-            ensure!(
-                own_method && self.split_rows.is_none(),
-                Usage(format!("the standard run's work is fixed, so {option} needs a size"))
-            );
-            sizes.insert(&standard::SIZE);
-        }
-        let mut requests = Vec::new();
-        for &n in sizes {
-            for &method in &self.method {
-                for &simd in &self.simd {
-                    requests.push(self.request(n, method, simd)?);
-                }
+    /// One for each size, method and instruction set.
+    pub fn counts(&self) -> Result<Vec<Count>> {
+        let own_method = self.method.iter().all(|it| it.chosen() == Some(standard::METHOD));
+        let option = if own_method { "--split-rows" } else { "this --method" };
+        ensure!(
+            !self.is_standard() || own_method && self.split_rows.is_none(),
+            Usage(format!("the standard run's work is fixed, so {option} needs a size"))
+        );
+        let mut counts = Vec::new();
+        for n in self.sizes() {
+            let plain =
+                self.method.iter().map(|it| with(Count::new(n), it.chosen(), Count::method));
+            let plain = plain.map(|count| with(count, self.memory, Count::memory)).collect();
+            let split = offer(plain, |count| with(count, self.split_rows, Count::split_rows))?;
+            let on =
+                |simd: &SimdChoice| offer(split.clone(), |it| with(it, simd.chosen(), Count::simd));
+            let by_simd = self.simd.iter().map(on).collect::<Result<Vec<_>>>()?;
+            for method in 0..split.len() {
+                counts.extend(by_simd.iter().map(|counts| counts[method].clone()));
             }
         }
-        Ok(requests)
+        Ok(counts)
     }
+}
 
-    /// An option that only some of the methods can use goes to those.
-    fn request(&self, n: u32, method: MethodChoice, simd: SimdChoice) -> Result<Request> {
-        let can = |choice: &MethodChoice, ability: fn(&Abilities) -> bool| {
-            choice.chosen().is_none_or(|method| ability(&method.abilities()))
-        };
-        let gets = |ability: fn(&Abilities) -> bool| {
-            can(&method, ability) || !self.method.iter().any(|other| can(other, ability))
-        };
-        let count = with(Count::new(n), method.chosen(), Count::method);
-        let count = with(count, self.memory, Count::memory);
-        let count = with(count, simd.chosen().filter(|_| gets(|can| can.vectors)), Count::simd);
-        let split_rows = self.split_rows.filter(|_| gets(Abilities::splits));
-        let request = with(count, split_rows, Count::split_rows).request()?;
-        request.check()?;
-        Ok(request)
+/// Gives an option to those counts that can use it. At least one must.
+fn offer(counts: Vec<Count>, option: impl Fn(Count) -> Count) -> Result<Vec<Count>> {
+    let check = |count: &Count| workload::check(&option(count.clone()));
+    if counts.iter().all(|count| check(count).is_err()) {
+        check(&counts[0])?;
     }
+    Ok(counts.into_iter().map(|it| if check(&it).is_ok() { option(it) } else { it }).collect())
 }

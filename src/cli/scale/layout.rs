@@ -1,8 +1,8 @@
 //! The formats of a report, and how foreign text stays text in each.
 
-use std::io;
 use std::path::Path;
 
+use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
@@ -13,6 +13,7 @@ use crate::cli::output::{Format, Records};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Layout {
+    #[value(alias = "txt")]
     Text,
     Json,
     Csv,
@@ -42,7 +43,7 @@ impl Layout {
     }
 
     /// A line of JSON or CSV for each struct.
-    pub fn records(self, all: impl Iterator<Item = impl Serialize>) -> io::Result<Vec<u8>> {
+    pub fn records(self, all: impl Iterator<Item = impl Serialize>) -> Result<String> {
         let format = if self == Layout::Csv { Format::Csv } else { Format::Json };
         let (mut records, mut out) = (Records::new(format), Vec::new());
         for record in all {
@@ -54,11 +55,25 @@ impl Layout {
             }
             records.write(&mut out, "", &record)?;
         }
-        Ok(out)
+        Ok(String::from_utf8(out)?)
+    }
+
+    /// Lines that stay apart.
+    pub fn list(self, lines: impl IntoIterator<Item = String>) -> String {
+        let item = if self == Layout::Markdown { "- " } else { "" };
+        lines.into_iter().map(|line| format!("{item}{}\n", self.escape(&line))).collect()
     }
 
     /// A table for people. In text it is at most `room` characters wide.
-    pub fn table(self, lines: Vec<Vec<String>>, room: usize) -> String {
+    pub fn table<'a>(
+        self,
+        heading: impl IntoIterator<Item = &'a str>,
+        lines: impl IntoIterator<Item = Vec<String>>,
+        room: usize,
+    ) -> String {
+        let lines = [heading.into_iter().map(String::from).collect()].into_iter().chain(lines);
+        let lines =
+            lines.map(|line: Vec<_>| line.iter().map(|it| self.escape(it)).collect()).collect();
         if self == Layout::Markdown { table::markdown(lines) } else { table::text(lines, room) }
     }
 
@@ -83,10 +98,4 @@ impl Layout {
 pub fn printable(text: &str) -> String {
     let unfit = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     text.replace(unfit, "\u{fffd}")
-}
-
-/// Seconds in a table: four decimals, or as many as show three digits.
-pub fn seconds(time: f64) -> String {
-    let decimals = if time > 0.0 { (2.0 - time.log10().floor()).clamp(4.0, 7.0) } else { 4.0 };
-    format!("{time:.*}", decimals as usize)
 }

@@ -1,17 +1,21 @@
-//! The report of `nqueens scale`: its tables, its plot and its warnings.
+//! The report of `nqueens scale`: its tables and its warnings.
 
-use std::io::{self, Write};
+use std::fmt::Write;
+
+use anyhow::Result;
 
 use super::args::Args;
-use super::layout::{self, Layout};
-use super::plot::{Curve, Plot};
-use super::record;
-use super::results::{Results, Series, VERSION};
+use super::describe;
+use super::layout::Layout;
+use super::results::{Results, Series};
 use crate::cli::words;
-use crate::measure::{Processor, Row, System, standard};
+use crate::measure::{Row, standard};
 
 const HEADING: [&str; 8] =
     ["threads", "median", "least", "greatest", "deviation", "speed-up", "efficiency", "idle"];
+
+const SUMMARY_HEADING: [&str; 7] =
+    ["n", "method", "back end", "threads", "median", "speed-up", "serial fraction"];
 
 /// Under this many seconds, waking the threads is a visible part of a run.
 const SHORT_RUN: f64 = 0.2;
@@ -20,63 +24,44 @@ const SHORT_RUN: f64 = 0.2;
 const NOISY: f64 = 0.05;
 
 /// A table in text is at most `room` characters wide.
-pub fn render(results: &Results, layout: Layout, room: usize) -> io::Result<Vec<u8>> {
+pub fn render(results: &Results, layout: Layout, room: usize) -> Result<String> {
     if !layout.is_for_people() {
-        return layout.records(results.series.iter().flat_map(|series| {
-            series.rows.iter().map(move |row| record::of(results, series, row))
-        }));
+        return layout.records(results.records());
     }
-    let mut out = Vec::new();
-    for line in description(results) {
-        writeln!(out, "{}", layout.escape(&line))?;
-    }
-    for of_size in results.series.chunk_by(|a, b| a.size() == b.size()) {
-        writeln!(out, "\n{}", work(results, &of_size[0]))?;
-        for series in of_size {
-            let score = results.standard.then_some("score");
-            let mut lines = vec![HEADING.into_iter().chain(score).map(String::from).collect()];
-            lines.extend(series.rows.iter().map(|row| cells(row, results.standard)));
-            let (method, table) = (series.job.method, layout.table(lines, room));
-            write!(out, "\nMethod {method}, back end {}:\n\n{table}", series.backend)?;
-            if let Some(explanation) = explanation(series, &results.processor) {
-                writeln!(out, "\n{explanation}")?;
-            }
-            if results.standard {
-                write_scores(&mut out, results, series, layout)?;
-            }
+    let mut out = layout.list(describe::machine(&results.machine));
+    for of_size in results.series.chunk_by(|a, b| a.work.n == b.work.n) {
+        writeln!(out, "\n{}", introduction(results, &of_size[0]))?;
+        for Series { work, rows } in of_size {
+            let heading = HEADING.into_iter().chain(results.standard.then_some("score"));
+            let lines = rows.iter().map(|row| cells(row, results.standard));
+            let table = layout.table(heading, lines, room);
+            write!(out, "\nMethod {}, back end {}:\n\n{table}", work.method, work.backend)?;
         }
+    }
+    if results.series.len() > 1 {
+        let lines = results.series.iter().map(|series| summary(results, series));
+        let table = layout.table(SUMMARY_HEADING, lines, room);
+        write!(out, "\nSummary, with each count at its fastest:\n\n{table}")?;
+    }
+    out += &serial_fractions(results);
+    let scores = Vec::from_iter(results.scored().map(|(name, series, row)| {
+        let (score, version) = (standard::score(row.times.median), results.machine.version);
+        let noise = results.noise(row).map(|why| format!(" (too noisy: {why})"));
+        let (backend, noise) = (&series.work.backend, noise.unwrap_or_default());
+        format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
+    }));
+    if !scores.is_empty() {
+        let (version, scores) = (standard::VERSION, layout.list(scores));
+        write!(
+            out,
+            "\nVersion {version} of the standard run. A score is counts a minute.\n\n{scores}"
+        )?;
     }
     Ok(out)
 }
 
-fn machine(Processor { name, logical, physical, .. }: &Processor) -> String {
-    format!("{name}, {logical} logical and {physical} physical cores")
-}
-
-fn description(results: &Results) -> Vec<String> {
-    let System { os, compiler, commit, date, caches, numa_nodes, governor } = &results.system;
-    let sentence = |parts: &[Option<String>]| {
-        let known = Vec::from_iter(parts.iter().flatten().map(String::as_str));
-        (!known.is_empty()).then(|| format!("{}.", known.join("; ")))
-    };
-    let lines = [
-        Some(format!("nqueens {VERSION} on {}.", machine(&results.processor))),
-        sentence(&[
-            caches.as_ref().map(|caches| format!("Caches {caches}")),
-            numa_nodes.map(|nodes| words::counted(nodes, "NUMA node")),
-            governor.as_ref().map(|governor| format!("governor {governor}")),
-        ]),
-        Some(format!("{os}; {date}.")),
-        sentence(&[
-            compiler.map(|compiler| format!("Built by {compiler}")),
-            commit.map(|commit| format!("commit {commit}")),
-        ]),
-    ];
-    lines.into_iter().flatten().collect()
-}
-
-fn work(results: &Results, series: &Series) -> String {
-    let (n, runs) = (series.size(), &series.rows[0].runs);
+fn introduction(results: &Results, series: &Series) -> String {
+    let (n, runs) = (series.work.n, &series.rows[0].runs);
     let pinned = if results.rows().all(|row| row.pinned) { ", pinned" } else { "" };
     let seconds = if results.standard { "Seconds for each of many counts" } else { "Seconds" };
     let (count, runs) = (runs[0].count, words::counted(runs.len(), "run"));
@@ -85,95 +70,76 @@ fn work(results: &Results, series: &Series) -> String {
 
 fn cells(row: &Row, scored: bool) -> Vec<String> {
     let (times, percent) = (row.times, |share: f64| format!("{:.1}%", 100.0 * share));
+    let seconds = [Some(times.median), Some(times.least), Some(times.greatest), times.deviation];
     let mut cells = vec![row.threads.to_string()];
-    cells.extend([times.median, times.least, times.greatest, times.deviation].map(layout::seconds));
+    cells.extend(seconds.map(|time| time.map_or("-".into(), |time| describe::seconds(time, 0.0))));
     cells.extend([format!("{:.2}", row.speedup), percent(row.efficiency), percent(row.idle)]);
     cells.extend(scored.then(|| format!("{:.0}", standard::score(times.median))));
     cells
 }
 
-fn explanation(series: &Series, processor: &Processor) -> Option<String> {
-    let law = series.amdahl(processor)?;
-    let mut text = format!("Serial fraction {:.2}%, by Amdahl's law", 100.0 * law.serial_fraction);
-    if law.fitted < series.rows.len() {
-        text += " within the physical cores";
-    } else if series.rows[law.fitted - 1].threads > processor.physical {
-        text += ", with threads that share a core";
-    }
-    text += if law.is_hint() { ".\nFrom two thread counts, that is only a hint." } else { "." };
-    Some(text)
+fn summary(results: &Results, series @ Series { work, rows }: &Series) -> Vec<String> {
+    let best = rows.iter().max_by(|a, b| a.speedup.total_cmp(&b.speedup)).expect("it has rows");
+    vec![
+        work.n.to_string(),
+        work.method.to_string(),
+        work.backend.clone(),
+        best.threads.to_string(),
+        describe::seconds(best.times.median, 0.0),
+        format!("{:.2}", best.speedup),
+        results.amdahl(series).map_or("-".into(), |law| law.to_string()),
+    ]
 }
 
-fn write_scores(
-    out: &mut impl Write,
-    results: &Results,
-    series: &Series,
-    layout: Layout,
-) -> io::Result<()> {
-    let (version, item) = (standard::VERSION, if layout == Layout::Markdown { "- " } else { "" });
-    writeln!(out, "\nVersion {version} of the standard run. A score is counts a minute.\n")?;
-    for (name, row) in results.scored(series) {
-        let score = standard::score(row.times.median);
-        let noise = results.disturbance(row).map(|why| format!(" (too noisy: {why})"));
-        writeln!(out, "{item}{name} score: {score:.0}{}", noise.unwrap_or_default())?;
-    }
-    Ok(())
-}
-
-pub fn plot(results: &Results) -> Plot {
-    let curve = |series: &Series| Curve {
-        file: None,
-        n: series.size(),
-        method: series.job.method.to_string(),
-        backend: series.backend.clone(),
-        physical_cores: Some(results.processor.physical),
-        points: series.rows.iter().map(|row| (row.threads, row.times)).collect(),
+/// How they were found, and the fraction itself where no summary has it.
+fn serial_fractions(results: &Results) -> String {
+    let physical = results.machine.cores.physical;
+    let laws = results.series.iter().filter_map(|it| Some((results.amdahl(it)?, &it.rows)));
+    let laws = Vec::from_iter(laws);
+    let mut text = match (&laws[..], results.series.len()) {
+        ([], _) => return String::new(),
+        ([(law, _)], 1) => format!("\nSerial fraction {law}, by Amdahl's law"),
+        _ => "\nThe serial fractions are by Amdahl's law".into(),
     };
-    Plot {
-        machines: vec![machine(&results.processor)],
-        curves: results.series.iter().map(curve).collect(),
+    if laws.iter().any(|(law, rows)| rows[law.fitted - 1].threads > physical) {
+        text += ", with threads that share a core";
+    } else if laws.iter().any(|(law, rows)| law.fitted < rows.len()) {
+        text += " within the physical cores";
     }
+    let is_hint = laws.iter().any(|(law, _)| law.is_hint());
+    text + if is_hint { ".\nFrom two thread counts, that is only a hint.\n" } else { ".\n" }
 }
 
-/// Reasons not to trust the figures.
-pub fn warnings(results: &Results, args: &Args) -> impl Iterator<Item = String> {
-    let (cores, single) = (results.processor.logical, !results.standard);
-    let asked = args.thread_counts(&results.processor).pop_last().unwrap_or(0);
-    let most = results.rows().map(|row| row.threads).max().unwrap_or(0);
-    let granted = results.series.iter().map(|series| series.rows[series.rows.len() - 1].threads);
-    let granted = granted.min().unwrap_or(0);
-    let mut scored = results.series.iter().flat_map(|series| results.scored(series));
-    let warnings = [
-        (
-            most > cores,
-            format!(
-                "{most} threads exceed the {}, so they take turns",
-                words::counted(cores, "usable core")
-            ),
-        ),
-        (
-            granted < asked,
-            format!(
-                "the memory or the cores allow only {}, so that row stands for any more",
-                words::counted(granted, "thread")
-            ),
-        ),
-        (
-            args.pin && results.rows().any(|row| !row.pinned),
-            "--pin failed: the system would not tie the threads to cores".into(),
-        ),
-        (
-            single && results.rows().any(|row| row.times.median < SHORT_RUN),
-            format!("runs under {SHORT_RUN} s are too short to trust; try a larger board"),
-        ),
-        (
-            single && results.rows().any(|row| row.times.deviation > NOISY * row.times.median),
-            "the runs are noisy, deviating by over 5%; stop other work, or try --pin".into(),
-        ),
-        (
-            !single && scored.any(|(_, row)| results.disturbance(row).is_some()),
-            "the machine was too noisy for the scores to repeat within 3%; stop other work".into(),
-        ),
-    ];
-    warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
+/// Says on standard error why not to trust the figures.
+pub fn warn(results: &Results, args: &Args) {
+    let cores = &results.machine.cores;
+    let asked = args.thread_counts(&results.machine).pop_last().unwrap_or(0);
+    let granted = || results.series.iter().filter_map(|series| Some(series.rows.last()?.threads));
+    let (fewest, most) = (granted().min().unwrap_or(0), granted().max().unwrap_or(0));
+    if most > cores.logical {
+        let cores = words::counted(cores.logical, "usable core");
+        say!("nqueens: {most} threads exceed the {cores}, so they take turns");
+    }
+    if fewest < asked {
+        let threads = words::counted(fewest, "thread");
+        say!(
+            "nqueens: the memory or the cores allow only {threads}, so that row stands for any more"
+        );
+    }
+    if args.pin && results.rows().any(|row| !row.pinned) {
+        say!("nqueens: --pin failed: the system would not tie the threads to cores");
+    } else if args.pin && !cores.physical_first {
+        say!("nqueens: --pin could not put physical cores first here, so threads may share one");
+    }
+    let single_counts = || results.rows().filter(|_| !results.standard).map(|row| row.times);
+    if single_counts().any(|times| times.median < SHORT_RUN) {
+        say!("nqueens: runs under {SHORT_RUN} s are too short to trust; try a larger board");
+    }
+    if single_counts().any(|times| times.deviation > Some(NOISY * times.median)) {
+        say!("nqueens: the runs are noisy, deviating by over 5%; stop other work, or try --pin");
+    }
+    if let Some((.., row)) = results.scored().find(|(.., row)| results.noise(row).is_some()) {
+        let cure = if row.runs.len() > 1 { "stop other work" } else { "make more runs" };
+        say!("nqueens: the scores are too noisy to be sure that they repeat within 3%; {cure}");
+    }
 }

@@ -1,6 +1,6 @@
 //! `compare`, on results of the release and on made-up ones.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::fields;
 use crate::support::Folder;
@@ -17,6 +17,19 @@ fn results(rows: &[(&str, u32, f64)]) -> String {
         format!("{row}\n")
     };
     rows.iter().map(line).collect()
+}
+
+/// A standard run on 6 cores, with these one-core and all-core scores, and `fields` in the last row.
+fn standard_run(threads: u32, scores: [f64; 2], backend: &str, fields: Value) -> String {
+    let row = |threads, score: f64| {
+        json!({"n": 15, "method": "bitmask", "threads": threads, "median": 60.0 / score,
+            "times": [59.9 / score, 60.0 / score, 60.1 / score], "benchmark": 1, "noisy": false,
+            "backend": backend, "processor": "Chip", "physical_cores": 6, "version": "0.2.0"})
+    };
+    let (mut first, mut last) = (row(1, scores[0]), row(threads, scores[1]));
+    first["logical_cores"] = threads.into();
+    last.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    format!("{first}\n{last}\n")
 }
 
 fn with_base() -> Folder {
@@ -60,14 +73,18 @@ fn back_ends_must_match_only_where_a_file_has_several() {
 }
 
 #[test]
-fn the_gate_fails_below_its_ratio_and_where_nothing_matches() {
+fn the_gate_fails_below_its_ratio_and_where_a_row_is_missing() {
     let folder = with_base();
     folder.write("slow", results(&[("avx2", 1, 8.0), ("avx2", 2, 8.0)]));
     folder.write("other", RELEASED_JSON);
+    folder.write("part", results(&[("avx2", 1, 8.0)]));
+    folder.write("more", results(&[("avx2", 1, 8.0), ("avx2", 2, 4.0), ("avx2", 4, 9.0)]));
     for (options, status, cause) in [
         ("slow --fail-below 0.5", 0, ""),
         ("base slow --fail-below 0.51", 1, "ratio of 0.5000 at n = 17, bitmask avx2 on 2 threads"),
         ("other --fail-below 0.1", 1, "no row"),
+        ("part --fail-below 0.1", 1, "no row for n = 17, bitmask avx2 on 2 threads"),
+        ("more --fail-below 1", 0, "adds 1 row"),
         ("other", 0, "differs"),
     ] {
         let ran = folder.run(&format!("compare base {options}"));
@@ -76,6 +93,97 @@ fn the_gate_fails_below_its_ratio_and_where_nothing_matches() {
     }
     folder.run("compare base --fail-below 0.9").refused(2, "--fail-below");
     folder.run("compare base slow --fail-below nan").refused(2, "above 0");
+}
+
+#[test]
+fn the_gate_fails_on_a_wrong_count() {
+    let folder = Folder::new();
+    folder.write("right", RELEASED_CSV);
+    folder.write("unknown", RELEASED_CSV.replace("365596", "3.66E+05"));
+    folder.write("wrong", RELEASED_CSV.replacen("365596", "365597.00", 1));
+    for (files, status) in
+        [("right wrong", 1), ("wrong right", 1), ("unknown wrong", 1), ("right unknown", 0)]
+    {
+        let ran = folder.run(&format!("compare {files} --fail-below 0.95"));
+        assert_eq!((ran.status, ran.err.contains("its count is")), (Some(status), status == 1));
+    }
+}
+
+#[test]
+fn standard_runs_are_ranked_by_their_scores_whatever_their_threads() {
+    let folder = Folder::new();
+    folder.write("laptop", standard_run(12, [1000.0, 5000.0], "avx2", json!({})));
+    folder.write("server", standard_run(96, [1500.0, 90000.0], "avx2", json!({})));
+    let out = folder.run("compare laptop server --plot a.svg").ok();
+    let ranks = out.lines().skip(3).take(2).map(|line| Vec::from_iter(line.split_whitespace()));
+    assert_eq!(
+        Vec::from_iter(ranks.map(|cells| cells.join(" "))),
+        ["server 1500 1.500 90000 18.000 0.2.0 avx2", "laptop 1000 1.000 5000 1.000 0.2.0 avx2"]
+    );
+    for text in [out, folder.read("a.svg")] {
+        assert!(text.contains("Chip, 6 cores, 12 threads") && text.contains("90000"), "{text}");
+        assert!(!text.contains("noisy") && !text.contains("differ"), "{text}");
+    }
+}
+
+#[test]
+fn a_noisy_score_and_another_kernel_are_marked_everywhere() {
+    let folder = Folder::new();
+    folder.write("a", standard_run(2, [100.0, 200.0], "avx2", json!({})));
+    folder.write("b", standard_run(2, [100.0, 190.0], "neon", json!({"noisy": true})));
+    let out = folder.run("compare a b --plot a.svg").ok();
+    for text in [out, folder.read("a.svg")] {
+        assert!(text.contains("(noisy) 190") && text.contains("instruction sets differ"), "{text}");
+    }
+    folder.write("once", standard_run(2, [100.0, 200.0], "avx2", json!({"times": [0.3]})));
+    let rows = folder.run("compare b once -f json").json();
+    assert_eq!(fields(&rows, &["noisy"]), ["false", "true", "false", "true"]);
+}
+
+#[test]
+fn a_rounded_single_run_gives_no_more_digits_than_it_has() {
+    let folder = Folder::new();
+    for (name, time) in [("exact", "0.019412"), ("rounded", "0.02"), ("slow", "0.05")] {
+        folder.write(name, format!("n,method,threads,times,median\n14,colour,1,{time},{time}\n"));
+    }
+    for files in ["exact rounded", "rounded exact"] {
+        let ran = folder.run(&format!("compare {files} --fail-below 1 -f json"));
+        assert!(ran.err.contains("rounded"), "{ran:?}");
+        assert_eq!(fields(&ran.json(), &["ratio"]), ["1.0"; 2]);
+    }
+    let ran = folder.run("compare exact rounded slow --fail-below 0.95");
+    let cells = ran.out.lines().find(|line| line.contains("0.0194")).unwrap().split_whitespace();
+    assert_eq!(Vec::from_iter(cells), ["1", "0.0194", "0.02", "1", "0.05", "0.4"]);
+    assert_eq!(ran.status, Some(1));
+}
+
+#[test]
+fn ten_thousand_rows_are_compared_and_more_are_refused() {
+    let folder = Folder::new();
+    let csv = |rows| {
+        let rows = String::from_iter((0..rows).map(|row| format!("8,colour,1,0.5,set{row},\n")));
+        format!("n,method,threads,median,backend,{}\n{rows}", "x".repeat(100_000))
+    };
+    folder.write("most", csv(10_000));
+    assert_eq!(folder.run("compare most most -f json --plot a.svg").json().len(), 20_000);
+    assert!(folder.read("a.svg").contains("no room for 19972 more curves"));
+    for contents in [csv(10_001), results(&[("avx2", 1, 1.0); 10_001])] {
+        folder.write("more", contents);
+        folder.run("compare more").refused(1, "over 10000 rows");
+    }
+}
+
+#[test]
+fn both_releases_that_are_called_0_1_0_open_and_are_told_apart() {
+    let folder = Folder::new();
+    folder.write("first", RELEASED_JSON);
+    folder.write("json", include_str!("../../fixtures/scale-0.1.0-standard.json"));
+    folder.write("csv", include_str!("../../fixtures/scale-0.1.0-standard.csv"));
+    let saved = Vec::from_iter(folder.read("json").lines().map(|it| it.parse::<Value>().unwrap()));
+    let names = ["n", "threads", "median", "backend", "processor", "score", "noisy"];
+    let rows = folder.run("compare json csv --fail-below 1 -f json").json();
+    assert_eq!(fields(&rows, &names), [fields(&saved, &names), fields(&saved, &names)].concat());
+    assert!(folder.run("compare first json").err.contains("in its release"));
 }
 
 #[test]

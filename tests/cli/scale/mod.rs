@@ -37,7 +37,7 @@ fn each_method_and_thread_count_has_a_row() {
 fn files_follow_their_endings() {
     let folder = Folder::new();
     for (file, start) in
-        [("a.json", "{\"n\":8,"), ("a.CSV", "n,method,threads,times,"), ("a.md", "nqueens ")]
+        [("a.json", "{\"n\":8,"), ("a.CSV", "n,method,threads,times,"), ("a.md", "- nqueens ")]
     {
         let ran = folder.run(&format!("scale 8 -t 1,500 --runs 1 --output {file} --plot a.svg"));
         assert!(ran.err.contains("expecting") && ran.err.contains("exceed"), "{ran:?}");
@@ -116,6 +116,13 @@ fn two_thread_counts_give_only_a_hint_of_the_serial_fraction() {
 }
 
 #[test]
+fn a_sweep_ends_with_one_summary_and_one_caveat() {
+    let out = run("scale 8,9 -m bitmask,recursive --simd portable -t 1,2 --runs 1").ok();
+    let summary = out.split_once("Summary").unwrap().1;
+    assert_eq!([summary.matches("portable").count(), out.matches("hint").count()], [4, 1], "{out}");
+}
+
+#[test]
 fn thread_counts_that_are_cut_to_the_same_number_share_a_row() {
     let ran = run("scale 8 -t 1,1024,4096 --runs 1 --warmup 0 -f json");
     let warned = ran.err.contains("allow only");
@@ -131,7 +138,11 @@ fn a_part_of_the_standard_run_is_scored_as_counts_a_minute() {
     let rows = [serde_json::from_str::<Value>(&folder.read("a.json")).unwrap()];
     assert_eq!(fields(&rows, &["n", "method", "count", "benchmark"]), ["15 bitmask 2279184 1"]);
     let [score, median] = ["score", "median"].map(|field| rows[0][field].as_f64().unwrap());
-    assert!((score - 60.0 / median).abs() < 0.01 && out.contains("One-core score: "), "{out}");
+    assert!((score - 60.0 / median).abs() < 0.01, "{out}");
+    let kernel = format!("nqueens {} on {}", env!("CARGO_PKG_VERSION"), rows[0]["backend"]);
+    let line = out.lines().find(|line| line.starts_with("One-core score: ")).unwrap();
+    assert!(line.contains(&kernel.replace('"', "")) && line.contains("one run"), "{out}");
+    assert_eq!(fields(&rows, &["deviation", "noisy"]), ["null true"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `stress` on a sound machine. Its unit tests plant the faults.
 
-use crate::support::run;
+use crate::support::{Folder, run};
 
 #[test]
 fn every_worker_makes_whole_rounds_without_an_error() {
@@ -12,6 +12,31 @@ fn every_worker_makes_whole_rounds_without_an_error() {
         let counts = worker["counts"].as_u64().unwrap();
         assert!(counts > 0 && counts % 4 == 0 && worker["throughput"][0].as_f64().unwrap() > 0.0);
     }
+}
+
+#[test]
+fn the_record_has_the_verdict_the_machine_and_the_date() {
+    let folder = Folder::new();
+    let out = folder.run("stress --for 1ms -t 1 --output a.json").ok();
+    assert!(out.lines().last().unwrap().starts_with("PASSED: 1 worker made "), "{out}");
+    let row: serde_json::Value = folder.read("a.json").parse().unwrap();
+    assert_eq!(row["verdict"], "passed");
+    assert!(["processor", "date"].iter().all(|field| out.contains(row[field].as_str().unwrap())));
+    let out = folder.run("stress --for 1ms -t 1 --output a.log").ok();
+    assert_eq!(out, folder.read("a.log"));
+    folder.run("stress --output missing/a.txt").refused(1, "cannot write");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_test_that_was_stopped_has_not_passed() {
+    let folder = Folder::new();
+    let ran = folder.shell(
+        "nqueens stress --for 20s -t 1 --output a.txt > out &
+        until [ -s out ]; do sleep 0.1; done; kill $!; wait $!",
+    );
+    assert_eq!(ran.status, Some(143));
+    assert!(folder.read("a.txt").lines().last().unwrap().starts_with("INCOMPLETE: "));
 }
 
 #[test]

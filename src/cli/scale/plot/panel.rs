@@ -15,6 +15,7 @@ pub struct Point {
     pub x: f64,
     pub y: f64,
     pub bar: [f64; 2],
+    pub noisy: bool,
 }
 
 pub struct Panel {
@@ -67,12 +68,12 @@ impl Panel {
             let mut free_below = i32::MAX;
             for point in points.iter().rev() {
                 let place = pixel(point.x, point.y);
-                if place.0 > free_below {
+                if place.0 > free_below && !point.noisy {
                     continue;
                 }
                 free_below = place.0 - MARK_SPACING;
                 page.draw(&PathElement::new(point.bar.map(|y| pixel(point.x, y)), pen.colour()))?;
-                pen.point(page, place)?;
+                pen.point(page, place, point.noisy)?;
             }
         }
         Ok(())

@@ -4,33 +4,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::axis::Axis;
 use super::curve::Curve;
-use super::legend;
 use super::panel::{Panel, Point, extent, heights};
 use super::pen::{COLOURS, GREY, Pen};
 use crate::cli::words;
+use crate::measure::comparison::Timing;
+
+/// Beyond this many, colours and shapes would come round again.
+const MOST_CURVES: usize = 28;
 
 /// The curves that are drawn against threads, each with its pen.
 pub struct Shown<'a> {
-    curves: Vec<(Pen, &'a Curve)>,
+    pub curves: Vec<(Pen, Curve<'a>)>,
+    pub left_out: usize,
     /// The fewest and the most.
     threads: [f64; 2],
 }
 
 impl<'a> Shown<'a> {
     /// Of more curves than there are colours, only each family's largest size.
-    pub fn of(all: &'a [Curve]) -> Self {
-        let is_largest = |curve: &Curve| {
-            all.iter().all(|other| other.family() != curve.family() || other.n <= curve.n)
-        };
-        let shown = all.iter().filter(|curve| all.len() <= COLOURS.len() || is_largest(curve));
-        let threads = extent(shown.clone().flat_map(|curve| &curve.points).map(|it| it.0 as f64));
-        Shown { curves: (0..).map(Pen::Curve).zip(shown).collect(), threads }
+    pub fn of(all: &[Curve<'a>]) -> Self {
+        let largest = BTreeMap::from_iter(all.iter().map(|curve| (curve.family(), curve.key.n)));
+        let is_shown = |it: &Curve| all.len() <= COLOURS.len() || largest[&it.family()] == it.key.n;
+        let mut shown = all.iter().copied().filter(is_shown);
+        let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::Curve).zip(&mut shown));
+        let threads = curves.iter().flat_map(|(_, curve)| curve.timings.keys());
+        let threads = extent(threads.map(|&threads| threads as f64));
+        Shown { curves, left_out: shown.count(), threads }
     }
 
     /// Where physical cores end: in grey if the curves agree, and else in the colour of a curve.
     fn core_marks(&self) -> BTreeMap<usize, Pen> {
-        let own =
-            |(pen, curve): &(Pen, &Curve)| Some((curve.physical_cores?, Pen::Cores(pen.colour())));
+        let own = |(pen, curve): &(Pen, Curve)| {
+            Some((curve.saved.physical_cores?, Pen::Cores(pen.colour())))
+        };
         let mut marks = BTreeMap::from_iter(self.curves.iter().rev().filter_map(own));
         if marks.len() == 1 {
             marks.values_mut().for_each(|pen| *pen = Pen::Cores(GREY));
@@ -46,14 +52,14 @@ impl<'a> Shown<'a> {
         axis: impl FnOnce([f64; 2]) -> Axis,
     ) -> Panel {
         let measured =
-            |&(pen, curve): &(Pen, &Curve)| (pen, curve.map(|x, time| value(curve, x, time)));
+            |(pen, curve): &(Pen, Curve)| (*pen, curve.map(|x, time| value(curve, x, time)));
         let curves = Vec::from_iter(self.curves.iter().map(measured));
         let (x, y) = (Axis::threads(self.threads), axis(heights(&curves)));
         let mut guides = Vec::new();
         for (cores, pen) in self.core_marks() {
             guides.push((pen, y.ends.map(|end| (cores as f64, end)).to_vec()));
         }
-        for &(pen, curve) in &self.curves {
+        for (pen, curve) in &self.curves {
             let path = curve.fitted().into_iter().map(|(x, time)| (x, value(curve, x, time)));
             guides.push((Pen::Amdahl(pen.colour()), path.collect()));
         }
@@ -68,7 +74,9 @@ impl<'a> Shown<'a> {
         };
         let mut panel = self.against_threads(|curve, _, time| curve.base().1 / time, axis);
         // Speed-up is against a curve's own fewest threads.
-        for base in BTreeSet::from_iter(self.curves.iter().map(|(_, curve)| curve.points[0].0)) {
+        for base in
+            BTreeSet::from_iter(self.curves.iter().map(|(_, curve)| curve.base().0 as usize))
+        {
             let base = base as f64;
             panel.guides.insert(0, (Pen::Ideal, vec![(base, 1.0), (most, most / base)]));
         }
@@ -96,13 +104,13 @@ impl<'a> Shown<'a> {
             BTreeMap::from_iter(self.curves.iter().map(|(pen, curve)| (curve.family(), *pen)));
         let line = |(family, pen)| {
             let last = |curve: &Curve| {
-                Some(Point { x: curve.n.into(), ..curve.map(|_, time| time).pop()? })
+                Some(Point { x: curve.key.n.into(), ..curve.map(|_, time| time).pop()? })
             };
             (pen, all.iter().filter(|curve| curve.family() == family).filter_map(last).collect())
         };
         let curves = Vec::from_iter(pens.into_iter().map(line));
         Panel {
-            x: Axis::whole("n", extent(all.iter().map(|curve| curve.n.into()))),
+            x: Axis::whole("n", extent(all.iter().map(|curve| curve.key.n.into()))),
             y: Axis::seconds("seconds on the most threads", heights(&curves)),
             guides: Vec::new(),
             curves,
@@ -110,11 +118,16 @@ impl<'a> Shown<'a> {
     }
 
     pub fn legend(&self) -> Vec<(Pen, String)> {
-        let mut entries =
-            Vec::from_iter(self.curves.iter().map(|&(pen, curve)| (pen, legend::label(curve))));
+        let curves = || self.curves.iter().map(|(_, curve)| curve);
+        let mut entries = Vec::from_iter(self.curves.iter().map(|(pen, it)| (*pen, it.label())));
+        if curves().flat_map(|curve| curve.timings.values()).any(Timing::is_noisy) {
+            entries.push((Pen::Noisy, "too noisy to repeat within 3%".into()));
+        }
         entries.push((Pen::Ideal, "ideal".into()));
-        if self.curves.iter().any(|(_, curve)| curve.amdahl().is_some()) {
-            entries.push((Pen::Amdahl(GREY), "Amdahl's law, at each serial fraction".into()));
+        if let Some(is_hint) = curves().filter_map(|curve| Some(curve.amdahl()?.is_hint())).max() {
+            let hint = if is_hint { "; from two thread counts, only a hint" } else { "" };
+            entries
+                .push((Pen::Amdahl(GREY), format!("Amdahl's law, at each serial fraction{hint}")));
         }
         let mark =
             |(cores, pen)| (pen, format!("end of {}", words::counted(cores, "physical core")));

@@ -1,16 +1,24 @@
-//! All besides the processor that a result's reader needs to know. Nothing here names a host or a
-//! user.
+//! What a result's reader needs to know of the machine. Nothing here names a host or a user.
 
 use std::collections::BTreeSet;
+use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
+use core_affinity::CoreId;
 use serde::Serialize;
+use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-/// `None` is unknown.
-#[derive(Clone, Debug, Serialize)]
-pub struct System {
+use super::cores::Cores;
+
+/// These are fields of saved results, in their order. `None` is unknown.
+#[derive(Serialize)]
+pub struct Machine {
+    pub processor: String,
+    #[serde(flatten)]
+    pub cores: Cores,
+    pub version: &'static str,
     pub os: String,
     pub compiler: Option<&'static str>,
     pub commit: Option<&'static str>,
@@ -22,31 +30,43 @@ pub struct System {
     pub governor: Option<String>,
 }
 
-impl System {
-    /// `cores` are the numbers of those that this process may use.
-    pub fn detect(cores: &[usize]) -> Self {
-        Self::read(Path::new("/sys/devices/system"), cores)
+impl Machine {
+    pub fn detect() -> Self {
+        Self::read(Path::new("/sys/devices/system"), Cores::detect())
     }
 
-    fn read(devices: &Path, cores: &[usize]) -> Self {
-        let folder = |core: &usize| devices.join(format!("cpu/cpu{core}"));
+    fn read(devices: &Path, cores: Cores) -> Self {
+        let system =
+            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
+        let folder = |core: &CoreId| devices.join(format!("cpu/cpu{}", core.id));
         let governor = |core| word(&folder(core).join("cpufreq/scaling_governor"));
-        let governors = Vec::from_iter(BTreeSet::from_iter(cores.iter().filter_map(governor)));
+        let governors = BTreeSet::from_iter(cores.pinning_order.iter().filter_map(governor));
         // Whoever builds a kernel can put any name after its number.
-        let kernel = sysinfo::System::kernel_version()
+        let kernel = System::kernel_version()
             .and_then(|version| Some(format!("kernel {}", version.split(['-', '+']).next()?)));
-        let name = sysinfo::System::long_os_version().unwrap_or(std::env::consts::OS.into());
-        let os = [Some(name), kernel, Some(std::env::consts::ARCH.into())];
-        System {
+        let os = [Some(System::long_os_version().unwrap_or(OS.into())), kernel, Some(ARCH.into())];
+        Machine {
+            processor: brand.filter(|name| !name.is_empty()).unwrap_or(ARCH).into(),
+            version: env!("CARGO_PKG_VERSION"),
             os: Vec::from_iter(os.into_iter().flatten()).join(", "),
             compiler: option_env!("NQUEENS_COMPILER"),
             commit: option_env!("NQUEENS_COMMIT"),
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            caches: cores.first().and_then(|core| caches(&folder(core).join("cache"))),
+            caches: cores.pinning_order.first().and_then(|it| caches(&folder(it).join("cache"))),
             numa_nodes: numa_nodes(&devices.join("node")),
-            governor: listed(&governors),
+            governor: listed(&Vec::from_iter(governors)),
+            cores,
         }
     }
+}
+
+/// How long this process has had a core, over all its threads.
+pub fn processor_time() -> Option<Duration> {
+    let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, wanted);
+    Some(Duration::from_millis(system.process(own)?.accumulated_cpu_time()))
 }
 
 fn caches(folder: &Path) -> Option<String> {
@@ -83,7 +103,9 @@ mod tests {
     fn the_usable_cores_are_described_and_the_rest_is_unknown() {
         let devices = tempfile::tempdir().unwrap();
         let described = || {
-            let System { caches, numa_nodes, governor, .. } = System::read(devices.path(), &[2, 3]);
+            let pinning_order = [2, 3].map(|id| CoreId { id }).into();
+            let cores = Cores { pinning_order, ..Cores::detect() };
+            let Machine { caches, numa_nodes, governor, .. } = Machine::read(devices.path(), cores);
             (caches, numa_nodes, governor)
         };
         assert_eq!(described(), (None, None, None));
