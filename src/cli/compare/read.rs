@@ -79,15 +79,16 @@ impl Row {
         let threads =
             checked("threads", &self.threads, values::threads(&self.plain(&self.threads)))?;
         let (timing, benchmark) = (self.timing()?, self.optional(&self.benchmark));
-        // Version 0.1.0 called a single run steady, and a spreadsheet may have translated "true".
-        let told =
-            self.optional(&self.noisy).filter(|_| self.times.split_whitespace().count() != 1);
+        // A spreadsheet may say FALSCH or FAUX, and version 0.1.0 called a single run steady.
+        let is_noisy = !self.noisy.starts_with(['f', 'F', '0']);
+        let is_told = !self.noisy.is_empty() && self.times.split_whitespace().count() != 1;
+        let judged = benchmark.map(|_| standard::noise(&timing.times, 0.0).is_some());
         let timing = Timing {
             count: self.optional(&self.count),
             benchmark,
             split_rows: self.optional(&self.split_rows),
             pinned: self.optional(&self.pinned),
-            noisy: told.or(benchmark.map(|_| standard::noise(&timing.times, 0.0).is_some())),
+            noisy: is_told.then_some(is_noisy).or(judged),
             ..timing
         };
         Ok((key, threads as usize, timing))

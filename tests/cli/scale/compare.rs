@@ -138,6 +138,11 @@ fn a_noisy_score_and_another_kernel_are_marked_everywhere() {
     folder.write("once", standard_run(2, [100.0, 200.0], "avx2", json!({"times": [0.3]})));
     let rows = folder.run("compare b once -f json").json();
     assert_eq!(fields(&rows, &["noisy"]), ["false", "true", "false", "true"]);
+    folder.write(
+        "de",
+        "n;method;threads;median;noisy\n15;bitmask;1;0,6;FALSCH\n15;bitmask;2;0,3;WAHR",
+    );
+    assert_eq!(fields(&folder.run("compare de -f json").json(), &["noisy"]), ["false", "true"]);
 }
 
 #[test]
