@@ -41,8 +41,8 @@ pub fn draw(page: &Area, ranking: &[Scores], shown: &Shown) -> Result<()> {
     for (y, Scores { saved, key, .. }) in rows() {
         let kernel = describe::joined([&describe::release(saved), &key.backend], " on ");
         text(page, &saved.file, 40, 18, HPos::Left, (20, y - 16))?;
-        text(page, &describe::processor_of(saved), 58, 14, HPos::Left, (20, y + 1))?;
-        text(page, &kernel, 58, 14, HPos::Left, (20, y + 16))?;
+        text(page, &describe::processor_of(saved), 66, 13, HPos::Left, (20, y + 1))?;
+        text(page, &kernel, 66, 13, HPos::Left, (20, y + 16))?;
     }
     for (column, (name, left)) in COLUMNS.into_iter().enumerate() {
         text(page, name, 99, 18, HPos::Left, (left, TOP - 22))?;
