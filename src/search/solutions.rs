@@ -1,6 +1,7 @@
 //! All solutions of a board, in lexicographic order and in constant memory.
 
 use std::iter::{Flatten, FusedIterator};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, vec};
 
 use rayon::prelude::*;
@@ -16,6 +17,10 @@ const MOST_LEAVES: usize = 32;
 
 /// The boards that a look for a dead end may visit. That is a small part of a leaf's work.
 const LOOK_AHEAD: u32 = 100;
+
+/// A subtree with this many more open rows than a leaf is entered only if it has a solution. To find
+/// one takes a leaf's work at least, which would slow a list if smaller subtrees were asked.
+const PROVEN_ABOVE_LEAF: u32 = 3;
 
 /// An iterator over solutions, in lexicographic order. See [`solutions`](crate::solutions).
 pub struct Solutions {
@@ -63,10 +68,33 @@ impl Solutions {
 
     /// A queen that all of a subtree's solutions share does not change their order.
     fn unless_dead(&self, tree: Subtree) -> Option<Subtree> {
-        if self.looks_ahead {
-            return tree.with_forced_queens().filter(|tree| !tree.is_dead_end(&mut { LOOK_AHEAD }));
+        if !self.looks_ahead {
+            return tree
+                .board
+                .open_rows()
+                .all(|row| tree.board.safe_columns(row) != 0)
+                .then_some(tree);
         }
-        tree.board.open_rows().all(|row| tree.board.safe_columns(row) != 0).then_some(tree)
+        let tree =
+            tree.with_forced_queens().filter(|tree| !tree.is_dead_end(&mut { LOOK_AHEAD }))?;
+        let is_small =
+            tree.board.open_row_count() < tree.leaf_rows(self.search) + PROVEN_ABOVE_LEAF;
+        (is_small || self.has_solution(tree, &AtomicBool::new(false))).then_some(tree)
+    }
+
+    /// Any solution will do, so this can take the tightest row or column first, as a count does. That
+    /// rules a subtree out many times sooner than a search in order. `found` stops the other threads.
+    fn has_solution(&self, tree: Subtree, found: &AtomicBool) -> bool {
+        if found.load(Ordering::Relaxed) {
+            return true;
+        }
+        let Some(tree) = tree.with_forced_queens() else { return false };
+        if tree.board.open_row_count() > tree.leaf_rows(self.search) {
+            let squares = tree.tightest_squares().into_par_iter().with_max_len(1);
+            return squares.any(|square| self.has_solution(tree.with(square), found));
+        }
+        let is_solved = tree.count(self.search, self.simd) > 0;
+        found.fetch_or(is_solved, Ordering::Relaxed) || is_solved
     }
 }
 
