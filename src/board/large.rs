@@ -1,6 +1,6 @@
 //! What takes only linear time, and so works on boards of any size.
 
-use super::Square;
+use super::attack;
 use crate::error::Error;
 
 /// Some solution of the n × n board: the column of each row's queen, from 0 at the top left.
@@ -38,28 +38,21 @@ pub fn any_solution(n: u32) -> Option<Vec<u32>> {
 /// [`Error::Attack`] names the first queen that is attacked from above, after her attacker.
 /// [`Error::OffBoard`] names a queen beyond the last column. No queens at all are [`Error::Size`].
 pub fn check_solution(columns: &[u32]) -> Result<(), Error> {
-    match u32::try_from(columns.len()) {
-        Ok(n @ 1..) => check_queens(n, (0..n).zip(columns.iter().copied())),
-        other => Err(Error::Size(other.unwrap_or(u32::MAX))),
-    }
-}
-
-/// Checks that any queens, in any order, are on the board and do not attack each other.
-pub fn check_queens(n: u32, queens: impl Iterator<Item = Square> + Clone) -> Result<(), Error> {
-    let size = n as usize;
-    // The row, the column and the two diagonals, each in a stretch of its own.
-    let lines = |(row, column): Square| {
-        let (row, column) = (row as usize, column as usize);
-        [row, size + column, 2 * size + row + column, 5 * size + row - column]
+    let size = columns.len();
+    let Ok(n @ 1..) = u32::try_from(size) else {
+        return Err(Error::Size(size.try_into().unwrap_or(u32::MAX)));
     };
-    let mut taken = vec![false; 6 * size];
+    let queens = (0..n).zip(columns.iter().copied());
+    // The columns and the two kinds of diagonal, each in a stretch of its own.
+    let mut taken = vec![false; 5 * size];
     for square in queens.clone() {
-        if square.0 >= n || square.1 >= n {
+        if square.1 >= n {
             return Err(Error::OffBoard { square, n });
         }
-        for line in lines(square) {
+        let (row, column) = (square.0 as usize, square.1 as usize);
+        for line in [column, size + row + column, 4 * size + row - column] {
             if std::mem::replace(&mut taken[line], true) {
-                let attacker = queens.clone().find(|&queen| lines(queen).contains(&line));
+                let attacker = queens.clone().find(|&queen| attack(queen, square));
                 return Err(Error::Attack(attacker.expect("a queen took the line"), square));
             }
         }
@@ -72,7 +65,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::board::attack;
+    use crate::board::Square;
 
     /// Every pair of queens that attack each other, by the lower of the two.
     fn clashes(columns: &[u32]) -> Vec<(Square, Square)> {

@@ -5,7 +5,7 @@ pub mod published;
 mod solution;
 mod symmetry;
 
-pub use large::{any_solution, check_queens, check_solution};
+pub use large::{any_solution, check_solution};
 pub use solution::Solution;
 pub use symmetry::Symmetry;
 
@@ -88,6 +88,11 @@ impl Board {
 
     pub fn is_blocked(&self, (row, column): Square) -> bool {
         self.blocked[row as usize] >> column & 1 == 1
+    }
+
+    /// Whether a square is neither taken nor blocked, and a queen attacks it.
+    pub fn is_attacked(&self, square @ (row, column): Square) -> bool {
+        !self.is_blocked(square) && self.masks[row as usize] >> column & 1 == 0
     }
 
     /// Whether it has a queen or a blocked square.

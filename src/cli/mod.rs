@@ -14,7 +14,9 @@ mod check;
 mod compare;
 mod count;
 mod estimate;
+mod help;
 mod merge;
+mod notation;
 mod notices;
 mod options;
 mod output;
@@ -30,14 +32,15 @@ mod slurm;
 mod squares;
 mod status;
 mod stress;
+mod suggestion;
 mod values;
 mod words;
 
-use std::io;
+use std::env;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::signals::Interrupted;
 use crate::Error;
@@ -59,6 +62,7 @@ use crate::Error;
   nqueens 4..16 --time      a table, with the time of each count
   nqueens solve 8           draws the first solution
   nqueens scale 17          shows how this machine scales
+  nqueens count --help      explains the options of a count in full
 
 Exit status: 0 done, 1 failed or incomplete, 2 wrong usage, 128 + the signal when stopped.")]
 struct Cli {
@@ -154,16 +158,26 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Every command's pictures are SVG, so one rule holds for their names.
+fn program() -> clap::Command {
+    Cli::command().mut_subcommands(|command| {
+        command.mut_args(|option| match option.get_long() {
+            Some("svg" | "animate" | "tree" | "plot") => option.value_parser(values::picture()),
+            _ => option,
+        })
+    })
+}
+
 fn parse_and_run() -> Result<()> {
-    // The top level takes `count`'s options, but its help would not fit a screen with them.
-    let command = Cli::command().mut_args(|argument| argument.hide_short_help(true));
-    let arguments = command.try_get_matches();
-    let cli = match arguments
-        .and_then(|matches| <Cli as clap::FromArgMatches>::from_arg_matches(&matches))
-    {
+    let arguments = Vec::from_iter(env::args_os());
+    let matches = help::arranged(program(), &arguments).try_get_matches_from(&arguments);
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
-        Err(error) => error.exit(),
+        Err(error) => match suggestion::for_error(&error, &program(), &arguments) {
+            Some(advice) => return Err(Usage(advice).into()),
+            None => error.exit(),
+        },
     };
     signals::install()?;
     match cli.command.unwrap_or(Command::Count(cli.count)) {
@@ -187,7 +201,7 @@ fn parse_and_run() -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "nqueens", &mut script);
             Ok(output::Stdout::new().finish_with(&script)?)
         }
-        Command::Man => Ok(output::Stdout::new().finish_with(&manual()?)?),
+        Command::Man => Ok(output::Stdout::new().finish_with(&help::manual(Cli::command())?)?),
     }
 }
 
@@ -199,14 +213,4 @@ fn message(error: &anyhow::Error) -> String {
         _ => cause.to_string(),
     };
     Vec::from_iter(error.chain().map(cause)).join(": ")
-}
-
-/// The program's page, and then one for each command.
-fn manual() -> io::Result<Vec<u8>> {
-    let (mut command, mut pages) = (Cli::command().disable_help_subcommand(true), Vec::new());
-    command.build();
-    for command in [&command].into_iter().chain(command.get_subcommands()) {
-        clap_mangen::Man::new(command.clone()).render(&mut pages)?;
-    }
-    Ok(pages)
 }

@@ -1,16 +1,16 @@
-//! Reads the values of arguments: sizes, thread counts and amounts of memory.
+//! Reads the values of arguments: sizes, thread counts, amounts of memory and the names of pictures.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 
-use crate::board::MAX_SIZE;
+pub use crate::bounds::MAX_SIZE;
 use crate::bounds::MAX_THREADS;
-use crate::run::Method;
-use crate::simd::Simd;
-use crate::work::{Device, ROUTES, Route};
+use crate::work::{ROUTES, Route};
+use crate::{Device, Method, Simd};
 
 fn number(text: &str, what: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
@@ -80,6 +80,20 @@ pub fn memory(text: &str) -> Result<u64, &'static str> {
         .ok()
         .filter(|&bytes| bytes > 0)
         .ok_or("an amount of memory looks like 512M, 4G or 4GiB")
+}
+
+/// A file for an SVG. Any name will do that promises no other format, since scripts use such names as
+/// `/dev/stdout`.
+pub fn picture() -> impl TypedValueParser<Value = PathBuf> {
+    const OTHER_FORMATS: &str =
+        "apng avif bmp eps gif heic ico jpeg jpg mov mp4 pdf png ps svgz tif tiff webm webp";
+    PathBufValueParser::new().try_map(|path| {
+        let ending = path.extension().unwrap_or_default();
+        match OTHER_FORMATS.split(' ').any(|format| ending.eq_ignore_ascii_case(format)) {
+            true => Err(format!("pictures are SVG, so name it {:?}", path.with_extension("svg"))),
+            false => Ok(path),
+        }
+    })
 }
 
 pub fn route(text: &str) -> Result<Route, String> {

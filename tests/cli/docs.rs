@@ -77,3 +77,33 @@ fn the_manual_and_the_completions_know_every_command() {
         );
     }
 }
+
+#[test]
+fn long_help_begins_with_examples_and_groups_the_options() {
+    for command in ["--help", "help", "count --help", "help solve"] {
+        let help = run(command).ok();
+        let parts = ["Usage:", "Examples:", "\nWhat to find:", "\nHow to search:", "\nOutput:"];
+        assert!(parts.map(|part| help.find(part).expect(part)).is_sorted(), "{help}");
+    }
+    assert!(run("--help").ok().lines().count() < 70);
+}
+
+#[test]
+fn a_misspelt_misplaced_or_missing_command_is_suggested() {
+    let cases = [
+        ("sovle 8", "`nqueens solve 8`"),
+        ("LIST 8 --limit 1", "`nqueens list 8 --limit 1`"),
+        ("8 solve", "`nqueens solve 8`"),
+        ("8 solve --trace", "`nqueens solve 8 --trace`"),
+        ("-t 2 squares 8", "`nqueens squares -t 2 8`"),
+        ("8 --trace", "`nqueens solve 8 --trace`"),
+        ("count 8 --limit 3", "`nqueens list 8 --limit 3`"),
+        ("8 --trace --time", "--trace is an option of solve and list\n"),
+        ("eight", "a size is a whole number"),
+        ("8 --threads list", "a thread count"),
+        ("8 --uniqe", "--unique"),
+    ];
+    for (arguments, advice) in cases {
+        run(arguments).refused(2, advice);
+    }
+}

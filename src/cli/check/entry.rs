@@ -1,156 +1,218 @@
 //! What one line of text holds.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::queens::Queens;
-use crate::board::Square;
-use crate::cli::show::{MOST_DRAWN, MOST_QUEENS};
+use super::position::{Position, too_many_queens};
+use super::row::{Row, cells, is_number};
+use crate::cli::notation::{self, CLOSING, OPENING, WrittenSquare, is_punctuation};
+use crate::cli::show::MOST_QUEENS;
 
-const QUEEN_MARKS: &str = "Qq♛♕";
-const EMPTY_MARKS: &str = ".#xX_-*·…□■";
-
-pub enum Line {
-    /// Nothing, a comment, a border or a total.
+pub enum Entry {
+    /// Nothing, a comment or a total.
     Blank,
-    /// The columns of a board, unless the next lines show them to be labels or a row of a matrix.
+    /// The columns of a board, unless the next line shows them to be labels or a row of a matrix.
     Numbers(Vec<u32>),
-    /// A row of a drawn board: whether each square has a queen.
-    Row(Vec<bool>),
-    Board(Queens),
+    Row(Row),
+    Board(Position),
 }
 
-/// Several, if it holds a list of lists.
-pub fn read(line: &str) -> Result<Vec<Line>, String> {
-    let line = without_number(line.trim());
-    if line.starts_with(['{', '[']) && line.contains(':') {
-        return json(line);
+impl Entry {
+    pub fn as_row(&self) -> Option<Row> {
+        match self {
+            Entry::Row(row) => Some(row.clone()),
+            Entry::Numbers(numbers) => Row::of_numbers(numbers),
+            _ => None,
+        }
     }
-    if words(line).nth(2 * MOST_QUEENS as usize).is_some() {
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|mark| is_punctuation(mark) || mark == '|').filter(|word| !word.is_empty())
+}
+
+/// Whether the numbers could be the labels of a board's columns.
+pub fn count_up(numbers: &[u32]) -> bool {
+    numbers[0] <= 1 && (numbers[0]..).zip(numbers).all(|(label, &number)| label == number)
+}
+
+/// A list of lists has several entries, and a border has none.
+pub fn read(line: &str, in_csv: bool) -> Result<Vec<Entry>, String> {
+    // This is the `12:` of `--numbered`.
+    let numbered = line.split_once(':').filter(|parts| is_number(parts.0.trim()));
+    let line = numbered.map_or(line, |parts| parts.1.trim());
+    if line.trim_start().starts_with(['{', '[']) && line.contains(':') {
+        return json(line.trim_start());
+    }
+    if line.len() > MOST_QUEENS as usize && words(line).nth(2 * MOST_QUEENS as usize).is_some() {
         return Err(too_many_queens());
     }
-    let groups = line.split(['[', '(', '{']).skip(1).filter(|group| words(group).next().is_some());
-    let is_pair = |group: &str| words(group).count() == 2;
-    if groups.clone().nth(1).is_none() || is_comment(line) {
-        Ok(vec![plain(line)?])
-    } else if words(line).count() != groups.clone().flat_map(words).count() {
-        Err(no_board(line))
-    } else if groups.clone().all(is_pair) {
-        Ok(vec![pairs(line)?])
+    let mut text = Cow::from(line);
+    // Editors make an ellipsis of three dots.
+    for (mark, plain) in [('"', ""), ('\'', ""), ('…', "..."), ('│', "|"), ('\u{a0}', " ")] {
+        if text.contains(mark) {
+            text = text.replace(mark, plain).into();
+        }
+    }
+    if text.trim_start().starts_with(OPENING) {
+        lists(text.trim())
+    } else if is_border(&text) {
+        Ok(Vec::new())
+    } else if is_remark(&text) {
+        Ok(vec![Entry::Blank])
     } else {
-        groups.map(plain).collect()
+        Ok(vec![plain(only_cell(&text, in_csv))?])
     }
 }
 
-pub fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let separates = |mark: char| {
-        matches!(mark, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'')
-            || mark.is_whitespace()
+/// Also the letters above or below a board's columns. A line of dashes alone may be a row.
+fn is_border(text: &str) -> bool {
+    let is_stroke = |mark| "+-=_~:| ".contains(mark) || ('\u{2500}'..='\u{257f}').contains(&mark);
+    let is_no_row = || {
+        text.contains(|mark| !"-_| ".contains(mark))
+            || text.contains('|') && (text.contains("--") || text.contains("__"))
     };
-    line.split(separates).filter(|word| !word.is_empty())
+    let is_letter = |(index, word): (usize, &str)| matches!(word.as_bytes(), [letter] if usize::from(letter.to_ascii_lowercase()) == usize::from(b'a') + index);
+    text.chars().all(is_stroke) && is_no_row()
+        || words(text).next().is_some() && words(text).enumerate().all(is_letter)
 }
 
-pub fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Leaves out the `12:` of `--numbered`.
-fn without_number(line: &str) -> &str {
-    line.split_once(':').filter(|parts| is_number(parts.0)).map_or(line, |parts| parts.1.trim())
-}
-
-fn plain(line: &str) -> Result<Line, String> {
-    let Some(first) = words(line).next() else { return Ok(Line::Blank) };
-    if words(line).all(is_number) {
-        let has_comma = |word: &str| word.trim_end_matches([',', ';']).split(',').count() == 2;
-        let mut spaced = line.split_whitespace();
-        // The second is the 1×1 board in the `pairs` style.
-        let is_pairs = spaced.clone().nth(1).is_some() && spaced.all(has_comma) || line == "[0,0]";
-        return if is_pairs { pairs(line) } else { columns(line, first) };
-    }
-    if let Some(squares) = words(line).map(chess_square).collect() {
-        return board(Queens::Chess(squares));
-    }
-    let is_border = line.contains('+') && line.chars().all(|mark| "+-= ".contains(mark));
-    let is_files =
-        ('a'..='z').map(String::from).take(words(line).count()).eq(words(&line.to_lowercase()));
-    match row(line) {
-        Some(row) if row.len() > MOST_DRAWN as usize => Err(too_wide()),
-        Some(row) => Ok(Line::Row(row)),
-        None if is_border || is_files || is_comment(line) || is_total(line) => Ok(Line::Blank),
-        None => Err(no_board(line)),
-    }
-}
-
-fn is_comment(line: &str) -> bool {
-    line == "#" || ["# ", "//", "```"].iter().any(|start| line.starts_with(start))
-}
-
-/// As in `92 solutions` and `8 placements, 4 backtracks`.
-fn is_total(line: &str) -> bool {
-    let mut words = words(line);
-    words.next().is_some_and(is_number)
+/// A blank line, a comment, or a total such as `92 solutions`. A row may begin with a blocked square.
+fn is_remark(text: &str) -> bool {
+    let mut words = words(text);
+    let is_total = words.next().is_some_and(is_number)
         && words
             .next()
-            .is_some_and(|noun| ["solution", "placement"].contains(&noun.trim_end_matches('s')))
-}
-
-fn columns(line: &str, first: &str) -> Result<Line, String> {
-    if words(line).nth(1).is_some() || ["0", "1"].contains(&first) {
-        let numbers = numbers(line)?;
-        return if numbers.len() > MOST_QUEENS as usize {
-            Err(too_many_queens())
-        } else {
-            Ok(Line::Numbers(numbers))
-        };
-    }
-    // Digits without spaces, as in 15863724 or 0100. Any other lone number is no board.
-    let digits = Vec::from_iter(first.bytes().map(|digit| u32::from(digit - b'0')));
-    let greatest = digits.iter().copied().max().unwrap_or(0) as usize;
-    let fits = greatest <= 1 || (4..=10).contains(&digits.len()) && greatest <= digits.len();
-    if fits && digits.len() <= MOST_DRAWN as usize {
-        Ok(Line::Numbers(digits))
-    } else {
-        Err(no_board(line))
-    }
-}
-
-fn pairs(line: &str) -> Result<Line, String> {
-    let numbers = numbers(line)?;
-    let (pairs, []) = numbers.as_chunks() else { return Err(no_board(line)) };
-    board(Queens::Pairs(pairs.iter().map(|&[row, column]| (row, column)).collect()))
-}
-
-fn numbers(line: &str) -> Result<Vec<u32>, String> {
-    let number =
-        |word: &str| word.parse().map_err(|_| format!("{} is no row or column", quoted(word)));
-    words(line).map(number).collect()
-}
-
-fn chess_square(word: &str) -> Option<Square> {
-    let file = word.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
-    Some((word[1..].parse().ok()?, u32::from(file - b'a')))
-}
-
-/// The squares of a drawn row, which may have a number at either end.
-fn row(line: &str) -> Option<Vec<bool>> {
-    let squares = line.trim_matches(|mark: char| mark.is_ascii_digit());
-    let square = |mark| {
-        (QUEEN_MARKS.contains(mark) || EMPTY_MARKS.contains(mark))
-            .then(|| QUEEN_MARKS.contains(mark))
+            .is_some_and(|noun| noun.starts_with("solution") || noun.starts_with("placement"));
+    let is_row = || match Row::read(text) {
+        Ok(row) => row.is_some_and(|row| row.width() > 1),
+        Err(_) => text.contains(['Q', '♛']),
     };
-    // Editors make an ellipsis of three dots.
-    let marks = words(squares)
-        .flat_map(str::chars)
-        .flat_map(|mark| std::iter::repeat_n(mark, if mark == '…' { 3 } else { 1 }));
-    marks.map(square).collect()
+    let start = text.trim_start();
+    is_total
+        || start.is_empty() && !text.contains('\t')
+        || start.starts_with("# ") && !is_row()
+        || start.starts_with("//")
+        || start.starts_with("```")
+}
+
+/// The one cell that holds a whole board or row, as after the number in `1,1 3 0 2`. Otherwise all.
+fn only_cell(text: &str, in_csv: bool) -> &str {
+    match Vec::from_iter(cells(text).filter(|cell| !cell.is_empty()).take(3))[..] {
+        [only] if only.chars().count() > 1 && !is_number(only) => only,
+        [number, columns]
+            if is_number(number)
+                && columns.split_whitespace().all(is_number)
+                && (in_csv || words(columns).nth(3).is_some()) =>
+        {
+            columns
+        }
+        _ => text,
+    }
+}
+
+/// Text without brackets.
+fn plain(text: &str) -> Result<Entry, String> {
+    // One pair is two columns.
+    let is_board = |queens: &Vec<_>| !matches!(queens[..], [] | [WrittenSquare::Pair(..)]);
+    if let Some(queens) = notation::squares(text).filter(is_board) {
+        return Position::of_squares(queens).map(Entry::Board);
+    }
+    let cells = cells(text);
+    if let Some(rows) = whole_rows(cells.clone()) {
+        return drawn(rows);
+    }
+    if let Some(numbers) = numbers(text, cells) {
+        return Ok(Entry::Numbers(numbers));
+    }
+    Row::read(text)?.map(Entry::Row).ok_or_else(|| no_board(text))
+}
+
+/// The rows of a board that has one in each cell, as `.Q.., ...Q, Q..., ..Q.` has.
+fn whole_rows<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Row>> {
+    let row = |cell: &str| Row::read(Some(cell).filter(|cell| cell.len() > 1)?).ok()?;
+    let rows: Vec<Row> = cells.map(row).collect::<Option<_>>()?;
+    (rows.len() > 1 && rows.len() == rows[0].width() as usize).then_some(rows)
+}
+
+/// A cell is empty only beside the labels of the columns. Anywhere else, a queen is missing.
+fn numbers<'a>(text: &str, cells: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<u32>> {
+    let filled = cells.clone().filter(|cell| !cell.is_empty());
+    let numbers = filled.map(|cell| cell.parse().ok().filter(|_| is_number(cell)));
+    let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
+    if numbers.len() > 1 {
+        return (count_up(&numbers) || numbers.len() == cells.count()).then_some(numbers);
+    }
+    // Digits without spaces, as in 15863724. A 1 with space around it may be a row of a matrix.
+    let digits: Vec<u32> =
+        text.trim().chars().map(|digit| digit.to_digit(10)).collect::<Option<_>>()?;
+    let greatest = *digits.iter().max()? as usize;
+    let is_board = (4..=10).contains(&digits.len()) && greatest <= digits.len();
+    (is_board || text == "1" || text.trim_matches(' ') == "0").then_some(digits)
+}
+
+/// Text in brackets. A bracket that closes a list of lists also ends a board.
+fn lists(text: &str) -> Result<Vec<Entry>, String> {
+    if !notation::brackets_match(text) {
+        return Err("the brackets do not match".into());
+    }
+    let mut follows_list = false;
+    let ends_lists = |mark| {
+        let ends = follows_list && CLOSING.contains(&mark);
+        follows_list = CLOSING.contains(&mark) || follows_list && is_punctuation(mark);
+        ends
+    };
+    let mut entries = Vec::new();
+    for part in text.split(ends_lists).filter(|part| !part.chars().all(is_punctuation)) {
+        entries.extend(sibling_lists(part)?);
+    }
+    Ok(entries)
+}
+
+/// Lists that hold no others: the pairs of one board, its rows, or a board each.
+fn sibling_lists(text: &str) -> Result<Vec<Entry>, String> {
+    let count = text.matches(CLOSING).count();
+    // The last is the 1×1 board in the `pairs` style.
+    let may_be_pairs = text.matches(OPENING).nth(1).is_some() || text == "[0,0]";
+    if let Some(queens) =
+        notation::squares(text).filter(|queens| may_be_pairs && queens.len() == count)
+    {
+        return Ok(vec![Entry::Board(Position::of_squares(queens)?)]);
+    }
+    let is_between = |mark| is_punctuation(mark) || OPENING.contains(&mark);
+    let list = |part: &str| match part.rsplit_once(OPENING) {
+        Some((before, inside)) if before.chars().all(is_between) => plain(inside.trim()),
+        _ => Err(no_board(text)),
+    };
+    let parts = text.split(CLOSING).filter(|part| !part.chars().all(is_punctuation));
+    let entries: Vec<Entry> = parts.map(list).collect::<Result<_, _>>()?;
+    match entries.iter().map(Entry::as_row).collect::<Option<Vec<Row>>>() {
+        Some(rows) if rows.len() > 1 => Ok(vec![drawn(rows)?]),
+        _ => Ok(entries),
+    }
+}
+
+/// One board that has exactly these rows.
+fn drawn(rows: Vec<Row>) -> Result<Entry, String> {
+    let (count, mut rows) = (rows.len(), rows.into_iter());
+    let position = Position::drawn(rows.next().expect("there are several"), || Ok(rows.next()))?;
+    match rows.next() {
+        None => Ok(Entry::Board(position)),
+        Some(_) => Err(format!(
+            "a board has {count} rows, but its first has only {} of the {count} squares",
+            position.n
+        )),
+    }
 }
 
 /// One record, or a list of them.
-fn json(line: &str) -> Result<Vec<Line>, String> {
+fn json(line: &str) -> Result<Vec<Entry>, String> {
     #[derive(Deserialize)]
     struct Record {
         columns: Option<Vec<u32>>,
+        n: Option<usize>,
         /// The other records of a trace.
         #[serde(alias = "placements")]
         step: Option<IgnoredAny>,
@@ -162,35 +224,25 @@ fn json(line: &str) -> Result<Vec<Line>, String> {
     };
     let records = records.map_err(|error| format!("it is no board in JSON: {error}"))?;
     let read = |record| match record {
-        Record { columns: Some(columns), .. } if !columns.is_empty() => {
-            board(Queens::Columns(columns))
+        Record { columns: Some(columns), n: Some(n), .. } if n != columns.len() => {
+            Err(format!("`n` is {n}, but `columns` has {}", columns.len()))
         }
-        Record { step: Some(_), .. } => Ok(Line::Blank),
+        Record { columns: Some(columns), .. } if !columns.is_empty() => {
+            Position::of_columns(&columns).map(Entry::Board)
+        }
+        Record { step: Some(_), .. } => Ok(Entry::Blank),
         _ => Err("a board in JSON needs a list of `columns`".into()),
     };
     records.into_iter().map(read).collect()
 }
 
-fn board(queens: Queens) -> Result<Line, String> {
-    if queens.size() > MOST_QUEENS { Err(too_many_queens()) } else { Ok(Line::Board(queens)) }
-}
-
-fn too_many_queens() -> String {
-    format!("a board has at most {MOST_QUEENS} queens")
-}
-
-fn too_wide() -> String {
-    format!("a drawn board is at most {MOST_DRAWN} squares wide")
-}
-
-fn no_board(line: &str) -> String {
-    format!(
-        "{} is no board; write one as 1 3 0 2, as b4 d3 a2 c1, or as rows of . and Q",
-        quoted(line)
-    )
-}
-
-fn quoted(text: &str) -> String {
-    let start = String::from_iter(text.chars().take(30));
-    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
+fn no_board(text: &str) -> String {
+    let start = String::from_iter(text.trim().chars().take(30));
+    let more = if start.len() < text.trim().len() { "…" } else { "" };
+    let has_gap = words(text).all(is_number) && cells(text).any(str::is_empty);
+    let advice = match has_gap {
+        true => "a list of columns has no empty cell",
+        false => "write one as 1 3 0 2, as b4 d3 a2 c1, or as rows of . and Q",
+    };
+    format!("{start:?}{more} is no board; {advice}")
 }

@@ -5,36 +5,37 @@ use std::io::{BufRead, BufReader, Read};
 use anstream::adapter::strip_str;
 use encoding_rs_io::DecodeReaderBytes;
 
+use crate::cli::notation::{CLOSING, OPENING};
 use crate::cli::show::SQUARE_COLOURS;
 
 /// The longest that `solve --any` prints has 178 MB.
 const LONGEST_LINE: usize = 200_000_000;
 
-pub struct Text<R> {
+pub struct Input<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// Of the last line that was read, from 1.
     pub line_number: usize,
 }
 
-impl<R: Read> Text<R> {
+impl<R: Read> Input<R> {
     pub fn new(input: R) -> Self {
-        Text { input: BufReader::new(DecodeReaderBytes::new(input)), line_number: 0 }
+        Input { input: BufReader::new(DecodeReaderBytes::new(input)), line_number: 0 }
     }
 
     /// Whether the next line has yet to arrive.
     pub fn must_wait(&self) -> bool {
-        !self.input.buffer().contains(&b'\n')
+        !self.input.buffer().trim_ascii_start().contains(&b'\n')
     }
 
     pub fn next_line(&mut self) -> Result<Option<String>, String> {
         let Some(mut line) = self.read(LONGEST_LINE)? else { return Ok(None) };
-        let mut open =
-            if line.trim_start().starts_with(['[', '{', '(']) { opened(&line) } else { 0 };
+        let mut open = if line.trim_start().starts_with(OPENING) { opened(&line) } else { 0 };
         while open > 0 {
             let more = self.read(LONGEST_LINE - line.len())?.ok_or("a bracket is never closed")?;
             open += opened(&more);
             line += &more;
         }
+        line.truncate(line.trim_end_matches(['\r', '\n']).len());
         Ok(Some(line))
     }
 
@@ -57,10 +58,8 @@ impl<R: Read> Text<R> {
     }
 }
 
-fn opened(line: &str) -> i64 {
-    line.bytes()
-        .map(|byte| i64::from(b"[{(".contains(&byte)) - i64::from(b"]})".contains(&byte)))
-        .sum()
+fn opened(line: &str) -> isize {
+    line.matches(OPENING).count() as isize - line.matches(CLOSING).count() as isize
 }
 
 /// In colour, an empty square is nothing but its background.
@@ -68,5 +67,6 @@ fn without_colour(line: &str) -> String {
     let line = line.replace(SQUARE_COLOURS[1], SQUARE_COLOURS[0]);
     let mut parts = line.split(SQUARE_COLOURS[0]).map(|part| strip_str(part).to_string());
     let label = parts.next().unwrap_or_default();
-    parts.fold(label, |line, square| line + if square.trim().is_empty() { ". " } else { &square })
+    let squares = parts.map(|square| square.trim().chars().next().unwrap_or('.').to_string());
+    label + &Vec::from_iter(squares).join(" ")
 }

@@ -1,12 +1,13 @@
 //! `nqueens check`.
 //!
-//! [`text`] cuts the input into lines, [`line`](mod@line) says what each holds, and [`reader`] puts
-//! them together as [`queens`], which are judged one board at a time.
+//! [`input`] cuts the text into lines, [`entry`] says what each holds, and [`reader`] puts the entries
+//! together as [`position`]s, which are judged one at a time. `docs/questions.md` states the grammar.
 
-mod line;
-mod queens;
+mod entry;
+mod input;
+mod position;
 mod reader;
-mod text;
+mod row;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -58,11 +59,11 @@ pub fn run(args: &Args) -> Result<()> {
         };
     let (mut reader, mut records) = (Reader::new(input), Records::new(args.format.format));
     let (mut out, mut boards, mut faulty) = (Stdout::new(), 0, 0);
-    while let Some(queens) = reader.next_board().map_err(|why| Usage(format!("{name}, {why}")))? {
-        let reason = queens.fault();
+    while let Some(position) = reader.next_board().map_err(|why| Usage(format!("{name}, {why}")))? {
+        let reason = position.fault();
         boards += 1;
         faulty += usize::from(reason.is_some());
-        let verdict = Verdict { number: boards, n: queens.size(), valid: reason.is_none(), reason };
+        let verdict = Verdict { number: boards, n: position.n, valid: reason.is_none(), reason };
         records.write(&mut out, verdict.reason.as_deref().unwrap_or("valid"), &verdict)?;
         if reader.must_wait() {
             out.flush()?;

@@ -1,80 +1,98 @@
 //! The queens of one board as they were written, and what is wrong with them.
 
-use crate::Error;
-use crate::board::{Square, check_queens, check_solution};
+use super::row::Row;
+use crate::cli::notation::WrittenSquare::{self, Pair};
+use crate::cli::show::MOST_QUEENS;
+use crate::{Error, check_solution};
 
-/// Unless it is drawn, a board has as many rows as queens.
-pub enum Queens {
-    Columns(Vec<u32>),
-    Pairs(Vec<Square>),
-    /// Each is its rank from 1, and its file from 0.
-    Chess(Vec<Square>),
-    Drawn {
-        n: u32,
-        queens: Vec<Square>,
-    },
+pub struct Position {
+    pub n: u32,
+    queens: Vec<WrittenSquare>,
+    counts_from_1: bool,
 }
 
-impl Queens {
-    pub fn size(&self) -> u32 {
-        match self {
-            Queens::Columns(columns) => columns.len() as u32,
-            Queens::Pairs(squares) | Queens::Chess(squares) => squares.len() as u32,
-            Queens::Drawn { n, .. } => *n,
-        }
+impl Position {
+    pub fn of_columns(columns: &[u32]) -> Result<Self, String> {
+        let first_row = u32::from(counts_from_1(columns.len(), columns.iter().copied()));
+        let queens = (first_row..).zip(columns).map(|(row, &column)| Pair(row, column));
+        Position::of_squares(queens.take(MOST_QUEENS as usize + 1).collect())
     }
 
-    /// Why they are no solution, with squares named as they were written.
-    pub fn fault(&self) -> Option<String> {
-        let n = self.size();
-        let origin = match self {
-            Queens::Columns(columns) => origin(n, columns.iter().copied()),
-            Queens::Pairs(pairs) => {
-                origin(n, pairs.iter().flat_map(|&(row, column)| [row, column]))
-            }
-            _ => 0,
-        };
-        let checked = match self {
-            Queens::Columns(columns) if origin == 0 => check_solution(columns),
-            Queens::Columns(columns) => {
-                check_queens(n, (0..).zip(columns.iter().map(|column| column - 1)))
-            }
-            Queens::Pairs(pairs) => {
-                check_queens(n, pairs.iter().map(|&(row, column)| (row - origin, column - origin)))
-            }
-            // Upside down, the same queens attack each other.
-            Queens::Chess(squares) => {
-                check_queens(n, squares.iter().map(|&(rank, file)| (rank.wrapping_sub(1), file)))
-            }
-            Queens::Drawn { queens, .. } => check_queens(n, queens.iter().copied()),
-        };
-        let name = |(row, column): Square| match self {
-            Queens::Chess(_) => {
-                format!("{}{}", char::from(b'a' + column as u8), row.wrapping_add(1))
-            }
-            _ => format!("{},{}", row + origin, column + origin),
-        };
-        let counted = if origin == 1 { " (counted from 1)" } else { "" };
-        match (checked, self) {
-            (Err(Error::Attack(a, b)), _) => Some(format!(
-                "the queens at {} and {} attack each other{counted}",
-                name(a),
-                name(b)
-            )),
-            (Err(Error::OffBoard { square, .. }), _) => Some(format!(
-                "the queen at {} is off the {n}×{n} board, which has a row for each queen",
-                name(square)
-            )),
-            (Err(error), _) => Some(error.to_string()),
-            (Ok(()), Queens::Drawn { queens, .. }) => (0..n)
-                .find(|&row| queens.get(row as usize).is_none_or(|queen| queen.0 != row))
-                .map(|row| format!("row {row} has no queen")),
-            (Ok(()), _) => None,
+    /// The board has as many rows as queens.
+    pub fn of_squares(queens: Vec<WrittenSquare>) -> Result<Self, String> {
+        if queens.len() > MOST_QUEENS as usize {
+            return Err(too_many_queens());
         }
+        let numbers = queens.iter().flat_map(|queen| match *queen {
+            Pair(row, column) => [row, column],
+            WrittenSquare::Chess { .. } => [0, 0],
+        });
+        let counts_from_1 = counts_from_1(queens.len(), numbers);
+        Ok(Position { n: queens.len() as u32, queens, counts_from_1 })
+    }
+
+    /// Takes as many rows as the first has squares.
+    pub fn drawn(
+        first: Row,
+        mut next_row: impl FnMut() -> Result<Option<Row>, String>,
+    ) -> Result<Self, String> {
+        let n = first.width();
+        // Two in a row are enough to find fault with.
+        let mut queens = Vec::from_iter(first.queens().take(2).map(|column| Pair(0, column)));
+        for index in 1..n {
+            let (width, row) = match next_row()? {
+                Some(row) => (row.width(), row),
+                None => {
+                    return Err(format!(
+                        "a board of {n} columns ends after {index} of its {n} rows"
+                    ));
+                }
+            };
+            if width != n {
+                return Err(format!("a row has {width} squares, but the board's first has {n}"));
+            }
+            queens.extend(row.queens().take(2).map(|column| Pair(index, column)));
+        }
+        Ok(Position { n, queens, counts_from_1: false })
+    }
+
+    /// Why it is no solution.
+    pub fn fault(&self) -> Option<String> {
+        let n = self.n;
+        let note = if self.counts_from_1 { " (counted from 1)" } else { "" };
+        let attack = |a, b| format!("the queens at {a} and {b} attack each other{note}");
+        let (mut rows, mut columns) = (vec![None; n as usize], vec![0; n as usize]);
+        for queen in &self.queens {
+            let from_0 = match *queen {
+                Pair(row, column) if self.counts_from_1 => Pair(row - 1, column - 1),
+                other => other,
+            };
+            let Some((row, column)) = from_0.on_board(n) else {
+                return Some(format!(
+                    "the queen at {queen} is off the {n}×{n} board, which has a row for each queen"
+                ));
+            };
+            if let Some(other) = rows[row as usize].replace(queen) {
+                return Some(attack(other, queen));
+            }
+            columns[row as usize] = column;
+        }
+        if let Some(row) = rows.iter().position(Option::is_none) {
+            return Some(format!("row {row} has no queen"));
+        }
+        let queen_of = |row: u32| rows[row as usize].expect("every row has a queen");
+        check_solution(&columns).err().map(|error| match error {
+            Error::Attack(a, b) => attack(queen_of(a.0), queen_of(b.0)),
+            other => other.to_string(),
+        })
     }
 }
 
 /// Numbers that reach n and leave out 0 can only be counted from 1.
-fn origin(n: u32, numbers: impl Iterator<Item = u32> + Clone) -> u32 {
-    u32::from(numbers.clone().max() == Some(n) && numbers.min() != Some(0))
+fn counts_from_1(n: usize, numbers: impl Iterator<Item = u32> + Clone) -> bool {
+    numbers.clone().max() == Some(n as u32) && numbers.min() != Some(0)
+}
+
+pub fn too_many_queens() -> String {
+    format!("a board has at most {MOST_QUEENS} queens")
 }

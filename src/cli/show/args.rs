@@ -10,21 +10,18 @@ use super::layout::Layout;
 use super::picture::Pictures;
 use super::selection::{Goal, Selection};
 use super::style::{MOST_DRAWN, Style};
-use crate::Error;
-use crate::board::MAX_SIZE;
 use crate::cli::Usage;
 use crate::cli::output::{Format, FormatOption};
 use crate::cli::queens::{Queens, SymmetryOption};
-use crate::cli::values::{self, MethodChoice};
-use crate::search::Search;
+use crate::cli::values::{self, MAX_SIZE, MethodChoice};
 
 pub const SOLVE_EXAMPLES: &str = "Examples:
   nqueens solve 8
   nqueens solve 8 --place b4 --style chess
   nqueens solve 8 --block 'a8 e7' --symmetry half
   nqueens solve 1000000 --any
-  nqueens solve 6 --trace --attacks --delay 500      plays the search; space pauses
-  nqueens solve 6 --trace --attacks --animate six.svg
+  nqueens solve 6 --attacks --delay 500      plays the search; space pauses
+  nqueens solve 6 --attacks --animate six.svg
   nqueens solve 12 --labels --svg board.svg";
 
 pub const LIST_EXAMPLES: &str = "Examples:
@@ -32,7 +29,7 @@ pub const LIST_EXAMPLES: &str = "Examples:
   nqueens list 8 --unique --svg twelve.svg
   nqueens list 12 --symmetry quarter
   nqueens list 30 --limit 3 --format json
-  nqueens list 4 --trace --attacks
+  nqueens list 4 --attacks
   nqueens list 5 --labels --tree tree.svg";
 
 /// The greatest size of `solve --any`.
@@ -45,7 +42,8 @@ pub struct Args {
     pub(super) n: u32,
 
     /// Construct some solution, without a search
-    #[arg(long, conflicts_with_all = ["place", "block", "symmetry", "method", "trace", "tree"])]
+    #[arg(long, conflicts_with_all = ["place", "block", "symmetry", "method"])]
+    #[arg(conflicts_with_all = ["trace", "attacks", "delay", "animate", "tree"])]
     pub(super) any: bool,
 
     #[command(flatten)]
@@ -98,23 +96,25 @@ pub struct Options {
 
     /// Show each placement and each backtrack
     #[arg(long)]
-    pub(super) trace: bool,
+    trace: bool,
 
-    /// With --trace: mark the attacked squares
+    /// Trace, and mark the attacked squares
     ///
     /// Also marks the row that has no square left, which is why the search turns back.
     #[arg(long)]
     attacks: bool,
 
-    /// With --trace: pause, and redraw in place
+    /// Trace, with a pause after each step
     ///
-    /// On a terminal, space pauses, right and left step, + and - change the speed, and q quits.
+    /// A terminal redraws the board in place. There, space pauses, right and left step, + and -
+    /// change the speed, and q quits.
     #[arg(long, value_name = "MS", value_parser = values::within("a delay", 0..=3_600_000), allow_negative_numbers = true)]
     delay: Option<u32>,
 
-    /// With --trace: also draw an SVG that plays it
+    /// Also draw an SVG that plays the search
     ///
     /// The search may have up to 5000 steps. Each lasts half a second, or as long as --delay says.
+    /// --attacks and --delay then apply to the picture, and the steps are printed only with --trace.
     #[arg(long, value_name = "FILE")]
     animate: Option<PathBuf>,
 }
@@ -143,28 +143,31 @@ pub struct ListArgs {
 
 impl Options {
     pub(super) fn selection(&self, n: u32, goal: Goal) -> Result<Selection> {
-        let board = self.queens.board(n)?;
-        let search = self
-            .method
-            .and_then(MethodChoice::chosen)
-            .map_or(Some(Search::Bitmask), |method| method.search());
-        let Some(search) = search else {
-            bail!(Usage("--method colour only counts, so it cannot solve or list".into()))
-        };
+        let method = self.method.and_then(MethodChoice::chosen);
         if let Some(option) = self.queens.option().filter(|_| goal.is_unique()) {
-            bail!(Error::Conflict("--unique", option));
+            bail!(Usage(format!("--unique cannot be used with {option}")));
         }
-        Ok(Selection { board, symmetry: self.symmetry.symmetry, search, goal })
+        Ok(Selection::new(self.queens.board(n)?, self.symmetry.symmetry, method, goal)?)
+    }
+
+    /// The option that asks for the steps on standard output, if one does.
+    pub(super) fn trace_option(&self) -> Option<&'static str> {
+        let implied = self.attacks.then_some("--attacks").or(self.delay.map(|_| "--delay"));
+        self.trace.then_some("--trace").or(implied.filter(|_| self.animate.is_none()))
     }
 
     pub(super) fn layout(&self, n: u32, usual_style: Style, numbered: bool) -> Result<Layout> {
         let (format, pictures) = (self.format.format, self.pictures());
         let text_needs_labels = self.labels && pictures.paths().next().is_none();
-        let wants_board = text_needs_labels || self.attacks;
+        let trace = self.trace_option();
+        let wants_board = text_needs_labels || self.attacks && trace.is_some();
         let style = self.style.unwrap_or(if wants_board { Style::Board } else { usual_style });
         let is_text = format == Format::Text;
         refuse([
-            (self.trace && format == Format::Csv, "--trace cannot be used with --format csv"),
+            (
+                trace.is_some() && format == Format::Csv,
+                &format!("{} cannot be used with --format csv", trace.unwrap_or_default()),
+            ),
             (self.style.is_some() && !is_text, "--style cannot be used with --format json or csv"),
             (style == Style::Chess && n > 26, "--style chess has letters for sizes up to 26"),
             (
@@ -172,9 +175,6 @@ impl Options {
                 &format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}"),
             ),
             (self.svg.is_some() && n > MAX_SIZE, "--svg draws sizes up to 32"),
-            (self.delay.is_some() && !self.trace, "--delay needs --trace"),
-            (self.attacks && !self.trace, "--attacks needs --trace"),
-            (self.animate.is_some() && !self.trace, "--animate needs --trace"),
             (
                 self.attacks && style != Style::Board && self.animate.is_none(),
                 "--attacks needs --style board, --format json or --animate",

@@ -1,10 +1,12 @@
 //! A search as frames: each step, with the board after it. The trace and its pictures draw these.
 
-use super::selection::Selection;
-use crate::Solution;
-use crate::board::{Board, Square, bits};
 use crate::cli::words;
-use crate::search::Step;
+
+// The pictures and the trace know the library's search by these two types alone.
+pub use crate::board::Board;
+pub use crate::search::Step;
+
+pub type Square = (u32, u32);
 
 /// What a search has done so far.
 #[derive(Clone, Copy, Default)]
@@ -63,51 +65,22 @@ impl Frame {
             }
             _ => (None, "every square is attacked"),
         };
-        let tried = |column| Some(column) <= last_tried;
-        bits(self.board.safe_columns(row)).all(tried).then_some(StuckRow { row, reason })
+        let is_left = |column| Some(column) > last_tried && is_free(&self.board, (row, column));
+        (!(0..self.board.size()).any(is_left)).then_some(StuckRow { row, reason })
     }
 }
 
-/// Whether a square is neither taken nor blocked, and a queen attacks it.
-pub fn is_attacked(board: &Board, (row, column): Square) -> bool {
-    match board.column(row) {
-        _ if board.is_blocked((row, column)) => false,
-        Some(queen) => column != queen,
-        None => board.safe_columns(row) >> column & 1 == 0,
-    }
+fn is_free(board: &Board, square: Square) -> bool {
+    !board.is_attacked(square) && !board.is_blocked(square)
+}
+
+/// Whether the next row to fill has no square for a queen.
+pub fn is_dead_end(board: &Board) -> bool {
+    let is_full = |row| (0..board.size()).all(|column| !is_free(board, (row, column)));
+    board.open_rows().next().is_some_and(is_full)
 }
 
 pub fn attacked_squares(board: &Board) -> impl Iterator<Item = Square> {
     let n = board.size();
-    (0..n * n).map(move |index| (index / n, index % n)).filter(|&at| is_attacked(board, at))
-}
-
-/// Visits each frame of the selection's search, until `visit` fails.
-pub fn each<E>(
-    selection: &Selection,
-    mut visit: impl FnMut(&Frame) -> Result<(), E>,
-) -> Result<Totals, E> {
-    let (mut board, mut earlier_boards) = (selection.board, Vec::new());
-    let mut totals = Totals::default();
-    // The search ends early with `None` at the last solution wanted, and with `Some` on an error.
-    let ended = selection.search.steps(&selection.board, &mut |step| {
-        if totals.solutions == selection.goal.most_solutions() {
-            return Err(None);
-        }
-        match step {
-            Step::Place(square) => {
-                totals.placements += 1;
-                earlier_boards.push(board);
-                board = board.with(square);
-            }
-            Step::Backtrack(_) => {
-                totals.backtracks += 1;
-                board = earlier_boards.pop().expect("a queen was placed");
-            }
-            Step::Solved if selection.wants(&Solution::begin(&board)) => totals.solutions += 1,
-            Step::Solved => return Ok(()),
-        }
-        visit(&Frame { step, board, totals }).map_err(Some)
-    });
-    ended.err().flatten().map_or(Ok(totals), Err)
+    (0..n * n).map(move |index| (index / n, index % n)).filter(|&at| board.is_attacked(at))
 }

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use anstream::ColorChoice;
 use anstyle::{Ansi256Color, Reset};
 
-use super::frame::{Frame, is_attacked};
+use super::frame::{Frame, Square};
 use super::style::Columns;
-use crate::board::Square;
 
 /// Black on a light square, and on a dark one. `anstyle` would spend two codes on each square.
 pub const SQUARE_COLOURS: [&str; 2] = ["\x1b[38;5;16;48;5;223m", "\x1b[38;5;16;48;5;137m"];
@@ -65,7 +64,7 @@ impl Grid {
                     text.extend(if self.coloured { "♛ " } else { "Q " }.bytes());
                 } else if self.blocked.binary_search(&(row, column)).is_ok() {
                     text.extend(b"# ");
-                } else if !attacks.is_some_and(|frame| is_attacked(&frame.board, (row, column))) {
+                } else if !attacks.is_some_and(|frame| frame.board.is_attacked((row, column))) {
                     text.extend(if self.coloured { b"  " } else { b". " });
                 } else if self.coloured {
                     write!(text, "{}x ", ATTACK_COLOUR.render_fg())?;

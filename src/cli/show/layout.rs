@@ -5,13 +5,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::frame::{Frame, Totals, attacked_squares};
+use super::frame::{Frame, Square, Step, Totals, attacked_squares};
 use super::grid::Grid;
-use super::style::{Columns, Style, push_number};
-use crate::Solution;
-use crate::board::Square;
+use super::style::{Columns, Style};
 use crate::cli::output::Format;
-use crate::search::Step;
 
 pub struct Layout {
     pub format: Format,
@@ -19,6 +16,12 @@ pub struct Layout {
     pub numbered: bool,
     pub attacks: bool,
     pub grid: Grid,
+}
+
+#[derive(Serialize)]
+struct SolutionRecord<'a, T> {
+    number: usize,
+    columns: &'a [T],
 }
 
 #[derive(Serialize)]
@@ -55,20 +58,19 @@ impl Layout {
     pub fn solution(
         &self,
         number: usize,
-        columns: &[impl Copy + Into<u32>],
+        columns: &[impl Copy + Into<u32> + Serialize],
         text: &mut Vec<u8>,
     ) -> io::Result<()> {
+        let queens = columns.iter().map(|&column| Some(column.into()));
         match self.format {
             Format::Text => {
                 if self.numbered {
                     write!(text, "{number}:{}", if self.is_multiline() { '\n' } else { ' ' })?;
                 }
-                self.board(columns.iter().map(|&column| Some(column.into())), None, text)
+                self.board(queens, None, text)
             }
-            Format::Json => {
-                record(number, columns, ["{\"number\":", ",\"columns\":[", ",", "]}\n"], text)
-            }
-            Format::Csv => record(number, columns, ["", ",", " ", "\n"], text),
+            Format::Json => json_line(&SolutionRecord { number, columns }, text),
+            Format::Csv => write!(text, "{number},").map(|()| Style::Columns.draw(queens, text)),
         }
     }
 
@@ -81,11 +83,8 @@ impl Layout {
             Step::Place(square) => ("place", square),
             Step::Backtrack(square) => ("backtrack", square),
             Step::Solved => {
-                return self.solution(
-                    frame.totals.solutions,
-                    Solution::begin(board).columns(),
-                    text,
-                );
+                let columns = Vec::from_iter(board.queens().map(|queen| queen.1));
+                return self.solution(frame.totals.solutions, &columns, text);
             }
         };
         if self.format == Format::Json {
@@ -124,19 +123,4 @@ impl Layout {
 fn json_line(record: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, record)?;
     writeln!(out)
-}
-
-fn record(
-    number: usize,
-    columns: &[impl Copy + Into<u32>],
-    [start, middle, separator, end]: [&str; 4],
-    text: &mut Vec<u8>,
-) -> io::Result<()> {
-    write!(text, "{start}{number}")?;
-    for (row, &column) in columns.iter().enumerate() {
-        text.extend(if row == 0 { middle } else { separator }.bytes());
-        push_number(text, column.into());
-    }
-    text.extend(end.bytes());
-    Ok(())
 }

@@ -21,9 +21,9 @@ use self::selection::{Goal, Selection, Shown};
 pub use self::style::MOST_DRAWN;
 use self::style::Style;
 use super::output::Stdout;
+use super::values::MAX_SIZE;
 use super::{Usage, words};
-use crate::board::{MAX_SIZE, any_solution};
-use crate::search::Search;
+use crate::any_solution;
 
 pub fn solve(&Args { n, any, show: ref options }: &Args) -> Result<()> {
     if any {
@@ -75,7 +75,7 @@ fn show(options: &Options, selection: &Selection, layout: &Layout) -> Result<Sho
     // Pictures come first, so that they are whole even if the listing is cut short.
     options.pictures().write(selection)?;
     let mut out = Stdout::new();
-    let shown = if options.trace {
+    let shown = if options.trace_option().is_some() {
         trace::run(selection, layout, options.delay(), &mut out)?
     } else {
         print_solutions(selection, layout, &mut out)?
@@ -86,8 +86,6 @@ fn show(options: &Options, selection: &Selection, layout: &Layout) -> Result<Sho
 
 fn print_solutions(selection: &Selection, layout: &Layout, out: &mut Stdout) -> io::Result<Shown> {
     out.write_all(layout.heading().as_bytes())?;
-    // The next solution of a large board can be long in coming.
-    let eager = selection.board.size() > 18 || selection.search != Search::Bitmask;
     let (mut text, mut solutions) = (Vec::new(), 0);
     for solution in selection.solutions() {
         text.clear();
@@ -97,7 +95,7 @@ fn print_solutions(selection: &Selection, layout: &Layout, out: &mut Stdout) -> 
         solutions += 1;
         layout.solution(solutions, solution.columns(), &mut text)?;
         out.write_all(&text)?;
-        if eager || solutions == 1 {
+        if selection.is_slow() || solutions == 1 {
             out.flush()?;
         }
     }

@@ -20,7 +20,7 @@ pub trait Columns: ExactSizeIterator<Item = Option<u32>> {}
 impl<T: ExactSizeIterator<Item = Option<u32>>> Columns for T {}
 
 #[inline]
-pub fn push_number(text: &mut Vec<u8>, number: u32) {
+fn push_number(text: &mut Vec<u8>, number: u32) {
     if number >= 100 {
         push_number(text, number / 100);
     }

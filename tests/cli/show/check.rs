@@ -1,7 +1,9 @@
 //! `nqueens check`.
 
+use fastrand::Rng;
 use serde_json::json;
 
+use super::{is_solution, list};
 use crate::support::{Folder, Ran, run};
 
 fn check(text: impl AsRef<[u8]>, options: &str) -> Ran {
@@ -69,6 +71,18 @@ fn it_reads_what_people_type() {
         "{\n  \"columns\": [\n    1,\n    3,\n    0,\n    2\n  ]\n}",
         "```json\n[{\"columns\": [1, 3, 0, 2]}]\n```",
         "1,1 3 0 2",
+        "1, 3, 0, 2, ",
+        "\t1 3 0 2\t",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,",
+        ",0,1,2,3\n0,,Q,,\n1,,,,Q\n2,Q,,,\n3,,,Q,",
+        "\t1\t\t\n\t\t\t1\n1\t\t\t\n\t\t1\t",
+        "0\t1\t0\t0\t\n0\t0\t0\t1\t\n1\t0\t0\t0\t\n0\t0\t1\t0\t",
+        "| a | b | c | d |\n|---|---|---|---|\n| | Q | | |\n| | | | Q |\n| Q | | | |\n| | | Q | |",
+        "┌─────────┐\n│ . ♛ . . │\n│ . . . ♛ │\n│ ♛ . . . │\n│ . . ♛ . │\n└─────────┘",
+        "----\n.Q..\n…Q\nQ…\n..Q.\n----\n====",
+        "# 1\n# Q # #\n# # # Q\nQ # # #\n# # Q #",
+        "['.Q..', '...Q', 'Q...', '..Q.']",
+        "[[0, 1], [1, 3], [2, 0], [3, 2]]",
         "\"Number\";\"Columns\"\n\"1\";\"1 3 0 2\"",
     ];
     for text in texts {
@@ -77,6 +91,92 @@ fn it_reads_what_people_type() {
     }
     let utf16 = Vec::from_iter("\u{feff}1 3 0 2\r\n".encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(check(utf16, "").ok(), "valid\n");
+}
+
+#[test]
+fn it_finds_where_one_board_ends_and_the_next_begins() {
+    let texts = [
+        "0\n1 3 0 2",
+        "Q\n.Q..\n...Q\nQ...\n..Q.",
+        ".Q..\n...Q\nQ...\n..Q.\n..Q.\nQ...\n...Q\n.Q..",
+        "1 3 0 2\n-------\n2 0 3 1\n*****\n",
+        "number,columns\n1,1 3 0 2\n,\n,\n2,2 0 3 1",
+        "1,3,0,2\n,,,\n2,0,3,1",
+        "[[1, 3, 0, 2], [0, 2, 4, 1, 3]]",
+        "[[b4, d3, a2, c1], [c4, a3, d2, b1]]",
+        "[[(0,1),(1,3),(2,0),(3,2)], [(0,2),(1,0),(2,3),(3,1)]]",
+        "[[\"Q....\",\"..Q..\",\"....Q\",\".Q...\",\"...Q.\"],\n [\".Q..\",\"...Q\",\"Q...\",\"..Q.\"]]",
+    ];
+    for text in texts {
+        assert_eq!(check(text, "").out, "valid\nvalid\n", "{text}");
+    }
+}
+
+/// A board in one of many looks, and whether the manual promises that this look can be read.
+fn draw(rows: &[Option<usize>], rng: &mut Rng) -> (String, bool) {
+    let mut pick = |options: &[&'static str]| *rng.choice(options).unwrap();
+    let queen = pick(&["Q", "♛", "1"]);
+    let empty =
+        pick(if queen == "1" { &["0", " ", ""] } else { &[".", "-", "_", "*", "x", "#", " ", ""] });
+    let separator = pick(&["", " ", "  ", ",", ", ", ";", "\t", "|", " | "]);
+    let frame = if separator.contains('|') { pick(&["", "|"]) } else { "" };
+    let (ending, is_list) = (pick(&["\n", "\r\n"]), separator == ", " && rng.bool());
+    let (is_labelled, is_trimmed) = (rng.u8(..4) == 0 && !is_list, rng.u8(..4) == 0);
+    let is_divided = !separator.trim_matches(' ').is_empty();
+    // Two spaces in a row leave a gap where an empty square was.
+    let empty = if empty.is_empty() && !is_divided { " " } else { empty };
+    let line = |(row, column): (usize, &Option<usize>)| {
+        let marks = (0..rows.len()).map(|at| if Some(at) == *column { queen } else { empty });
+        let squares = Vec::from_iter(marks).join(separator);
+        let label = if is_labelled { format!("{row}{separator}") } else { String::new() };
+        let line = if is_list {
+            format!("[{squares}]")
+        } else {
+            format!("{frame}{label}{squares}{frame}")
+        };
+        if is_trimmed { line.trim_end().into() } else { line }
+    };
+    let lines = Vec::from_iter(rows.iter().enumerate().map(line));
+    let text = if is_list { format!("[{}]", lines.join(",\n")) } else { lines.join(ending) };
+    let shows_every_square = !empty.trim().is_empty()
+        || is_divided && !is_trimmed && separator.contains('|') != frame.is_empty();
+    (text + ending, shows_every_square && !(is_labelled && queen == "1"))
+}
+
+#[test]
+fn no_way_of_drawing_a_wrong_board_is_valid() {
+    let mut rng = Rng::with_seed(1);
+    let solutions = [list("4"), list("5"), list("6"), list("8")].concat();
+    for _ in 0..1500 {
+        let solution = &solutions[rng.usize(..solutions.len()).min(rng.usize(..20))];
+        let (n, mut rows) = (solution.len(), Vec::from_iter(solution.iter().copied().map(Some)));
+        match rng.u8(..7) {
+            0 => {}
+            1 => rows[rng.usize(..n)] = Some(rng.usize(..n)),
+            2 => rows[rng.usize(..n)] = None,
+            3 => rows = vec![Some(0); rng.usize(2..6)],
+            4 => rows = Vec::from_iter((0..rng.usize(2..6)).map(Some)),
+            // A solution with a margin of empty squares, on two sides or on all.
+            5 => rows.push(None),
+            _ => {
+                rows =
+                    [vec![None], rows.iter().map(|row| row.map(|at| at + 1)).collect(), vec![None]]
+                        .concat()
+            }
+        }
+        let is_right =
+            Option::<Vec<_>>::from_iter(rows.clone()).is_some_and(|all| is_solution(&all));
+        let (text, is_promised) = draw(&rows, &mut rng);
+        let ran = check(&text, "-f csv");
+        if is_right && (is_promised || ran.status == Some(0)) {
+            assert_eq!(ran.out, format!("number,n,valid,reason\n1,{n},true,\n"), "{text}{ran:?}");
+        } else {
+            assert!(
+                matches!(ran.status, Some(1 | 2)) && !ran.out.contains("true"),
+                "{text}{ran:?}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -89,6 +189,10 @@ fn it_says_why_a_board_is_no_solution() {
         ("1 3 0 4", "the queen at 3,4 is off the 4×4 board, which has a row for each queen"),
         (".Q.Q\n....\n....\n....", "the queens at 0,1 and 0,3 attack each other"),
         (".Q..\n...Q\n....\n..Q.", "row 2 has no queen"),
+        ("----\n---Q\nQ---\n--Q-", "row 0 has no queen"),
+        (";Q;;\n;;;Q\nQ;;;\n;;;", "row 3 has no queen"),
+        (",,Q\n,,Q\n,,Q", "the queens at 0,2 and 1,2 attack each other"),
+        ("|Q| |\n| |Q|", "the queens at 0,0 and 1,1 attack each other"),
     ];
     for (text, reason) in cases {
         let ran = check(format!("1 3 0 2\n{text}\n2 0 3 1\n"), "");
@@ -112,6 +216,17 @@ fn text_that_is_no_board_is_refused() {
         ("1 3 0 2\r2 0 3 1\r", "CR"),
         ("{\"n\":8}", "columns"),
         (&wide, "5000"),
+        ("1,3,,0,2", "empty cell"),
+        (" ♛          \n    ♛       \n", "spaces"),
+        ("#  Q     #  #\n", "spaces"),
+        ("Q\nQ\nQ\nQ", "boards of one square"),
+        ("0\n0\n0\n0", "boards of one square"),
+        ("a1\na1", "boards of one square"),
+        ("0 1 2 3\n.Q..\n...Q\nQ...\n..Q.", "labels"),
+        (".Q..\n...Q\nQ...\n..Q.\n....", "ends after 1"),
+        ("[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0],[0,0,0,0]]", "5 rows"),
+        ("[Q][ ][ ][ ]", "no board"),
+        ("{\"n\":8,\"columns\":[1,3,0,2]}", "`n` is 8"),
     ];
     for (text, cause) in cases {
         check(text, "").refused(2, cause);

@@ -80,3 +80,24 @@ fn a_long_search_is_refused_with_advice_that_works() {
         }
     }
 }
+
+#[test]
+fn an_animation_alone_prints_only_the_solution() {
+    let folder = Folder::new();
+    let search = "list 4 --attacks --delay 100000";
+    assert_eq!(folder.run(&format!("{search} --animate a.svg")).ok(), "1 3 0 2\n2 0 3 1\n");
+    let picture = folder.read("a.svg");
+    assert!(picture.contains("every square is attacked") && picture.contains("00000ms"));
+}
+
+#[test]
+fn no_picture_is_written_under_the_name_of_another_format() {
+    let folder = Folder::new();
+    for command in
+        ["solve 4 --svg", "list 4 --tree", "solve 4 --animate", "squares 4 --svg", "scale 4 --plot"]
+    {
+        folder.run(&format!("{command} out.PNG")).refused(2, "out.svg");
+        assert!(!folder.path("out.PNG").exists());
+    }
+    folder.run("solve 4 --svg tmp.x1Yz").ok();
+}

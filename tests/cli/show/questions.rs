@@ -33,6 +33,63 @@ fn blocked_squares_agree_with_filtering_the_whole_list() {
 }
 
 #[test]
+fn squares_are_read_as_people_write_them_and_as_json_prints_them() {
+    let placed = |value: &str| run(&format!("8 --place '{value}' -f json"));
+    let expected = serde_json::json!([[0, 0], [1, 4]]);
+    let values = [
+        "a8 e7",
+        " A8,\tE7\r\n",
+        "a8,e7",
+        "[0,0] [1,4]",
+        "(0, 0), (1, 4)",
+        "0,0 1,4",
+        "0 , 0; 1, 4",
+        "0,0, 1,4",
+        "a8 1,4",
+        "[[0,0],[1,4]]",
+        "[\"a8\", \"e7\"]",
+    ];
+    for value in values {
+        assert_eq!(placed(value).json()[0]["place"], expected, "{value}");
+    }
+    assert_eq!(run("8 --unique --place [] --block []").ok(), "12\n");
+    for value in [
+        "",
+        ",",
+        "4",
+        "b",
+        "é4",
+        "-1,0",
+        "4,1,2",
+        "[4,1)",
+        "0,0,1,4",
+        "0, 0, 1, 4",
+        "0 0 1 4",
+        "a8e7",
+        "[0,0 [1,4]",
+    ] {
+        placed(value).refused(2, "a square is row,column");
+    }
+    for value in ["8,0", "0,8", "a0", "a9", "i1"] {
+        placed(value).refused(2, &format!("{value} is off"));
+    }
+}
+
+/// These boards are large enough for a subtree to be ruled out in another order than the list's.
+#[test]
+fn large_blocked_boards_list_all_their_solutions_in_order() {
+    let (mut rng, mut sizes) = (Rng::with_seed(2), Vec::new());
+    for open_in_100 in [26, 28, 30, 32, 34, 36] {
+        let blocked = (0..22 * 22).filter(|_| rng.u32(..100) >= open_in_100);
+        let value = String::from_iter(blocked.map(|at| format!("{},{} ", at / 22, at % 22)));
+        let all = list(&format!("22 --block '{value}'"));
+        assert_eq!(all, list(&format!("22 -m recursive --block '{value}'")));
+        sizes.push(all.len());
+    }
+    assert!(sizes.contains(&0) && sizes.iter().any(|&size| size > 10), "{sizes:?}");
+}
+
+#[test]
 fn a_blocked_square_has_its_own_mark() {
     assert_eq!(run("solve 4 --block b4").ok(), ". # Q .\nQ . . .\n. . . Q\n. Q . .\n");
     let folder = Folder::new();
@@ -92,7 +149,9 @@ fn questions_that_make_no_sense_are_refused() {
         ("solve 8 --any -m bitmask", "--method"),
         ("solve 8 --any --trace", "--trace"),
         ("solve 8 --any --tree t.svg", "--tree"),
-        ("solve 8 --any --delay 1", "--trace"),
+        ("solve 8 --any --delay 1", "--delay"),
+        ("solve 8 --any --attacks", "--attacks"),
+        ("solve 8 --any --animate a.svg", "--animate"),
         ("solve 33 --any --svg a.svg", "32"),
         ("solve 5001 --any --style matrix", "5000"),
         ("list 8 --any", "--any"),

@@ -77,3 +77,11 @@ fn attacks_follow_the_rules_and_a_stuck_row_comes_before_each_backtrack() {
         }
     }
 }
+
+#[test]
+fn attacks_and_a_delay_bring_the_trace_with_them() {
+    for option in ["--attacks", "--delay 0"] {
+        let trace = run(&format!("solve 4 --trace {option}")).ok();
+        assert_eq!(run(&format!("solve 4 {option}")).ok(), trace);
+    }
+}

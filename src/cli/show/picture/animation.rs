@@ -11,9 +11,7 @@ use svg::node::element::{Animate, Group, Title};
 use super::board::{
     Drawing, GREEN, INK, RED, SQUARE, WIDEST, corner, cross, page, rectangle, text,
 };
-use crate::board::{Board, Square};
-use crate::cli::show::frame::{Frame, attacked_squares};
-use crate::search::Step;
+use crate::cli::show::frame::{Board, Frame, Square, Step, attacked_squares};
 
 const USUAL_DELAY: Duration = Duration::from_millis(500);
 

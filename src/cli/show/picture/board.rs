@@ -3,7 +3,7 @@
 use svg::Document;
 use svg::node::element::{Circle, Definitions, Group, Path, Pattern, Rectangle, Text, Use};
 
-use crate::board::{Board, Square};
+use crate::cli::show::frame::{Board, Square};
 
 /// A square's side, in the picture's own units.
 pub const SQUARE: u32 = 40;
@@ -51,10 +51,10 @@ impl Drawing {
 
     fn numbers(&self) -> Group {
         let mut numbers = Group::new().set("fill", FRAME);
-        for line in 0..self.start.size() {
-            let middle = (line * SQUARE + SQUARE / 2) as i32;
-            numbers = numbers.add(text(line.to_string(), (middle, -9), 16)).add(text(
-                line.to_string(),
+        for index in 0..self.start.size() {
+            let middle = (index * SQUARE + SQUARE / 2) as i32;
+            numbers = numbers.add(text(index.to_string(), (middle, -9), 16)).add(text(
+                index.to_string(),
                 (-15, middle + 6),
                 16,
             ));

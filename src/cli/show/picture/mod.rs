@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use self::board::Drawing;
-use super::frame::{self, Frame};
+use super::frame::{Board, Frame};
 use super::selection::{Goal, Selection};
-use crate::board::{Board, Solution};
+use crate::Solution;
 use crate::cli::Usage;
 use crate::cli::output::OutputFile;
 
@@ -41,10 +41,11 @@ impl Pictures<'_> {
     /// Draws a solution that no search found.
     pub fn write_one(&self, columns: &[u32]) -> Result<()> {
         let Some(path) = self.solutions else { return Ok(()) };
-        let n = columns.len() as u32;
-        let solved = Board::new(n, &Vec::from_iter((0..).zip(columns.iter().copied())))?;
-        let drawing = Drawing { start: Board::new(n, &[])?, labels: self.labels };
-        OutputFile::check(path)?.write(solutions::one(&drawing, &Solution::begin(&solved)))
+        let solution =
+            Solution::from_columns(&Vec::from_iter(columns.iter().map(|&column| column as u8)))?;
+        let drawing =
+            Drawing { start: Board::new(columns.len() as u32, &[])?, labels: self.labels };
+        OutputFile::check(path)?.write(solutions::one(&drawing, &solution))
     }
 
     /// Writes none if one is refused.
@@ -87,7 +88,7 @@ impl Pictures<'_> {
 /// The frames of a search. If they are too many, the number of solutions among those that fit.
 fn record(selection: &Selection) -> Result<Vec<Frame>, usize> {
     let mut frames = Vec::new();
-    frame::each(selection, |frame| {
+    selection.frames(|frame| {
         frames.push(*frame);
         if frame.totals.steps() > MOST_STEPS { Err(frame.totals.solutions) } else { Ok(()) }
     })?;
@@ -95,9 +96,7 @@ fn record(selection: &Selection) -> Result<Vec<Frame>, usize> {
 }
 
 fn too_long(selection: &Selection, solutions_that_fit: usize) -> Usage {
-    let fits = |&n: &u32| {
-        Board::new(n, &[]).is_ok_and(|board| record(&Selection { board, ..*selection }).is_ok())
-    };
+    let fits = |&n: &u32| selection.resized(n).is_ok_and(|smaller| record(&smaller).is_ok());
     let size = (1..=selection.board.size()).rfind(fits).unwrap_or(1);
     let limit = match solutions_that_fit {
         0 => String::new(),

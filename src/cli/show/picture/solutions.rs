@@ -20,9 +20,9 @@ pub fn sheet(drawing: &Drawing, solutions: &[Solution]) -> String {
     let (pitch_x, pitch_y) = (margin + side + gap, margin + side + 3 * gap / 2);
     let size = (gap + across * pitch_x, gap + count.div_ceil(across) * pitch_y);
     let mut sheet = page(size, (size.0 / 2).min(WIDEST));
-    for (place, solution) in (0..).zip(solutions) {
-        let (x, y) = (place % across * pitch_x, place / across * pitch_y);
-        let number = text((place + 1).to_string(), (side / 2, side + 5 * gap / 6), 2 * gap / 3);
+    for (index, solution) in (0..).zip(solutions) {
+        let (x, y) = (index % across * pitch_x, index / across * pitch_y);
+        let number = text((index + 1).to_string(), (side / 2, side + 5 * gap / 6), 2 * gap / 3);
         sheet =
             sheet.add(board(drawing, solution, (gap + margin + x, gap + margin + y)).add(number));
     }

@@ -3,10 +3,8 @@
 use svg::node::element::{Circle, Group, Path, Title};
 
 use super::board::{GREEN, INK, RED, SQUARE, cross, page, text};
-use crate::board::{Board, Square};
-use crate::cli::show::frame::Frame;
+use crate::cli::show::frame::{Board, Frame, Square, Step, is_dead_end};
 use crate::cli::words;
-use crate::search::Step;
 
 /// The distance between neighbouring leaves, and between levels.
 const PITCH: (u32, u32) = (26, 46);
@@ -39,8 +37,8 @@ struct Node {
 
 impl Node {
     fn new(board: &Board, parent_and_queen: Option<(usize, Square)>, depth: u32, at: u32) -> Self {
-        let solved = board.open_row_count() == 0;
-        let dead_end = board.next_squares().next().is_none().then_some(Leaf::DeadEnd);
+        let solved = board.open_rows().next().is_none();
+        let dead_end = is_dead_end(board).then_some(Leaf::DeadEnd);
         let leaf = if solved { Some(Leaf::Solution(None)) } else { dead_end };
         Node { parent_and_queen, depth, leaf, leads_to_solution: solved, span: (at, at) }
     }

@@ -2,7 +2,7 @@
 
 mod player;
 mod screen;
-mod view;
+mod viewport;
 
 use std::io::Write;
 use std::thread;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::screen::REDRAW;
-use super::frame::{self, Frame, Totals};
+use super::frame::{Frame, Totals};
 use super::layout::Layout;
 use super::selection::{Selection, Shown};
 use crate::cli::output::{Format, Stdout};
@@ -38,7 +38,7 @@ pub fn run(
             (ending.frame.map_or_else(Totals::default, |frame| frame.totals), ending.quit)
         }
         _ => {
-            let totals = frame::each(selection, |frame| {
+            let totals = selection.frames(|frame| {
                 if in_place {
                     write!(out, "{REDRAW}")?;
                 }

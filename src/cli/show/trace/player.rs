@@ -8,9 +8,9 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use signal_hook::consts::SIGINT;
 
 use super::screen::Screen;
-use super::view;
+use super::viewport;
 use crate::cli::output::Stdout;
-use crate::cli::show::frame::{self, Frame};
+use crate::cli::show::frame::Frame;
 use crate::cli::show::layout::Layout;
 use crate::cli::show::selection::Selection;
 use crate::cli::signals;
@@ -69,7 +69,7 @@ pub fn play(
         paused: false,
         search_ended: false,
     };
-    let played = frame::each(selection, |frame| {
+    let played = selection.frames(|frame| {
         player.search_ended = frame.totals.solutions == selection.goal.most_solutions();
         player.add(frame)
     });
@@ -126,8 +126,8 @@ impl Player<'_> {
             self.delay.as_millis()
         );
         let frame = &self.frames[self.current];
-        let lines = view::lines(self.layout, frame, &state, self.screen.window()?)?;
-        Ok(self.screen.draw(&lines)?)
+        let text = viewport::text(self.layout, frame, &state, self.screen.window()?)?;
+        Ok(self.screen.draw(&text)?)
     }
 
     fn wait(&mut self) -> Result<Action> {

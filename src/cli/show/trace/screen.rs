@@ -56,8 +56,8 @@ impl<'a> Screen<'a> {
             .map(|(width, height)| Window { width: known(width), height: known(height) })
     }
 
-    pub fn draw(&mut self, lines: &[String]) -> io::Result<()> {
-        write!(self.0, "{REDRAW}{}", lines.join("\r\n"))?;
+    pub fn draw(&mut self, text: &str) -> io::Result<()> {
+        write!(self.0, "{REDRAW}{text}")?;
         self.0.flush()
     }
 

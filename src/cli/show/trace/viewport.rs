@@ -6,19 +6,13 @@ use anstream::adapter::strip_str;
 use anstyle::Reset;
 
 use super::screen::Window;
-use crate::cli::show::frame::Frame;
+use crate::cli::show::frame::{Frame, Step};
 use crate::cli::show::layout::Layout;
-use crate::search::Step;
 
 const KEYS: &str = "space: pause or play   left, right: step   + -: speed   q: quit";
 
-/// Lines that fit the window. A board that is too tall scrolls with the search.
-pub fn lines(
-    layout: &Layout,
-    frame: &Frame,
-    state: &str,
-    window: Window,
-) -> io::Result<Vec<String>> {
+/// Text that fits the window. A board that is too tall scrolls with the search.
+pub fn text(layout: &Layout, frame: &Frame, state: &str, window: Window) -> io::Result<String> {
     let mut text = Vec::new();
     layout.frame(frame, &mut text)?;
     let mut lines = Vec::from_iter(String::from_utf8_lossy(&text).lines().map(String::from));
@@ -42,7 +36,8 @@ pub fn lines(
     let warning = if fits { "" } else { "window too small; " };
     lines.push(format!("{warning}step {}, {state}", frame.totals.steps()));
     lines.push(KEYS.into());
-    Ok(lines.iter().take(window.height).map(|line| cut(line, window.width)).collect())
+    let shown = lines.iter().take(window.height).map(|line| cut(line, window.width));
+    Ok(Vec::from_iter(shown).join("\r\n"))
 }
 
 fn width(line: &str) -> usize {
