@@ -25,6 +25,7 @@ LAYERS: dict[Name, list[str]] = {
         "work",
         "colour search",
         "run",
+        "checkpoint",
         "api measure",
         "cli",
     ],

@@ -6,7 +6,7 @@ use crate::board::{Board, Square, Symmetry};
 use crate::error::Error;
 use crate::run::{Cancel, Method, Problem, Request, Shards};
 use crate::simd::Simd;
-use crate::work::{Device, Resources, Route};
+use crate::work::{Device, Edition, Resources, Route};
 
 /// A count with options.
 ///
@@ -29,6 +29,7 @@ pub struct Count {
     method: Option<Method>,
     split_rows: Option<u32>,
     route: Route,
+    edition: Option<Edition>,
     resources: Resources,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) shards: Option<Result<Shards, Error>>,
@@ -47,6 +48,7 @@ impl Count {
             method: None,
             split_rows: None,
             route: Route::First,
+            edition: None,
             resources: Resources::default(),
             checkpoint: None,
             shards: None,
@@ -97,7 +99,8 @@ impl Count {
     }
 
     /// Uses at most this many bytes, and not half of the machine's memory. If the colour join does
-    /// not fit and no method was named, the bitmask search is used.
+    /// not fit and no method was named, the bitmask search is used, unless that should take over ten
+    /// minutes or the count is a shard.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);
         self
@@ -134,7 +137,8 @@ impl Count {
     }
 
     /// Counts only part `number` of `of`, counted from 1. Run it with [`Count::run_with`] and a
-    /// checkpoint of its own; [`merge`](crate::merge) adds those up.
+    /// checkpoint of its own; [`merge`](crate::merge) adds those up. A new shard takes the method and
+    /// the pieces of the same count in its checkpoint's folder.
     #[cfg(feature = "checkpoint")]
     pub fn shard(mut self, number: u32, of: u32) -> Self {
         self.shards = Some(Shards::one(number, of));
@@ -166,6 +170,11 @@ impl Count {
         self
     }
 
+    pub(crate) fn edition(mut self, edition: Edition) -> Self {
+        self.edition = Some(edition);
+        self
+    }
+
     /// What was asked for, not yet checked for conflicts.
     pub(crate) fn request(&self) -> Result<Request, Error> {
         Ok(Request {
@@ -177,6 +186,7 @@ impl Count {
             method: self.method,
             split_rows: self.split_rows,
             route: self.route,
+            edition: self.edition,
             stored: self.checkpoint.is_some() || self.shards.is_some(),
             sharded: self.shards.is_some(),
             resources: self.resources.clone(),

@@ -6,6 +6,8 @@ mod listing;
 mod merge;
 mod running;
 mod squares;
+#[cfg(feature = "checkpoint")]
+mod unique;
 
 pub use count::Count;
 #[cfg(feature = "checkpoint")]

@@ -1,10 +1,10 @@
 //! The calls that run a count, or estimate it.
 
 use super::count::Count;
-use crate::error::Error;
 #[cfg(feature = "checkpoint")]
-use crate::run::checkpoint;
-use crate::run::{Estimate, Notice, Outcome, Progress, Request, Session, Shards};
+use crate::checkpoint::{self, Saving};
+use crate::error::Error;
+use crate::run::{Estimate, Notice, Observer, Outcome, Progress, Request, Session, Shards};
 
 /// Every piece of a shard can be counted, but their sum is no answer.
 const SHARD_HAS_NO_COUNT: Error =
@@ -41,7 +41,7 @@ impl Count {
     ///
     /// As [`Count::run`].
     pub fn run_with(&self, progress: impl FnMut(Progress)) -> Result<Outcome, Error> {
-        self.session()?.run(&self.request()?.resources, &self.cancel, drop, progress)
+        self.run_observed(&mut self.observer(progress))
     }
 
     /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
@@ -54,16 +54,37 @@ impl Count {
         self.estimate_with_notices(drop)
     }
 
-    /// It has opened its checkpoint, and is ready to run.
-    pub(crate) fn session(&self) -> Result<Session, Error> {
+    /// Only the observer can stop it.
+    pub(crate) fn run_observed(&self, observer: &mut dyn Observer) -> Result<Outcome, Error> {
         let (request, shards) = self.checked()?;
         match &self.checkpoint {
             #[cfg(feature = "checkpoint")]
-            Some(path) => checkpoint::resume(&request, shards, path),
+            Some(path) => checkpoint::run(&request, shards, path, observer),
             _ if shards.is_some() => {
                 Err(Error::Conflict("--shard", "a count that has no checkpoint"))
             }
-            _ => Ok(Session::new(request.plan()?, None)),
+            _ => {
+                Session::begin(&request, None, observer)?.run(&request.resources, &mut (), observer)
+            }
+        }
+    }
+
+    /// As [`Count::run_observed`], but `saving` keeps the pieces if no checkpoint was named.
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn run_saving(
+        &self,
+        saving: &mut Saving,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Error> {
+        let request = self.checked()?.0;
+        if request.stored { self.run_observed(observer) } else { saving.run(&request, observer) }
+    }
+
+    /// Passes the progress on, and stops the count once it is cancelled.
+    pub(super) fn observer(&self, mut report: impl FnMut(Progress)) -> impl Observer {
+        move |progress: Progress| {
+            report(progress);
+            self.cancel.check()
         }
     }
 
@@ -71,13 +92,12 @@ impl Count {
         &self,
         notify: impl FnMut(Notice),
     ) -> Result<Estimate, Error> {
-        let (request, shards) = self.checked()?;
-        let mut session = match &self.checkpoint {
+        let ((request, shards), observer) = (self.checked()?, &mut Notices(notify));
+        let session = match &self.checkpoint {
             #[cfg(feature = "checkpoint")]
-            Some(path) => checkpoint::preview(&request, shards, path)?,
-            _ => Session::new(request.plan()?, shards),
+            Some(path) => checkpoint::preview(&request, shards, path, observer)?,
+            _ => Session::begin(&request, shards, observer)?,
         };
-        session.notices.drain(..).for_each(notify);
         Estimate::of(&session, &request.resources, &self.cancel)
     }
 
@@ -85,5 +105,18 @@ impl Count {
         let request = self.request()?;
         request.check()?;
         Ok((request, self.shards.clone().transpose()?))
+    }
+}
+
+/// An observer of notices alone.
+struct Notices<F>(F);
+
+impl<F: FnMut(Notice)> Observer for Notices<F> {
+    fn progress(&mut self, _: Progress) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        self.0(notice);
     }
 }

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::Path;
 use std::time::Instant;
 
 use super::count::Count;
 use crate::board::{Board, Square};
 use crate::error::Error;
-use crate::run::{Notice, Progress};
+use crate::run::{Notice, Observer, Outcome, Progress};
 
 impl Count {
     /// For each of these rows and each column, the number of solutions with a queen there.
     ///
     /// It counts the whole board, and then once with a queen on each square that is no image of
-    /// another. `progress` is called as by [`Count::run_with`].
+    /// another. `progress` is called as by [`Count::run_with`]. A checkpoint is a folder here, with a
+    /// file for each of those counts.
     ///
     /// ```
     /// let rows = nqueens::Count::new(8).squares(0..1, |_| {})?;
@@ -23,29 +25,26 @@ impl Count {
     ///
     /// # Errors
     ///
-    /// As [`Count::run`]. It takes no `unique`, `checkpoint` or `shard`. [`Error::Miscount`] if a
+    /// As [`Count::run`]. It takes no `unique` or `shard`. [`Error::Miscount`] if a
     /// row does not add up to the count of the whole board.
     pub fn squares(
         &self,
         rows: Range<u32>,
         progress: impl FnMut(Progress),
     ) -> Result<Vec<Vec<u128>>, Error> {
-        self.squares_with_notices(rows, drop, progress)
+        self.squares_by(rows, &mut self.observer(progress), Count::run_observed)
     }
 
-    pub(crate) fn squares_with_notices(
+    /// Has `run` make each count. Only the observer can stop them.
+    pub(crate) fn squares_by(
         &self,
         rows: Range<u32>,
-        mut notify: impl FnMut(Notice),
-        mut progress: impl FnMut(Progress),
+        observer: &mut dyn Observer,
+        mut run: impl FnMut(&Count, &mut dyn Observer) -> Result<Outcome, Error>,
     ) -> Result<Vec<Vec<u128>>, Error> {
         let request = self.checked()?.0;
         let (board, n) = (request.problem.board, request.problem.board.size());
-        let refused = [
-            (request.problem.unique, "--unique"),
-            (request.sharded, "--shard"),
-            (request.stored, "--checkpoint"),
-        ];
+        let refused = [(request.problem.unique, "--unique"), (request.sharded, "--shard")];
         if let Some((_, option)) = refused.into_iter().find(|option| option.0) {
             return Err(Error::Conflict(option, "`squares`"));
         }
@@ -63,20 +62,76 @@ impl Count {
             BTreeMap::from_iter(squares.filter(usable).map(|square| (square, stand_in(square))));
         let needed = BTreeSet::from_iter(stand_ins.values().copied().chain([None]));
 
+        if let Some(folder) = &self.checkpoint {
+            open_folder(folder, observer)?;
+        }
         let (mut counts, began) = (BTreeMap::new(), Instant::now());
-        for (finished, &queen) in needed.iter().enumerate() {
-            let count = self.clone().board(&queen.map_or(board, |square| board.with(square)));
-            let report = |own: Progress| {
-                let done = (finished as f64 + own.share()) / needed.len() as f64;
-                progress(Progress { done, running: began.elapsed(), ..Progress::default() });
-            };
-            let outcome =
-                count.session()?.run(&request.resources, &self.cancel, &mut notify, report)?;
-            counts.insert(queen, outcome.count().expect("it is no shard"));
+        let mut whole = Whole {
+            observer,
+            began,
+            counts: needed.len(),
+            finished: 0,
+            earlier: 0.0,
+            own_earlier: 0.0,
+        };
+        for queen in needed {
+            let mut count = self.clone().board(&queen.map_or(board, |square| board.with(square)));
+            count.checkpoint = count.checkpoint.map(|folder| folder.join(file_name(queen)));
+            counts.insert(queen, run(&count, &mut whole)?.count().expect("it is no shard"));
+            whole.finished += 1;
+            whole.earlier += whole.own_earlier;
         }
         let of_square = |square| stand_ins.get(&square).map_or(0, |stand_in| counts[stand_in]);
         let of_row = |row| Vec::from_iter((0..n).map(|column| of_square((row, column))));
         rows.map(|row| checked(row, of_row(row), counts[&None])).collect()
+    }
+}
+
+fn file_name(queen: Option<Square>) -> String {
+    queen.map_or("all.txt".into(), |(row, column)| format!("row{row}-column{column}.txt"))
+}
+
+fn open_folder(folder: &Path, observer: &mut dyn Observer) -> Result<(), Error> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::Checkpoint {
+        path: folder.into(),
+        message: format!("cannot make the folder {folder:?} for the squares' checkpoints: {cause}"),
+    })?;
+    if folder.join(file_name(None)).exists() {
+        observer.notice(Notice::Saved(folder.into()));
+    }
+    Ok(())
+}
+
+/// Tells the progress of each count as a part of all.
+struct Whole<'a> {
+    observer: &'a mut dyn Observer,
+    began: Instant,
+    counts: usize,
+    finished: usize,
+    /// The shares that earlier runs had done of the finished counts, added up.
+    earlier: f64,
+    /// The same for the running count.
+    own_earlier: f64,
+}
+
+impl Observer for Whole<'_> {
+    fn progress(&mut self, own: Progress) -> Result<(), Error> {
+        self.own_earlier = own.earlier.0;
+        let (all, earlier) = (self.counts as f64, self.earlier + self.own_earlier);
+        let done = self.finished as f64 + own.share();
+        self.observer.progress(Progress {
+            earlier: (earlier / all, Default::default()),
+            done: if earlier < all { (done - earlier) / (all - earlier) } else { 1.0 },
+            running: self.began.elapsed(),
+            ..Progress::default()
+        })
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        // Its share would be that of one count.
+        if !matches!(notice, Notice::Resuming { .. }) {
+            self.observer.notice(notice);
+        }
     }
 }
 

@@ -2,8 +2,9 @@
 //!
 //! The figures are from the On-Line Encyclopedia of Integer Sequences (oeis.org, CC BY-SA 4.0).
 
-/// Q(n) for n = 1 to 27: sequence A000170.
-const ALL: [u128; 27] = [
+/// Q(n) for n = 1 to 27 is sequence A000170. Q(28) is from github.com/peterallenwebb/pnqueens and
+/// github.com/SergeyChere/colorsplit-nqueens, which agree.
+const ALL: [u128; 28] = [
     1,
     0,
     0,
@@ -31,9 +32,13 @@ const ALL: [u128; 27] = [
     2_207_893_435_808_352,
     22_317_699_616_364_044,
     234_907_967_154_122_528,
+    2_564_269_152_506_723_832,
 ];
 
-/// The same up to rotation and reflection: sequence A002562.
+/// From github.com/peterallenwebb/pnqueens alone.
+const ALL_OF_29: u128 = 28_898_919_943_828_158_328;
+
+/// Q(n) up to rotation and reflection: sequence A002562.
 const UNIQUE: [u128; 27] = [
     1,
     0,
@@ -65,7 +70,7 @@ const UNIQUE: [u128; 27] = [
 ];
 
 /// The solutions that a half turn leaves unchanged: sequence A032522.
-const HALF_TURN: [u128; 27] = [
+const HALF_TURN: [u128; 32] = [
     1,
     0,
     0,
@@ -93,11 +98,17 @@ const HALF_TURN: [u128; 27] = [
     34_132_592,
     115_718_268,
     320_403_024,
+    1_250_901_440,
+    3_600_075_088,
+    14_589_438_024,
+    43_266_334_696,
+    181_254_386_312,
 ];
 
 /// Those that a quarter turn leaves unchanged: sequence A033148.
-const QUARTER_TURN: [u128; 27] = [
+const QUARTER_TURN: [u128; 32] = [
     1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0, 0,
+    32_896, 43_776, 0, 0, 406_784,
 ];
 
 /// The published count of the solutions that a half turn leaves unchanged, if there is one.
@@ -113,6 +124,11 @@ pub fn quarter_turn(n: u32) -> Option<u128> {
 /// The published count of a size, if there is one.
 pub fn count(n: u32, unique: bool) -> Option<u128> {
     of_size(if unique { &UNIQUE } else { &ALL }, n)
+}
+
+/// A count of all solutions that has been published, but that nobody has confirmed.
+pub fn computed_once(n: u32) -> Option<u128> {
+    (n == 29).then_some(ALL_OF_29)
 }
 
 fn of_size(counts: &[u128], n: u32) -> Option<u128> {

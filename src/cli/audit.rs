@@ -1,38 +1,99 @@
-//! Counts some random pieces of a record again.
+//! The audits of `status` and `merge`.
 
-use anyhow::Result;
-use fastrand::Rng;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 
-use super::progress::{Indicator, When};
-use super::{signals, words};
-use crate::run::checkpoint::Account;
-use crate::run::{self, Backend, Event, Request};
-use crate::work::Resources;
+use super::options::Machine;
+use super::progress::When;
+use super::running::Watch;
+use super::{Usage, values, words};
+use crate::checkpoint::{Account, Audit};
 
-/// Returns the numbers of the pieces, which `seed` decides.
-pub fn run(
-    Account { plan, ledger, .. }: &mut Account,
-    count: usize,
-    seed: u64,
-    resources: &Resources,
-) -> Result<Vec<usize>> {
-    Request::of(&plan.job, resources.clone()).check()?;
-    let mut pieces = Rng::with_seed(seed).choose_multiple(0..plan.len(), count.min(plan.len()));
-    pieces.sort_unstable();
-    let backend = Backend::new(plan, resources)?;
-    let mut progress = Indicator::new(When::Auto, "audit".into());
-    run::run(&backend, &pieces, |event| -> Result<()> {
-        match event {
-            Event::Finished(record) => ledger.enter(record)?,
-            Event::Tick(done) => progress.show_share(done),
+#[derive(clap::Args)]
+pub struct Auditing {
+    /// Count K finished pieces again, and compare
+    ///
+    /// They are random, and taken from each machine and back end in turn.
+    #[arg(long, value_name = "K", value_parser = values::within("an audit", 0..=u32::MAX), allow_negative_numbers = true)]
+    audit: Option<u32>,
+
+    /// Audit this piece; may be repeated
+    #[arg(long, value_name = "N", value_parser = values::within("a piece", 0..=u32::MAX), allow_negative_numbers = true)]
+    piece: Vec<u32>,
+
+    /// Decides the audit's pieces [default: random]
+    #[arg(long, value_name = "S", requires = "audit", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+/// The fields that tell of an audit.
+#[derive(Clone, Default, Serialize)]
+pub struct Audited {
+    audited: Vec<usize>,
+    seed: Option<u64>,
+}
+
+impl Auditing {
+    pub fn is_asked_for(&self) -> bool {
+        self.audit.is_some() || !self.piece.is_empty()
+    }
+
+    /// For a command that counts nothing else.
+    pub fn check_machine_is_used(&self) -> Result<()> {
+        ensure!(
+            self.is_asked_for() || !self.machine.is_given(),
+            Usage(
+                "only --audit counts, so --threads, --memory, --simd and --device need it".into()
+            )
+        );
+        Ok(())
+    }
+
+    /// Returns the fields for each account.
+    pub fn run(&self, accounts: &mut [Account]) -> Result<Vec<Audited>> {
+        if !self.is_asked_for() {
+            return Ok(vec![Audited::default(); accounts.len()]);
         }
-        Ok(signals::check()?)
-    })?;
-    drop(progress);
-    say!(
-        "audit: {} of route {} counted again, with the same subtotals (seed {seed})",
-        words::counted(pieces.len(), "piece"),
-        plan.job.route
+        let named = Vec::from_iter(self.piece.iter().map(|&piece| piece as usize));
+        named.iter().try_for_each(|&piece| check_is_finished(piece, accounts))?;
+        // A seed of 32 bits survives every reader of JSON.
+        let seed = self.audit.map(|_| self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let of_seed = seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+        let random = (self.audit.unwrap_or(0) as usize, seed.unwrap_or(0));
+        let audit = |account: &mut Account| {
+            let (mut watch, route) =
+                (Watch::new(When::Auto, "audit".into()), account.plan.job.route);
+            let audit = account.audit(&named, random, &self.machine.resources(), &mut watch);
+            let Audit { pieces, share, origins: (reached, all) } = watch
+                .finish(audit, false)
+                .with_context(|| format!("the audit failed on route {route}{of_seed}"))?;
+            say!(
+                "audit: {} of route {route} counted again, with the same subtotals{of_seed}",
+                words::counted(pieces.len(), "piece"),
+            );
+            say!(
+                "audit: that covers {} of the finished work, and {reached} of {} of machine and back end",
+                words::percent(share),
+                words::counted(all, "pair"),
+            );
+            Ok(Audited { audited: pieces, seed })
+        };
+        accounts.iter_mut().map(audit).collect()
+    }
+}
+
+fn check_is_finished(piece: usize, accounts: &[Account]) -> Result<()> {
+    let having = || accounts.iter().filter(|account| piece < account.plan.len());
+    if having().next().is_none() {
+        let pieces = words::counted(accounts[0].plan.len(), "piece");
+        bail!(Usage(format!("there is no piece {piece}; the count has {pieces}, numbered from 0")));
+    }
+    ensure!(
+        having().any(|account| account.ledger.subtotal(piece).is_some()),
+        "piece {piece} is not finished, so it cannot be audited"
     );
-    Ok(pieces)
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `nqueens count`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -8,10 +8,12 @@ use serde::Serialize;
 use super::options::{self, Counting};
 use super::output::{self, FormatOption, Records, Restrictions};
 use super::progress::ProgressOption;
+use super::running::{Watch, saving};
 use super::values::{self, List};
-use super::{notices, running, signals, words};
+use super::words;
 use crate::board::Square;
-use crate::run::{Session, Shards};
+use crate::checkpoint::Saving;
+use crate::run::{Basis, Shards};
 use crate::work::Route;
 use crate::{Count, Error, Outcome};
 
@@ -20,7 +22,7 @@ pub const EXAMPLES: &str = "Examples:
   nqueens 4..16 --format csv                   a table
   nqueens 17 --method bitmask -t 4 --time      the classic search, timed
   nqueens 8 --place b4                         the solutions with a queen on b4
-  nqueens 24 --checkpoint q24.txt              can be stopped, and resumed";
+  nqueens 24 --checkpoint q24.txt              keeps a record of its pieces";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,6 +51,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
+    /// Count from the start, and leave a saved run alone
+    ///
+    /// Without --checkpoint, a count that has run for 10 s is saved in your state folder, and the
+    /// same command resumes it.
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard"], hide_short_help = true)]
+    fresh: bool,
+
     /// Do only part I of K; needs --checkpoint
     ///
     /// Several parts go into one checkpoint as 1-3,7/16.
@@ -69,40 +78,74 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let counts = sizes.iter().map(|&&n| args.counting.count(n)).collect::<Result<Vec<_>>>()?;
     let single = matches!(&args.sizes[..], [list] if list.single);
-    signals::defer();
     let mut records = Records::new(args.format.format);
     for (&n, count) in sizes.into_iter().zip(counts) {
         let count = options::stored(count, args.checkpoint.as_ref(), args.shard.as_ref());
-        let (outcome, seconds) = count_size(args, count, &format!("n = {n}"))?;
-        if args.time {
-            let (time, threads) =
-                (words::duration(seconds), words::counted(outcome.threads(), "thread"));
-            say!(
-                "n = {n}: {time}, method {}, back end {}, {threads}",
-                outcome.method(),
-                outcome.backend()
-            );
-        }
-        if let Some(shard) = &args.shard {
-            say!("shard {shard} is done; `nqueens merge` adds up the shards");
-        }
-        if let Some(count) = outcome.count() {
-            let text = if single { count.to_string() } else { format!("{n} {count}") };
-            let record = CountRecord {
-                n,
-                count: count.to_string(),
-                unique: outcome.job.problem.unique,
-                place: outcome.job.problem.board.queens().collect(),
-                method: outcome.method().name(),
-                backend: outcome.backend(),
-                threads: outcome.threads(),
-                seconds: output::seconds(seconds),
-                restrictions: Restrictions::of(&outcome.job.problem),
-            };
-            records.print(&text, &record)?;
-        }
+        saving::until_delivered(args.fresh, |saving| {
+            let outcomes = count_routes(args, count, n, saving)?;
+            report(args, &outcomes, single, &mut records)
+        })?;
     }
     Ok(())
+}
+
+/// The outcome of each route that was asked for.
+fn count_routes(args: &Args, count: Count, n: u32, saving: &mut Saving) -> Result<Vec<Outcome>> {
+    let mut run = |count: &Count, route: Route| {
+        let route = if args.double_check { format!(", route {route}") } else { String::new() };
+        let mut watch = Watch::new(args.progress.progress, format!("n = {n}{route}"));
+        let outcome = count.run_saving(saving, &mut watch);
+        watch.finish(outcome, args.checkpoint.is_some() || saving.file().is_some())
+    };
+    let first = run(&count, Route::First)?;
+    if !args.double_check {
+        return Ok(vec![first]);
+    }
+    let second = run(&count.method(first.method()).route(Route::Second), Route::Second)?;
+    let advice = "to find the bad pieces, give each route a --checkpoint, and audit those";
+    first
+        .parts
+        .compare(&second.parts)
+        .map_err(|error| Error::Miscount(format!("{error}; {advice}")))?;
+    say!("n = {n}: confirmed by both routes");
+    Ok(vec![first, second])
+}
+
+fn report(args: &Args, outcomes: &[Outcome], single: bool, records: &mut Records) -> Result<()> {
+    let seconds = outcomes.iter().map(|outcome| outcome.elapsed().as_secs_f64()).sum();
+    let (outcome, problem) = (&outcomes[0], outcomes[0].job.problem);
+    let n = problem.board.size();
+    if args.time {
+        let is_resumed = outcomes.iter().any(|outcome| outcome.resumed);
+        say!(
+            "n = {n}: {}{}, method {}, back end {}, {}",
+            words::duration(seconds),
+            if is_resumed { " with the earlier runs that were resumed" } else { "" },
+            outcome.method(),
+            outcome.backend(),
+            words::counted(outcome.threads(), "thread")
+        );
+    }
+    if let Some(shard) = &args.shard {
+        say!("shard {shard} is done; `nqueens merge` adds up the shards");
+    }
+    let Some(count) = outcome.count() else { return Ok(()) };
+    if let basis @ Basis::ComputedOnce { .. } = Basis::of(&problem, count)? {
+        say!("n = {n}: {basis}");
+    }
+    let text = if single { count.to_string() } else { format!("{n} {count}") };
+    let record = CountRecord {
+        n,
+        count: count.to_string(),
+        unique: problem.unique,
+        place: problem.board.queens().collect(),
+        method: outcome.method().name(),
+        backend: outcome.backend(),
+        threads: outcome.threads(),
+        seconds: output::seconds(seconds),
+        restrictions: Restrictions::of(&problem),
+    };
+    Ok(records.print(&text, &record)?)
 }
 
 #[derive(Serialize)]
@@ -117,27 +160,4 @@ struct CountRecord<'a> {
     seconds: f64,
     #[serde(flatten)]
     restrictions: Restrictions,
-}
-
-/// The outcome on the first route that was asked for, and the seconds of all routes.
-fn count_size(args: &Args, count: Count, label: &str) -> Result<(Outcome, f64)> {
-    let (request, mut sessions) = (count.request()?, vec![count.session()?]);
-    notices::slow_method(&sessions[0], &request)?;
-    if args.double_check {
-        sessions.push(count.method(sessions[0].plan.job.method).route(Route::Second).session()?);
-    }
-    let run = |session: &mut Session| {
-        let route = args.double_check.then(|| format!(", route {}", session.plan.job.route));
-        let label = format!("{label}{}", route.unwrap_or_default());
-        running::run(session, &request.resources, args.progress.progress, &label)
-    };
-    let outcomes = sessions.iter_mut().map(run).collect::<Result<Vec<_>, _>>();
-    let mut outcomes = outcomes
-        .map_err(|error| running::ended(error, &sessions, &request.resources, Path::new(".")))?;
-    if let [first, second] = &outcomes[..] {
-        first.parts.compare(&second.parts)?;
-        say!("{label}: confirmed by both routes");
-    }
-    let seconds = outcomes.iter().map(|outcome| outcome.elapsed().as_secs_f64()).sum();
-    Ok((outcomes.swap_remove(0), seconds))
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::words;
-use crate::run::{FreshStart, Notice, Plan, Request, Session};
+use crate::run::{Notice, Plan, Request};
 
 /// `label` names the count.
 pub fn tell(label: &str, notice: Notice) {
@@ -16,6 +16,20 @@ pub fn tell(label: &str, notice: Notice) {
                 "nqueens: cannot lock {path:?} ({cause}), so take care that no other process uses it"
             );
         }
+        Notice::Unsynced(path) => {
+            say!("nqueens: cannot sync {path:?}, so a power cut may lose its latest pieces");
+        }
+        Notice::Unsaved { .. } => {}
+        Notice::Saved(path) => say!("{label}: resuming the run that is saved in {path:?}"),
+        Notice::CannotSave { cause, next: Some(next) } => {
+            say!("nqueens: {cause}, so this run is saved in {next:?}");
+        }
+        Notice::CannotSave { cause, next: None } => {
+            say!(
+                "nqueens: {cause}, so this run is not saved, and a stop would lose it; see --checkpoint"
+            );
+        }
+        Notice::Recording { path, .. } => say!("{label}: recording in {path:?}"),
         Notice::DamagedLines { path, lines } => {
             let lines = words::counted(lines, "damaged line");
             say!("nqueens: {path:?} has {lines}; any piece that is lost is counted again");
@@ -37,37 +51,6 @@ pub fn tell(label: &str, notice: Notice) {
             );
         }
     }
-}
-
-/// Warns if a session's checkpoint keeps it to a slower method than `request` would get afresh.
-pub fn slow_method(session: &Session, request: &Request) -> Result<()> {
-    if session.notices.iter().any(|notice| matches!(notice, Notice::FellBack(_))) {
-        return Ok(());
-    }
-    if let Some(faster) = request.faster_without_shards()
-        && faster != session.plan.job.method
-    {
-        say!(
-            "nqueens: with --shard the default is {}, but --method {faster} is faster here; give it to every shard, in new files",
-            request.job().method
-        );
-    }
-    let Some(FreshStart { going_on_seconds, afresh_seconds, shortage }) =
-        FreshStart::of(session, request)?
-    else {
-        return Ok(());
-    };
-    let verdict = match going_on_seconds - afresh_seconds {
-        saved if saved > 0.0 => format!("save about {}", words::duration(saved)),
-        _ => "save nothing".into(),
-    };
-    say!(
-        "nqueens: the checkpoint keeps this run to the slower {} search, with about {} left on one core; a fresh start with the colour join, in a new file, would {verdict}{}",
-        session.plan.job.method,
-        words::duration(going_on_seconds),
-        shortage.map(|shortage| format!(" ({shortage})")).unwrap_or_default(),
-    );
-    Ok(())
 }
 
 /// A request's plan, with a warning if it had to give up the colour join.

@@ -8,7 +8,7 @@ use super::queens::{Queens, SymmetryOption};
 use super::values::{self, DeviceChoice, MethodChoice, SimdChoice};
 use crate::Count;
 use crate::run::Shards;
-use crate::work::{Resources, Route};
+use crate::work::{Edition, Resources, Route};
 
 /// The options that can change no subtotal.
 #[derive(clap::Args)]
@@ -84,14 +84,19 @@ pub struct Counting {
 
     /// Rows that a search fills before it splits
     ///
-    /// At least 2, and cut down to fit the board. The default is 2, or with a checkpoint as many as
-    /// keep the pieces short.
+    /// At least 2, and cut down to fit the board. The default is 2, or as many as keep the
+    /// pieces short.
     #[arg(long, value_name = "K", value_parser = values::within("a split", 2..=u32::MAX), allow_negative_numbers = true)]
     split_rows: Option<u32>,
 
     /// Route 2 gets there by other intermediate results
     #[arg(long, value_name = "1|2", value_parser = values::route)]
     route: Option<Route>,
+
+    /// 1 for the pieces of checkpoint formats 1 and 2. Slurm's tasks are told it, so that they need
+    /// not read their folder
+    #[arg(long, value_parser = values::within("an edition", 1..=2), hide = true)]
+    edition: Option<u32>,
 }
 
 impl Counting {
@@ -102,6 +107,9 @@ impl Counting {
         let count = with(count, self.symmetry.symmetry, Count::symmetry);
         let count = with(count, self.method.and_then(MethodChoice::chosen), Count::method);
         let count = with(count, self.split_rows, Count::split_rows);
+        let edition =
+            self.edition.map(|number| if number == 1 { Edition::First } else { Edition::Second });
+        let count = with(count, edition, Count::edition);
         let count = count.resources(self.machine.resources());
         count.request()?.check()?;
         Ok(count)

@@ -10,7 +10,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::board::{Square, Symmetry};
-use crate::run::{Problem, checkpoint};
+use crate::checkpoint;
+use crate::run::Problem;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -138,7 +139,7 @@ impl Restrictions {
     }
 }
 
-/// A file that is written once the work is done, but is tried before it starts. It is never
+/// A file that is written in one step once the work is done, but is tried before it starts. It is never
 /// a checkpoint that was there before.
 pub struct OutputFile<'a>(&'a Path);
 
@@ -146,20 +147,30 @@ impl<'a> OutputFile<'a> {
     /// Leaves the file as it was.
     pub fn check(path: &'a Path) -> Result<Self> {
         spare_checkpoint(path)?;
-        let tried = match File::create_new(path) {
-            Ok(_) => fs::remove_file(path),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                File::options().append(true).open(path).map(drop)
-            }
-            Err(error) => Err(error),
-        };
-        tried.with_context(|| format!("cannot write {path:?}")).map(|()| OutputFile(path))
+        check_writable(path).map(|()| OutputFile(path))
     }
 
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         spare_checkpoint(self.0)?;
-        fs::write(self.0, contents).with_context(|| format!("cannot write {:?}", self.0))
+        checkpoint::write_whole(self.0, contents.as_ref())
+            .with_context(|| format!("cannot write {:?}", self.0))
     }
+}
+
+/// Tries whether a file can be written, and leaves it as it was.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let tried = || match File::create_new(path) {
+        Ok(_) => fs::remove_file(path),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            File::options().append(true).open(path)?;
+            // It will be replaced by a new file from its folder.
+            let real = fs::canonicalize(path).ok().filter(|real| real.is_file());
+            let folder = real.as_deref().and_then(Path::parent);
+            folder.map_or(Ok(()), |folder| tempfile::tempfile_in(folder).map(drop))
+        }
+        Err(error) => Err(error),
+    };
+    tried().with_context(|| format!("cannot write {path:?}"))
 }
 
 fn spare_checkpoint(path: &Path) -> Result<()> {

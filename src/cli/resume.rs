@@ -1,23 +1,28 @@
 //! `nqueens resume`.
 
-use std::path::Path;
-
 use anyhow::Result;
 
+use super::audit::Audited;
 use super::options::Machine;
 use super::progress::ProgressOption;
-use super::{merge, notices, running, signals, status};
-use crate::run::{Request, checkpoint};
+use super::running::Watch;
+use super::{merge, status};
+use crate::checkpoint::Account;
+use crate::run::Shards;
 
 pub const EXAMPLES: &str = "Examples:
   nqueens resume q24.txt
-  nqueens resume q27/ -t 32                    finishes here what a cluster left";
+  nqueens resume q27/ -t 32                    finishes here what a cluster left
+  nqueens resume done.txt --shard 1/2          one machine's half of the rest";
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub struct Args {
     #[command(flatten)]
-    files: status::Args,
+    files: status::Files,
+
+    /// Count only what part I of K of the whole job lacks
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shards>,
 
     #[command(flatten)]
     machine: Machine,
@@ -27,29 +32,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut collection, resources) =
-        (status::collect(&args.files.paths)?, args.machine.resources());
-    let request = |job| Request::of(job, resources.clone());
-    collection.accounts.iter().try_for_each(|account| request(&account.plan.job).check())?;
-    signals::defer();
-    let unfinished = collection.accounts.extract_if(.., |account| !account.is_complete());
-    let unfinished = Vec::from_iter(unfinished);
-    let counts_any = !unfinished.is_empty();
-    for account in unfinished {
-        let job = account.plan.job;
-        let (mut session, path) = checkpoint::resume_account(account)?;
-        let label = format!("n = {}, route {}", job.problem.board.size(), job.route);
-        say!("{label}: recording in {path:?}");
-        let afresh =
-            Request { method: None, split_rows: None, ..Request::of(&job, resources.clone()) };
-        notices::slow_method(&session, &afresh)?;
-        if let Err(error) = running::run(&mut session, &resources, args.progress.progress, &label) {
-            return Err(running::ended(error, &[session], &resources, Path::new(".")));
+    let collection = status::collect(&args.files.paths)?;
+    let n = collection.accounts[0].plan.job.problem.board.size();
+    let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
+    let resumed = collection.resume(args.shard.as_ref(), &args.machine.resources(), &mut watch);
+    let collection = watch.finish(resumed, true)?;
+    merge::tell_verdicts(&collection);
+    match &args.shard {
+        Some(shard) if !collection.wanted().all(Account::is_complete) => {
+            say!("shard {shard} is done; `nqueens merge` adds up the shards");
+            Ok(())
+        }
+        _ => {
+            let total = merge::total(&collection)?;
+            merge::print(&total, &collection, Audited::default(), args.files.format.format)
         }
     }
-    if counts_any {
-        // The count comes from the files, so it is what a later `merge` will print.
-        collection = checkpoint::Collection::of(&args.files.paths)?;
-    }
-    merge::Total::of(&collection)?.print(args.files.format.format)
 }

@@ -3,21 +3,39 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
+use super::audit::{Audited, Auditing};
 use super::output::{self, FormatOption, Records, Restrictions};
-use super::{arguments, words};
+use super::running::saving;
+use super::{Usage, arguments, words};
 use crate::board::Square;
+use crate::checkpoint::{self, Account, Collection};
 use crate::run::Origin;
-use crate::run::checkpoint::{self, Account, Collection};
+use crate::work::Edition;
 
 pub const EXAMPLES: &str = "Examples:
+  nqueens status                               the runs that were saved by default
   nqueens status q24.txt
-  nqueens status q27/ --format json";
+  nqueens status q27/ --format json
+  nqueens status q27/ --audit 20               checks a count that is under way";
+
+/// A list of files stops after so many.
+const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).help("Checkpoints, or folders of them [default: the saved runs]")))]
 pub struct Args {
+    #[command(flatten)]
+    files: Files,
+
+    #[command(flatten)]
+    auditing: Auditing,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
     /// Checkpoints, or folders of them
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
@@ -26,11 +44,14 @@ pub struct Args {
     pub format: FormatOption,
 }
 
-/// Reads checkpoints, of which there must be one.
+/// Reads checkpoints of one problem, of which there must be one.
 pub fn collect(paths: &[PathBuf]) -> Result<Collection> {
-    let mut collection = Collection::of(paths)?;
+    not_empty(Collection::of(paths)?, paths)
+}
+
+fn not_empty(mut collection: Collection, paths: &[PathBuf]) -> Result<Collection> {
     let last_failure = collection.accounts.is_empty().then(|| collection.unreadable.pop());
-    let collection = warn_of_damage(collection);
+    let collection = warn(collection);
     match last_failure {
         Some(Some(failure)) => bail!(failure),
         Some(None) => bail!("there is no checkpoint in {:?}", paths[0]),
@@ -38,14 +59,36 @@ pub fn collect(paths: &[PathBuf]) -> Result<Collection> {
     }
 }
 
-pub fn warn_of_damage(collection: Collection) -> Collection {
+/// Says what will be passed over.
+pub fn warn(collection: Collection) -> Collection {
     for (path, lines) in &collection.damaged {
         say!("nqueens: passing over {} in {path:?}", words::counted(*lines, "damaged line"));
     }
     for error in &collection.unreadable {
         say!("nqueens: passing over a file: {error}");
     }
+    if collection.accounts.iter().any(|account| account.is_abandoned) {
+        say!(
+            "nqueens: these files have different kinds of pieces, and only those of one kind add up:"
+        );
+        for account @ Account { plan, is_abandoned, .. } in &collection.accounts {
+            say!(
+                "  {}: `nqueens {}{}`, {} done, in {}",
+                if *is_abandoned { "passed over" } else { "used" },
+                arguments::of_job(&plan.job),
+                if plan.job.edition == Edition::First { " --edition 1" } else { "" },
+                words::percent(account.share_done()),
+                file_names(account)
+            );
+        }
+    }
     collection
+}
+
+fn file_names(Account { files, .. }: &Account) -> String {
+    let names = files.iter().take(MOST_LISTED).map(|file| format!("{:?}", file.path));
+    let others = files.get(MOST_LISTED).map(|_| format!("and {} more", files.len() - MOST_LISTED));
+    Vec::from_iter(names.chain(others)).join(", ")
 }
 
 /// Says which shards lack a piece, if the files are shards and any does.
@@ -57,7 +100,7 @@ pub fn missing_shards(account: &Account) -> Option<String> {
 
 /// Says what counted the pieces and when, if the files know.
 fn origins(account: &Account) -> Option<String> {
-    let stamps = || account.entries.iter().filter_map(|entry| entry.stamp.as_ref());
+    let stamps = || account.entries().filter_map(|entry| entry.stamp.as_ref());
     let all = |field: fn(&Origin) -> &str| {
         let names = BTreeSet::from_iter(stamps().map(|stamp| field(&stamp.origin)));
         match names.len() {
@@ -93,13 +136,35 @@ struct StatusRecord<'a> {
     #[serde(flatten)]
     restrictions: Restrictions,
     seconds_left: Option<f64>,
+    #[serde(flatten)]
+    audited: Audited,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let collection = collect(&args.paths)?;
-    let mut records = Records::new(args.format.format);
-    for account @ Account { plan, ledger, files, .. } in &collection.accounts {
-        let (share, job) = (ledger.share_done(plan, None), &plan.job);
+/// The runs that were saved by default.
+fn saved_runs() -> Result<Collection> {
+    let folder = saving::state_folder().filter(|folder| folder.is_dir());
+    let collection = Collection::of_any(folder.as_slice())?;
+    if collection.accounts.is_empty() {
+        say!("no run is saved");
+    }
+    Ok(collection)
+}
+
+pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<()> {
+    auditing.check_machine_is_used()?;
+    let mut collection = if paths.is_empty() {
+        ensure!(!auditing.is_asked_for(), Usage("an audit needs a checkpoint or a folder".into()));
+        saved_runs()?
+    } else {
+        not_empty(Collection::of_any(paths)?, paths)?
+    };
+    collection.wanted().try_for_each(Account::check)?;
+    let audits = auditing.run(&mut collection.accounts)?;
+    let mut records = Records::new(format.format);
+    for (account @ Account { plan, ledger, files, .. }, audited) in
+        collection.accounts.iter().zip(audits)
+    {
+        let (share, job) = (account.share_done(), &plan.job);
         let (shards, elapsed, left) = (account.shards(), account.elapsed(), account.seconds_left());
         let mut text = format!(
             "nqueens {}\n  {} of {} done, {} of the work, in {}\n  {} on cores; the longest file ran for {}",
@@ -112,13 +177,20 @@ pub fn run(args: &Args) -> Result<()> {
             words::duration(elapsed.as_secs_f64()),
         );
         let time_left = left.filter(|_| !account.is_complete()).map(|left| {
-            let runs = words::counted(account.unfinished_files().count().max(1), "run");
+            let runs = words::counted(account.unfinished_files(None).len().max(1), "run");
             format!(
                 "about {} left for the whole count, with {runs} at this pace",
                 words::duration(left)
             )
         });
-        let lines = [origins(account), time_left, missing_shards(account)];
+        let again = Some(account.counted_again()).filter(|&pieces| pieces > 0).map(|pieces| {
+            format!(
+                "{} counted more than once, with the same subtotal",
+                words::counted(pieces, "piece")
+            )
+        });
+        let saved = paths.is_empty().then(|| format!("saved in {}", file_names(account)));
+        let lines = [origins(account), again, time_left, missing_shards(account), saved];
         text.extend(lines.into_iter().flatten().map(|line| format!("\n  {line}")));
         let record = StatusRecord {
             n: job.problem.board.size(),
@@ -135,6 +207,7 @@ pub fn run(args: &Args) -> Result<()> {
             core_seconds: output::seconds(ledger.busy.as_secs_f64()),
             restrictions: Restrictions::of(&job.problem),
             seconds_left: left.map(output::seconds),
+            audited,
         };
         records.print(&text, &record)?;
     }

@@ -9,18 +9,14 @@ const SMALLEST_FOR_COLOUR: u32 = 14;
 /// A search of fewer cycles is done in the time that it takes to price the colour join.
 const QUICK: f64 = 2e7;
 
-/// Shards that were counted years apart must agree on their method, so this rule may never change.
-/// On a bare board it is the fastest too.
-pub fn lasting(board: &Board) -> Method {
-    let suits_colour = board.size() >= SMALLEST_FOR_COLOUR && board.queens().next().is_none();
-    if suits_colour { Method::Colour } else { Method::Bitmask }
-}
-
-/// The method that expects the fewest cycles.
+/// The method that expects the fewest cycles. It depends on the board alone, so all shards agree.
 pub fn fastest(board: &Board) -> Method {
     let cycles = |method: Method| method.algorithm().cycles(board).unwrap_or(f64::INFINITY);
     if board.open_row_count() < SMALLEST_FOR_COLOUR {
         return Method::Bitmask;
+    }
+    if !board.has_restrictions() {
+        return Method::Colour;
     }
     let mut best = (Method::Bitmask, cycles(Method::Bitmask));
     for &method in Method::ALL.iter().filter(|&&method| method != Method::Bitmask) {

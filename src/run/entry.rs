@@ -1,5 +1,6 @@
 //! A finished piece, with who counted it and when.
 
+use std::hash::Hash;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -7,7 +8,7 @@ use super::ledger::Record;
 use crate::work::machine;
 
 /// What counted a piece. Each field is one word.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub version: String,
     pub backend: String,
@@ -28,17 +29,28 @@ impl Origin {
     }
 }
 
+/// Why a piece was counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Count,
+    /// To check its subtotal.
+    Audit,
+    /// To decide between two subtotals.
+    Recount,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stamp {
     /// When the piece was finished, in seconds since 1970.
     pub second: i64,
     pub origin: Arc<Origin>,
+    pub purpose: Purpose,
 }
 
 impl Stamp {
-    pub fn now(origin: &Arc<Origin>) -> Self {
+    pub fn now(origin: &Arc<Origin>, purpose: Purpose) -> Self {
         let second = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
-        Stamp { second, origin: Arc::clone(origin) }
+        Stamp { second, origin: Arc::clone(origin), purpose }
     }
 }
 
@@ -50,4 +62,16 @@ pub struct Entry {
     pub elapsed: Duration,
     /// Format version 1 has none.
     pub stamp: Option<Stamp>,
+}
+
+impl Entry {
+    pub fn purpose(&self) -> Purpose {
+        self.stamp.as_ref().map_or(Purpose::Count, |stamp| stamp.purpose)
+    }
+
+    /// What tells it from other counts of its piece, and is the same in every file that has it.
+    pub fn key(&self) -> impl Eq + Hash + use<> {
+        let Record { piece, subtotal, busy } = self.record;
+        (piece, subtotal, busy.as_micros(), self.elapsed.as_millis(), self.purpose())
+    }
 }

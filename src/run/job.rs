@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::methods::Method;
-use crate::board::{Board, Symmetry, published};
-use crate::search::TurnPieces;
+use crate::board::{Board, Symmetry};
 use crate::work::{Edition, Route};
 
 /// The question.
@@ -22,19 +21,9 @@ impl Problem {
         self.board.queens().next().is_some()
     }
 
-    /// Only bare boards have a published count.
-    pub fn published(&self) -> Option<u128> {
-        let n = self.board.size();
-        let count = match (self.symmetry, self.unique) {
-            (None, unique) => published::count(n, unique),
-            (Some(Symmetry::Half), false) => published::half_turn(n),
-            (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
-            (Some(turn), true) => {
-                let half = if turn == Symmetry::Half { published::half_turn(n)? } else { 0 };
-                TurnPieces::classes(n, turn, half + published::quarter_turn(n)?)
-            }
-        };
-        count.filter(|_| !self.board.has_restrictions())
+    /// The ways to give each open row a column of its own.
+    pub fn most_solutions(&self) -> u128 {
+        (1..=u128::from(self.board.open_row_count())).product()
     }
 }
 

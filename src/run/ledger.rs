@@ -1,10 +1,14 @@
 //! The accounts of a job: which pieces are done, and what they add up to.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
+use super::basis::Basis;
 use super::plan::Plan;
 use super::shard::Shards;
 use crate::error::Error;
+use crate::work::Part;
 
 /// A finished piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,27 +20,29 @@ pub struct Record {
     pub busy: Duration,
 }
 
-pub fn two_subtotals(first: u128, Record { piece, subtotal, .. }: Record) -> Error {
-    Error::Miscount(format!("piece {piece} has two different subtotals, {first} and {subtotal}"))
-}
-
-/// The sums of the parts of a plan that are finished, by name.
+/// The parts of a plan that are finished, and their sums.
 #[derive(Clone, Debug)]
-pub struct PartSums(Vec<(String, u128)>);
+pub struct PartSums(Vec<(String, Range<usize>, u128)>);
 
 impl PartSums {
     /// Checks that two counts of one problem agree on every part that both have finished.
     pub fn compare(&self, other: &PartSums) -> Result<(), Error> {
-        for (part, first) in &self.0 {
-            if let Some((_, second)) =
-                other.0.iter().find(|(name, sum)| name == part && sum != first)
+        for (part, ours, first) in &self.0 {
+            if let Some((_, theirs, second)) =
+                other.0.iter().find(|(name, _, sum)| name == part && sum != first)
             {
+                let [ours, theirs] = [ours, theirs]
+                    .map(|own| format!("pieces {} to {}", own.start, own.end.saturating_sub(1)));
                 return Err(Error::Miscount(format!(
-                    "the two counts disagree on {part}: {first} against {second}"
+                    "the two counts disagree on {part}: {first} ({ours}) against {second} ({theirs})"
                 )));
             }
         }
         Ok(())
+    }
+
+    pub fn by_name(self) -> Vec<(String, u128)> {
+        self.0.into_iter().map(|(name, _, sum)| (name, sum)).collect()
     }
 }
 
@@ -45,11 +51,18 @@ pub struct Ledger {
     entries: Vec<u128>,
     pub done: usize,
     pub busy: Duration,
+    /// The pieces that are not done because checkpoints give them different subtotals.
+    pub disputed: BTreeSet<usize>,
 }
 
 impl Ledger {
     pub fn new(plan: &Plan) -> Self {
-        Ledger { entries: vec![0; plan.len()], done: 0, busy: Duration::ZERO }
+        Ledger {
+            entries: vec![0; plan.len()],
+            done: 0,
+            busy: Duration::ZERO,
+            disputed: BTreeSet::new(),
+        }
     }
 
     pub fn subtotal(&self, piece: usize) -> Option<u128> {
@@ -60,7 +73,11 @@ impl Ledger {
     pub fn enter(&mut self, record: Record) -> Result<(), Error> {
         let Record { piece, subtotal, busy } = record;
         match self.subtotal(piece) {
-            Some(first) if first != subtotal => return Err(two_subtotals(first, record)),
+            Some(first) if first != subtotal => {
+                return Err(Error::Miscount(format!(
+                    "piece {piece} has two different subtotals, {first} and {subtotal}"
+                )));
+            }
             Some(_) => {}
             None => {
                 self.entries[piece] = subtotal + 1;
@@ -92,37 +109,26 @@ impl Ledger {
         if all > 0.0 { done / all } else { 1.0 }
     }
 
-    fn sum(&self, pieces: std::ops::Range<usize>) -> Option<u128> {
+    fn sum(&self, pieces: Range<usize>) -> Option<u128> {
         pieces.map(|piece| self.subtotal(piece)).sum()
     }
 
     /// The answer, or [`Error::Incomplete`] unless every piece is done. Every total passes through
-    /// here, and is compared with the published one.
+    /// here, and is held to its [`Basis`].
     pub fn total(&self, plan: &Plan) -> Result<u128, Error> {
-        let (total, problem) = (self.unchecked_total(plan)?, plan.job.problem);
-        match problem.published() {
-            Some(published) if published != total => Err(Error::Miscount(format!(
-                "the total for {problem} is {} too {} to be the published count, so a subtotal is wrong",
-                total.abs_diff(published),
-                if total > published { "high" } else { "low" },
-            ))),
-            _ => Ok(total),
-        }
-    }
-
-    fn unchecked_total(&self, plan: &Plan) -> Result<u128, Error> {
         let sum = self
             .sum(0..plan.len())
             .ok_or(Error::Incomplete { done: self.done, pieces: plan.len() })?;
-        plan.answer(sum).ok_or_else(|| {
+        let total = plan.answer(sum).ok_or_else(|| {
             Error::Miscount(
                 "the solutions do not divide into symmetry classes, so a subtotal is wrong".into(),
             )
-        })
+        })?;
+        Basis::of(&plan.job.problem, total).map(|_| total)
     }
 
-    pub fn part_sums(&self, plan: &Plan) -> PartSums {
-        let parts = plan.parts().into_iter();
-        PartSums(parts.filter_map(|part| Some((part.name, self.sum(part.pieces)?))).collect())
+    pub fn sums(&self, parts: Vec<Part>) -> PartSums {
+        let with_sum = |Part { name, pieces }| Some((name, pieces.clone(), self.sum(pieces)?));
+        PartSums(parts.into_iter().filter_map(with_sum).collect())
     }
 }

@@ -15,6 +15,8 @@ pub struct Outcome {
     pub(super) backend: String,
     pub(super) threads: usize,
     pub(super) elapsed: Duration,
+    /// Whether earlier runs had counted some of it.
+    pub(crate) resumed: bool,
 }
 
 impl Outcome {

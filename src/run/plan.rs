@@ -66,9 +66,14 @@ impl Plan {
         }
     }
 
+    /// The method's own parts, which are smaller than the whole.
+    pub fn classes(&self) -> Vec<Part> {
+        self.pieces.parts()
+    }
+
     /// The stretches of pieces whose sum is the same on both routes, the smallest kind first.
     pub fn parts(&self) -> Vec<Part> {
-        let (mut parts, own) = (self.pieces.parts(), self.pieces.len());
+        let (mut parts, own) = (self.classes(), self.pieces.len());
         parts.push(Part { name: "all solutions".into(), pieces: 0..own });
         parts.push(Part { name: "the symmetric solutions".into(), pieces: own..self.len() });
         parts

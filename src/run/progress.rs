@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::job::Job;
 use crate::error::Error;
 
 /// How far a count, or its shard, has got.
@@ -39,6 +40,25 @@ impl Progress {
     }
 }
 
+/// Hears how a count goes, on the thread that began it.
+pub trait Observer {
+    /// It is called at the start and many times a second. An error ends the count.
+    fn progress(&mut self, progress: Progress) -> Result<(), Error>;
+
+    fn notice(&mut self, _notice: Notice) {}
+
+    /// All is done, so it is too late to stop.
+    fn end(&mut self, progress: Progress) {
+        let _ = self.progress(Progress { done: 1.0, ..progress });
+    }
+}
+
+impl<F: FnMut(Progress) -> Result<(), Error>> Observer for F {
+    fn progress(&mut self, progress: Progress) -> Result<(), Error> {
+        self(progress)
+    }
+}
+
 /// What a count tells as it starts, or on its way. None of it is an error.
 #[derive(Debug)]
 pub enum Notice {
@@ -49,6 +69,8 @@ pub enum Notice {
         path: PathBuf,
         cause: io::Error,
     },
+    /// The checkpoint's file system cannot sync.
+    Unsynced(PathBuf),
     DamagedLines {
         path: PathBuf,
         lines: usize,
@@ -57,6 +79,23 @@ pub enum Notice {
     Mended {
         path: PathBuf,
         pieces: usize,
+    },
+    /// The checkpoint has failed. This is the text that it should have, with so many pieces.
+    Unsaved {
+        text: String,
+        pieces: usize,
+    },
+    /// The count goes on from what an earlier run saved there.
+    Saved(PathBuf),
+    /// A folder for saving has failed, and the next is tried, if there is one.
+    CannotSave {
+        cause: Error,
+        next: Option<PathBuf>,
+    },
+    /// The rest of a job is now counted, into this file.
+    Recording {
+        job: Box<Job>,
+        path: PathBuf,
     },
     Resuming {
         share: f64,

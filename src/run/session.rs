@@ -4,56 +4,61 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
-use super::cancel::Cancel;
-use super::entry::{Entry, Origin, Stamp};
+use super::entry::{Entry, Origin, Purpose, Stamp};
 use super::ledger::Ledger;
 use super::order;
 use super::outcome::Outcome;
 use super::plan::Plan;
-use super::progress::{Notice, Progress};
+use super::progress::{Notice, Observer, Progress};
+use super::request::Request;
 use super::runner::{self, Event};
 use super::shard::Shards;
 use crate::error::Error;
 use crate::work::Resources;
 
-/// Where finished pieces are kept beyond the run. Each call gets all that it should hold.
+/// Where finished pieces are kept beyond the run.
 pub trait Store {
-    /// Keeps those that are new. It is called after each piece, and many times a second.
-    fn update(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error>;
+    /// It is called with each finished piece, and many times a second with none.
+    fn update(&mut self, new: Option<Entry>, observer: &mut dyn Observer) -> Result<(), Error>;
 
-    /// Makes sure that every one is on the disk.
-    fn finish(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error>;
+    /// Makes sure that every piece is on the disk. It is called however the run ends.
+    fn finish(&mut self, _observer: &mut dyn Observer) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// Keeps nothing.
+impl Store for () {
+    fn update(&mut self, _: Option<Entry>, _: &mut dyn Observer) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 pub struct Session {
     pub plan: Plan,
     pub ledger: Ledger,
     pub shards: Option<Shards>,
-    /// What its checkpoint held, and then what it has counted.
-    pub entries: Vec<Entry>,
-    /// Whether a checkpoint holds all of the entries.
-    pub is_stored: bool,
-    /// A checkpoint that lacks nothing needs none.
-    pub(super) store: Option<Box<dyn Store>>,
-    /// To be told when it starts.
-    pub notices: Vec<Notice>,
-    /// The last that was reported.
-    pub progress: Progress,
+    /// The time for which its checkpoint has been worked on, if it has one.
+    pub earlier: Option<Duration>,
 }
 
 impl Session {
-    /// With nothing done, and no store. `fallback` is why the plan is not the colour join's.
-    pub fn new((plan, fallback): (Plan, Option<Error>), shards: Option<Shards>) -> Self {
-        Session {
-            ledger: Ledger::new(&plan),
-            plan,
-            shards,
-            entries: Vec::new(),
-            is_stored: false,
-            store: None,
-            notices: Vec::from_iter(fallback.map(Notice::FellBack)),
-            progress: Progress::default(),
+    /// With nothing done.
+    pub fn new(plan: Plan, shards: Option<Shards>) -> Self {
+        Session { ledger: Ledger::new(&plan), plan, shards, earlier: None }
+    }
+
+    /// With the request's own plan.
+    pub fn begin(
+        request: &Request,
+        shards: Option<Shards>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self, Error> {
+        let (plan, shortage) = request.plan()?;
+        if let Some(shortage) = shortage {
+            observer.notice(Notice::FellBack(shortage));
         }
+        Ok(Session::new(plan, shards))
     }
 
     /// The pieces that it has yet to count.
@@ -61,92 +66,92 @@ impl Session {
         self.ledger.missing(self.shards.as_ref())
     }
 
-    /// Counts the missing pieces. `report` is called at the start, at the end, and often between.
+    /// Counts the missing pieces, and adds all up.
     pub fn run(
         &mut self,
         resources: &Resources,
-        cancel: &Cancel,
-        mut notify: impl FnMut(Notice),
-        mut report: impl FnMut(Progress),
+        store: &mut dyn Store,
+        observer: &mut dyn Observer,
     ) -> Result<Outcome, Error> {
-        self.notices.drain(..).for_each(&mut notify);
+        let resumed = self.ledger.done > 0;
+        let (backend, threads, elapsed) = self.count_missing(resources, store, observer)?;
+        let Session { plan, ledger, shards, .. } = self;
+        let count = shards.is_none().then(|| ledger.total(plan)).transpose()?;
+        let parts = ledger.sums(plan.parts());
+        Ok(Outcome { job: plan.job, count, parts, backend, threads, elapsed, resumed })
+    }
+
+    /// Returns the back end, its threads, and the time of all runs so far.
+    pub fn count_missing(
+        &mut self,
+        resources: &Resources,
+        store: &mut dyn Store,
+        observer: &mut dyn Observer,
+    ) -> Result<(String, usize, Duration), Error> {
         let (began, pieces) = (Instant::now(), self.missing());
-        self.progress = self.progress_at_start(pieces.len());
-        if pieces.is_empty() && self.is_stored {
-            report(Progress { done: 1.0, ..self.progress });
-            return self.outcome("checkpoint".into(), 0);
+        let mut progress = self.progress_at_start(pieces.len());
+        let Session { plan, ledger, earlier, .. } = self;
+        if pieces.is_empty() && earlier.is_some() {
+            observer.end(progress);
+            return Ok(("checkpoint".into(), 0, progress.elapsed()));
         }
-        let Session { plan, ledger, entries, store, progress, .. } = self;
         if ledger.done > 0 {
-            notify(Notice::Resuming { share: progress.share(), pieces_left: pieces.len() });
+            let (share, pieces_left) = (progress.share(), pieces.len());
+            observer.notice(Notice::Resuming { share, pieces_left });
         }
         let backend = Backend::new(plan, resources)?;
         let (threads, name) = (backend.counter.threads(), backend.counter.backend());
         if threads < resources.threads() {
-            notify(Notice::FewerThreads(threads));
+            observer.notice(Notice::FewerThreads(threads));
         }
         // Threads that share a core each see its whole time pass.
         let share_of_a_core = (Resources::default().threads() as f64 / threads as f64).min(1.0);
         let origin = Arc::new(Origin::here(&name));
 
-        report(*progress);
-        cancel.check()?;
+        observer.progress(progress)?;
         let pieces = order::mixed(pieces, threads, |piece| plan.cost(piece));
         let counted = runner::run(&backend, &pieces, |event| {
             progress.running = began.elapsed();
             match event {
                 Event::Finished(mut record) => {
                     record.busy = record.busy.mul_f64(share_of_a_core);
+                    let purpose = match ledger.disputed.remove(&record.piece) {
+                        true => Purpose::Recount,
+                        false => Purpose::Count,
+                    };
                     ledger.enter(record)?;
                     progress.pieces_done += 1;
-                    let stamp = Some(Stamp::now(&origin));
-                    entries.push(Entry { record, elapsed: progress.elapsed(), stamp });
+                    let stamp = Some(Stamp::now(&origin, purpose));
+                    store.update(
+                        Some(Entry { record, elapsed: progress.elapsed(), stamp }),
+                        observer,
+                    )
                 }
                 Event::Tick(done) => {
                     progress.done = done;
-                    report(*progress);
-                    cancel.check()?;
+                    observer.progress(progress)?;
+                    store.update(None, observer)
                 }
             }
-            let Some(store) = store else { return Ok(()) };
-            store.update(entries).map(|notice| notice.into_iter().for_each(&mut notify))
         });
         drop(backend);
-        if let Some(mut store) = store.take() {
-            let finished = store.finish(entries);
-            self.is_stored = finished.is_ok();
-            finished?.into_iter().for_each(&mut notify);
-        }
-        counted?;
-        (progress.done, progress.running) = (1.0, began.elapsed());
-        report(*progress);
-        self.outcome(name, threads)
+        store.finish(observer).and(counted)?;
+        progress.running = began.elapsed();
+        observer.end(progress);
+        Ok((name, threads, progress.elapsed()))
     }
 
     fn progress_at_start(&self, missing: usize) -> Progress {
-        let Session { plan, ledger, shards, entries, .. } = self;
+        let Session { plan, ledger, shards, earlier } = self;
         let pieces = match shards {
             Some(shards) => (0..plan.len()).filter(|&piece| shards.holds(piece)).count(),
             None => plan.len(),
         };
-        let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or(Duration::ZERO);
         Progress {
-            earlier: (ledger.share_done(plan, shards.as_ref()), elapsed),
+            earlier: (ledger.share_done(plan, shards.as_ref()), earlier.unwrap_or_default()),
             pieces_done: pieces - missing,
             pieces,
             ..Progress::default()
         }
-    }
-
-    fn outcome(&self, backend: String, threads: usize) -> Result<Outcome, Error> {
-        let Session { plan, ledger, shards, progress, .. } = self;
-        Ok(Outcome {
-            job: plan.job,
-            count: shards.is_none().then(|| ledger.total(plan)).transpose()?,
-            parts: ledger.part_sums(plan),
-            backend,
-            threads,
-            elapsed: progress.elapsed(),
-        })
     }
 }

@@ -38,6 +38,18 @@ impl Shards {
         self.ranges.iter().map(|(first, last)| last - first + 1).sum()
     }
 
+    pub fn first(&self) -> u32 {
+        self.ranges[0].0
+    }
+
+    /// The numbers ascend.
+    pub fn has_any_of(&self, numbers: &[u32]) -> bool {
+        self.ranges.iter().any(|&(first, last)| {
+            let place = numbers.partition_point(|&number| number < first);
+            numbers.get(place).is_some_and(|&number| number <= last)
+        })
+    }
+
     pub fn holds(&self, piece: usize) -> bool {
         let number = shard_of(piece, self.of);
         let place = self.ranges.partition_point(|&(_, last)| last < number);

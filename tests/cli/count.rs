@@ -108,6 +108,9 @@ fn without_the_memory_auto_falls_back_and_colour_says_what_it_needs() {
     assert!(ran.err.contains("bitmask search is used"), "{ran:?}");
     assert_eq!(ran.json()[0]["count"], "365596");
     run("14 --memory 1M -m colour").refused(1, "MiB of memory");
+    for refused in ["26", "14 --shard 1/2 --checkpoint c"] {
+        run(&format!("{refused} --memory 1K")).refused(1, "MiB of memory");
+    }
 }
 
 #[test]
@@ -158,6 +161,7 @@ fn wrong_usage_gets_its_cause_and_status_2() {
         ("8 --shard 3/2 --checkpoint c", "I/K"),
         ("8 9 --checkpoint c", "more than one size"),
         ("8 --double-check --checkpoint c", "--checkpoint"),
+        ("8 --fresh --checkpoint c", "--fresh"),
         ("8 --double-check --route 2", "--route"),
     ];
     for (arguments, cause) in cases {

@@ -40,6 +40,7 @@ fn the_documents_show_what_their_commands_print() {
     let cases = trycmd::TestCases::new();
     cases.register_bin("sh", std::path::Path::new("/bin/sh"));
     cases.env("PATH", crate::support::path_with_binary().to_str().unwrap());
+    cases.env("XDG_STATE_HOME", copies.state().to_str().unwrap());
     for page in pages.chain([root.join("README.md")]) {
         if page.extension().is_some_and(|ending| ending == "md") {
             let copy = copies.path(page.file_name().unwrap().to_str().unwrap());

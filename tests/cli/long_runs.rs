@@ -58,9 +58,7 @@ fn merge_refuses_other_problems_and_no_files() {
 
 #[test]
 fn a_planted_wrong_subtotal_is_caught_three_ways() {
-    for (method, part) in
-        [("colour", "the class with 8 white queens"), ("bitmask", "all solutions")]
-    {
+    for (method, part) in [("colour", "white queens"), ("bitmask", "all solutions")] {
         let folder = Folder::new();
         folder.run(&format!("14 -m {method} --checkpoint first")).ok();
         folder.run(&format!("14 -m {method} --checkpoint second --route 2")).ok();

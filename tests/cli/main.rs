@@ -3,6 +3,7 @@
 mod checkpoint;
 mod count;
 mod docs;
+mod fleet;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod large_pieces;
@@ -14,6 +15,7 @@ mod mishaps;
 mod published;
 mod questions;
 mod records;
+mod saving;
 mod scale;
 #[cfg(target_os = "linux")]
 mod shell;
@@ -21,3 +23,4 @@ mod show;
 #[cfg(unix)]
 mod slurm;
 mod support;
+mod upgrade;

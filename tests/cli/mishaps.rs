@@ -55,7 +55,10 @@ fn an_unreadable_copy_is_named_and_does_not_stop_a_merge() {
         folder.write("whole", &whole);
         for paths in [".", "copy whole"] {
             let ran = folder.run(&format!("merge {paths}"));
-            assert!(ran.err.contains("copy") && ran.err.lines().count() == 1, "{ran:?}");
+            assert!(
+                ran.err.matches("passing over").count() == 1 && ran.err.contains("copy"),
+                "{ran:?}"
+            );
             assert_eq!(ran.ok(), published(18));
         }
         folder.run("merge whole misspelt").refused(1, "misspelt");
@@ -90,25 +93,6 @@ fn a_lock_that_lingers_is_escaped_as_the_message_says() {
     assert_eq!(folder.run("resume .").ok(), "352\n");
 }
 
-#[test]
-fn every_resume_by_a_slower_method_says_so() {
-    let folder = Folder::new();
-    folder.run("14 --memory 1K --checkpoint c").ok();
-    let whole = folder.read("c");
-    let begun = String::from_iter(whole.split_inclusive('\n').take(60));
-    for (command, says) in [
-        ("14 --checkpoint c", true),
-        ("14 --memory 1K --checkpoint c", true),
-        ("resume c", true),
-        ("14 -m bitmask --checkpoint c", false),
-    ] {
-        folder.write("c", &begun);
-        let ran = folder.run(command);
-        assert_eq!(ran.err.contains("a fresh start"), says, "{ran:?}");
-        assert_eq!((ran.ok(), subtotals(&folder.read("c"))), (published(14), subtotals(&whole)));
-    }
-}
-
 /// The run cannot end before `mishap`, since it is stopped for it.
 #[cfg(target_os = "linux")]
 fn count_through(folder: &Folder, mishap: &str) -> crate::support::Ran {
@@ -124,7 +108,7 @@ fn a_file_that_is_replaced_by_another_is_spared_and_the_work_is_saved() {
     let folder = Folder::new();
     let ran = count_through(&folder, "echo notes >new; mv new c");
     let files = ran.err.split_once("`nqueens resume ").expect(&ran.err).1;
-    let saved = folder.read(files.split(' ').next().unwrap());
+    let saved = folder.read(files.split('`').next().unwrap());
     ran.refused(1, "changed during the run");
     assert!(folder.read("c") == "notes\n" && !subtotals(&saved).is_empty());
 }

@@ -87,11 +87,10 @@ fn checkpoints_of_version_2_keep_their_pieces() {
 }
 
 #[test]
-fn a_shard_with_fixed_queens_keeps_the_released_method_and_names_the_faster() {
+fn a_shard_with_fixed_queens_takes_the_fast_method() {
     let folder = Folder::new();
     let ran = folder.run("18 --place 0,3 --shard 1/200 --checkpoint a");
-    assert!(ran.err.contains("--method colour is faster"), "{ran:?}");
-    assert!(folder.read("a").contains("method=bitmask"));
+    assert!(ran.err.lines().count() == 1 && folder.read("a").contains("method=colour"), "{ran:?}");
     for shard in [1, 2] {
         folder
             .run(&format!("15 --place 0,3 -m colour --shard {shard}/2 --checkpoint {shard}"))

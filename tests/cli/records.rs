@@ -5,11 +5,10 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Folder, fixture, published, skipped, subtotals, with_wrong_subtotal};
-
-fn first_lines(text: &str, lines: usize) -> String {
-    String::from_iter(text.split_inclusive('\n').take(lines))
-}
+use crate::support::{
+    Folder, edited, first_lines, fixture, published, skipped, subtotals, with_word,
+    with_wrong_subtotal,
+};
 
 #[test]
 fn a_total_that_is_not_the_published_one_is_never_printed() {
@@ -72,7 +71,10 @@ fn version_1_stays_so_when_it_resumes_and_merges_with_version_2() {
     assert_eq!(folder.run("merge old new --output whole").ok(), "352\n");
     let whole = folder.read("whole");
     assert!(whole.starts_with("nqueens-checkpoint 3 ") && whole.contains(" - - - - "), "{whole}");
-    assert_eq!(subtotals(&whole), subtotals(&old));
+    let mut pieces = subtotals(&whole);
+    assert!(pieces.len() > subtotals(&old).len(), "a piece that both files have has both lines");
+    pieces.dedup();
+    assert_eq!(pieces, subtotals(&old));
 
     assert_eq!(folder.run("resume old").ok(), "352\n");
     assert!(folder.read("old").lines().skip(1).all(|line| line.split(' ').count() == 5));
@@ -110,7 +112,7 @@ fn a_seed_decides_an_audit() {
 #[test]
 fn no_output_overwrites_a_checkpoint() {
     let (folder, whole) = (Folder::new(), fixture("v1-recursive"));
-    folder.write("c", &whole);
+    folder.write("c", fixture("v1-iterative"));
     for contents in [whole.clone(), whole.replacen("nqueens", "damage", 1)] {
         for (command, file) in [
             ("merge c --output", "d.txt"),
@@ -123,6 +125,80 @@ fn no_output_overwrites_a_checkpoint() {
             assert_eq!(folder.read(file), contents);
         }
     }
+}
+
+#[test]
+fn a_merge_replaces_a_checkpoint_only_if_it_has_all_its_pieces() {
+    let folder = Folder::new();
+    folder.run("9 --checkpoint c").ok();
+    let whole = folder.read("c");
+    for length in [0, 30, 200, whole.len()] {
+        folder.write("cut", &whole[..length]);
+        assert_eq!(folder.run("merge c -o cut").ok(), "352\n");
+        assert_eq!(subtotals(&folder.read("cut")), subtotals(&whole));
+    }
+    folder.write("begun", first_lines(&whole, 5));
+    folder.run("merge begun --partial -o c").refused(1, "is a checkpoint");
+    assert_eq!(folder.read("c"), whole);
+}
+
+#[test]
+fn a_total_that_nobody_has_confirmed_is_printed_only_if_it_is_possible() {
+    let theirs = crate::published::computed_once(29).unwrap();
+    for (n, total, says) in [
+        (28, 1, Err("published count")),
+        (29, theirs, Ok("total agrees")),
+        (29, theirs + 8, Ok("total disagrees")),
+        (29, theirs + 4, Err("symmetry classes")),
+        (30, 10 * theirs, Ok("no published count")),
+        (24, 1 << 99, Err("impossible")),
+    ] {
+        // The last shard of so many has no piece, so this writes only a header.
+        let folder = Folder::new();
+        folder.run(&format!("{n} -m bitmask --split-rows 2 --shard 999/999 --checkpoint c")).ok();
+        let pieces = folder.run("status c -f json").json()[0]["total"].as_u64().unwrap();
+        let line =
+            |piece| format!("{piece} {} 1 1 - - - - 0\n", if piece == 0 { total } else { 0 });
+        let text = folder.read("c") + &String::from_iter((0..pieces).map(line));
+        folder.write("c", edited(&text, |_| {}));
+        let ran = folder.run("merge c");
+        match says {
+            Ok(says) => {
+                assert!(ran.err.contains(says) && ran.out == format!("{total}\n"), "{ran:?}")
+            }
+            Err(cause) => ran.refused(1, cause),
+        }
+    }
+}
+
+#[test]
+fn a_relabelled_copy_confirms_nothing() {
+    for options in ["10", "14 -m colour", "12 --place 0,3", "12 --unique"] {
+        let folder = Folder::new();
+        folder.run(&format!("{options} --checkpoint first")).ok();
+        folder.run(&format!("{options} --route 2 --checkpoint second")).ok();
+        let confirmed = |other| {
+            folder.run(&format!("merge first {other} -f json")).json()[0]["confirmed"] == true
+        };
+        folder.write("copy", with_word(&folder.read("first"), "route=1", "route=2"));
+        assert_eq!([confirmed("second"), confirmed("copy")], [true, false], "{options}");
+    }
+}
+
+#[test]
+fn a_plain_record_gives_the_count_up_to_symmetry_and_its_classes() {
+    let folder = Folder::new();
+    for n in [1, 2, 5, 12] {
+        folder.run(&format!("{n} -m colour --checkpoint {n}")).ok();
+        let record = folder.run(&format!("merge {n} --unique -t 1 -f json")).json().remove(0);
+        let unique = crate::published::count(n, true).unwrap().to_string();
+        assert!(record["count"] == unique && record["unique"] == true, "{record}");
+        let classes = record["classes"].as_object().unwrap().values();
+        let sum: u128 = classes.map(|sum| sum.as_str().unwrap().parse::<u128>().unwrap()).sum();
+        assert_eq!(format!("{sum}\n"), published(n));
+    }
+    folder.run("8 --place a1 --checkpoint placed").ok();
+    folder.run("merge placed --unique").refused(2, "--unique");
 }
 
 #[cfg(unix)]
@@ -145,5 +221,19 @@ fn the_independent_script_agrees_and_refuses() {
     verify(&whole.replacen("\n3 ", "\n3 1", 1)).refused(1, "damaged");
     verify(&whole.replacen("n=12", "n=13", 1)).refused(1, "header");
     let wrong = with_wrong_subtotal(&whole, 3);
-    verify(&format!("{whole}{}", wrong.lines().last().unwrap())).refused(1, "two different");
+    let disputed = format!("{whole}{}", wrong.split_once('\n').unwrap().1);
+    verify(&disputed).refused(1, "two different");
+    folder.run("resume c").ok();
+    assert_eq!(verify(&folder.read("c")).ok(), "1787\n");
+
+    let ran = verify(&fixture("v3-bitmask-audited"));
+    assert!(ran.err.contains("on trust") && ran.out == "352\n", "{ran:?}");
+    for name in ["v1-colour", "v1-colour-even", "v1-colour-even-route2"] {
+        let ran = verify(&fixture(name));
+        assert!(ran.err.is_empty() && ran.status == Some(0), "{ran:?}");
+    }
+    let plain = fixture("v1-colour-even");
+    verify(&with_word(&first_lines(&plain, 1), "pieces=456", "pieces=0")).refused(1, "has 456");
+    verify(&with_word(&plain, "n=18", "n=99")).refused(1, "1 to 32");
+    verify(&with_word(&fixture("v1-iterative"), "n=9", "n=8")).refused(1, "does not divide");
 }

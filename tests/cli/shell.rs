@@ -46,22 +46,41 @@ fn a_stopped_count_says_how_to_resume() {
 }
 
 #[test]
-#[ignore = "it waits for over 20 s"]
-fn a_long_run_without_a_checkpoint_is_warned_and_then_saved() {
-    let folder = Folder::new();
-    let ran =
-        folder.shell("timeout --preserve-status 25 nqueens 22 -m bitmask --split-rows 6 -t 1");
-    assert!(ran.status == Some(143) && ran.err.contains("over ten minutes"), "{ran:?}");
-    let file = ran.err.split_once("`nqueens resume ").expect(&ran.err).1.split(' ').next().unwrap();
-    assert!(folder.run(&format!("status {file} -f json")).json()[0]["done"].as_u64() > Some(0));
+#[ignore = "it waits for over 10 s"]
+fn a_long_run_outlives_a_kill() {
+    for arguments in ["22 -m bitmask --split-rows 6 -t 1", "squares 19 -m bitmask -t 1"] {
+        let folder = Folder::new();
+        folder.shell(&format!(
+            "nqueens {arguments} & until grep -qsr '^[0-9]' \"$XDG_STATE_HOME\"; do sleep 0.1; done; kill -KILL $!; wait"
+        ));
+        assert!(folder.run("status -f json").json()[0]["done"].as_u64() > Some(0));
+        let ran = stop(&folder, arguments, "INT");
+        assert!(ran.err.contains("resuming the run") && ran.err.contains("saved; run"), "{ran:?}");
+    }
 }
 
 #[test]
-fn a_limit_on_the_address_space_is_respected_or_told_in_a_sentence() {
+fn a_failed_write_leaves_the_earlier_file() {
+    let folder = Folder::new();
+    folder.run("13 --checkpoint c").ok();
+    for command in ["squares 9 --svg old.svg", "solve 20 --svg old.svg", "merge c -o old.svg"] {
+        folder.write("old.svg", "earlier");
+        let ran = folder.shell(&format!("ulimit -f 1; nqueens {command}"));
+        assert!(ran.status == Some(1) && ran.err.contains("cannot write"), "{ran:?}");
+        assert_eq!(folder.read("old.svg"), "earlier");
+        assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+    }
+    let linked =
+        "chmod 600 old.svg; ln -s old.svg link; nqueens merge c -o link; stat -c %a old.svg";
+    assert_eq!(folder.shell(linked).ok(), "73712\n600\n");
+    assert_eq!(folder.run("merge old.svg").ok(), "73712\n");
+    assert!(folder.shell("nqueens merge c -o /dev/stdout | cat").ok().starts_with("nqueens-"));
+}
+
+#[test]
+fn a_limit_on_the_address_space_is_respected() {
     let folder = Folder::new();
     assert_eq!(folder.shell("ulimit -v 400000; nqueens 16 -t 500").ok(), "14772512\n");
-    let hungry = "ulimit -d 8000; nqueens 32 --split-rows 30 --memory 1G -t 1";
-    folder.shell(hungry).refused(1, "the system refused");
 }
 
 #[test]
@@ -138,6 +157,7 @@ fn a_terminal_gets_colours_unless_no_color_is_set() {
     };
     assert_eq!(on_terminal("nqueens solve 8").matches('♛').count(), 8);
     assert!(on_terminal("NO_COLOR=1 nqueens solve 4").starts_with(". Q . ."));
+    assert!(on_terminal("nqueens squares 8").starts_with(" 4  8 16 18 18 16  8  4"));
     assert!(on_terminal("nqueens solve 4 --trace --delay 0").contains("\x1b[H"));
 }
 

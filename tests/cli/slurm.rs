@@ -27,9 +27,18 @@ fn commands(options: &str) -> [String; 2] {
 fn tasks_ask_for_their_gpu_and_memory_unless_the_user_does() {
     let [array, merge] = commands("--device gpu --memory 1G");
     assert!(array.contains("--gres=gpu:1") && array.contains("--mem=1280M"), "{array}");
-    assert!(!merge.contains("--gres") && !merge.contains("--mem"), "{merge}");
+    assert!(merge.contains("--gres=gpu:1") && !merge.contains("--mem"), "{merge}");
     let [array, _] = commands("--device gpu --memory 1G -- --gpus 4 --mem-per-cpu=2G");
     assert!(!array.contains("--gres") && !array.contains("--mem="), "{array}");
+    for (passed, asked) in [
+        ("--gres=lscratch:10", " --gres=gpu:1,lscratch:10 "),
+        ("--gres tmp:1,gpu:a100:2", " --gres=tmp:1,gpu:a100:2 "),
+    ] {
+        for command in commands(&format!("--device gpu -- {passed}")) {
+            let command = command.replace('\'', "");
+            assert!(command.contains(asked) && command.matches("--gres").count() == 1, "{command}");
+        }
+    }
     dry_run("--memory 1K").refused(1, "MiB of memory");
 }
 

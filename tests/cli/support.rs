@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
@@ -67,11 +67,17 @@ impl Ran {
     }
 }
 
-pub struct Folder(TempDir);
+/// A working folder, and another that stands in for the user's state folder.
+pub struct Folder(TempDir, TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Folder(tempfile::tempdir().unwrap())
+        Folder(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
+    }
+
+    /// The value of `XDG_STATE_HOME`.
+    pub fn state(&self) -> &Path {
+        self.1.path()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -90,6 +96,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.env("XDG_STATE_HOME", self.state());
         command
     }
 
@@ -102,6 +109,7 @@ impl Folder {
         Command::new("bash")
             .args(["-c", line])
             .env("PATH", path_with_binary())
+            .env("XDG_STATE_HOME", self.state())
             .current_dir(self.0.path())
             .output()
             .unwrap()
@@ -131,16 +139,39 @@ pub fn subtotals(checkpoint: &str) -> Vec<(u64, u128)> {
     entries
 }
 
-/// A checkpoint of version 2 with 8 added to one piece's subtotal, and the checksum made to fit.
+pub fn first_lines(text: &str, lines: usize) -> String {
+    String::from_iter(text.split_inclusive('\n').take(lines))
+}
+
+/// A checkpoint with new checksums, after `edit` has changed the words of each line. The header's
+/// words come first.
+pub fn edited(checkpoint: &str, mut edit: impl FnMut(&mut [String])) -> String {
+    let mut job = String::new();
+    String::from_iter(checkpoint.lines().map(|line| {
+        let mut words =
+            Vec::from_iter(line.rsplit_once(' ').unwrap().0.split(' ').map(String::from));
+        edit(&mut words);
+        let text = words.join(" ");
+        let checksum = crc32fast::hash(format!("{job}{text}").as_bytes());
+        if let Some((own, _)) = text.split_once(" shard=") {
+            job = own.into();
+        }
+        format!("{text} {checksum:08x}\n")
+    }))
+}
+
+/// A checkpoint with 8 added to one piece's subtotal.
 pub fn with_wrong_subtotal(checkpoint: &str, piece: u64) -> String {
-    let job = checkpoint.split_once(" shard=").unwrap().0;
-    let subtotal = subtotals(checkpoint).into_iter().find(|entry| entry.0 == piece).unwrap().1;
-    let text = format!("{piece} {} 1 1 - - - -", subtotal + 8);
-    let others =
-        checkpoint.split_inclusive('\n').filter(|line| !line.starts_with(&format!("{piece} ")));
-    format!(
-        "{}{text} {:08x}\n",
-        String::from_iter(others),
-        crc32fast::hash(format!("{job}{text}").as_bytes())
-    )
+    edited(checkpoint, |words| {
+        if words[0] == piece.to_string() {
+            words[1] = (words[1].parse::<u128>().unwrap() + 8).to_string();
+        }
+    })
+}
+
+/// A checkpoint in which each word `old` has become `new`.
+pub fn with_word(checkpoint: &str, old: &str, new: &str) -> String {
+    edited(checkpoint, |words| {
+        words.iter_mut().filter(|word| *word == old).for_each(|word| *word = new.into());
+    })
 }

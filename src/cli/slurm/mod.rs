@@ -19,8 +19,9 @@ use super::options::Counting;
 use super::output::OutputFile;
 use super::progress::When;
 use super::{arguments, status, values, words};
-use crate::run::checkpoint::{Account, Collection};
+use crate::checkpoint::{Account, Collection};
 use crate::run::{Job, Plan, Request};
+use crate::work::Device;
 
 pub const EXAMPLES: &str = "Examples:
   nqueens slurm 26 --shards 100 --dir q26 -t 16 -- --partition=long --time=4:00:00
@@ -67,10 +68,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let request = Request { stored: true, ..args.counting.count(args.n)?.request()? };
-    let (passed, dir) = (Passed::new(&args.sbatch)?, std::path::absolute(&args.dir)?);
+    let request =
+        Request { stored: true, sharded: true, ..args.counting.count(args.n)?.request()? };
+    let needs_gpu = request.resources.device == Device::Gpu;
+    let (passed, dir) = (Passed::new(&args.sbatch, needs_gpu)?, std::path::absolute(&args.dir)?);
     // What cannot work is refused before the folder is made.
-    let mut account = account(&request, &dir)?;
+    let (mut account, others) = account(&request, &dir)?;
     let (list, live) = if args.dry_run {
         (None, queue::live(&dir)?)
     } else {
@@ -94,7 +97,11 @@ pub fn run(args: &Args) -> Result<()> {
         let queued = words::ranges(&Vec::from_iter(queued));
         submission.told.push(format!("already queued or running: shards {queued}"));
     }
-    let submitted = submission.submit(&request, &missing);
+    let is_taken = |&shard: &u32| {
+        others.contains(&dir.join(scripts::file_name(&job, &shard.to_string(), args.shards)))
+    };
+    let taken = Vec::from_iter(missing.iter().copied().filter(is_taken));
+    let submitted = submission.submit(&request, &missing, &taken);
     let told = submission.told.join("; ");
     if submitted.is_err() && !told.is_empty() && !args.dry_run {
         return submitted
@@ -106,10 +113,11 @@ pub fn run(args: &Args) -> Result<()> {
     submitted
 }
 
-/// What the folder holds of the requested job, which goes on with the files' method and split.
-fn account(request: &Request, dir: &Path) -> Result<Account> {
-    let accounts = if dir.is_dir() {
-        status::warn_of_damage(Collection::of(&[dir.to_owned()])?).accounts
+/// What the folder holds of the requested job, which goes on with the pieces that are furthest.
+/// The folder's other checkpoints are returned too.
+fn account(request: &Request, dir: &Path) -> Result<(Account, BTreeSet<PathBuf>)> {
+    let mut accounts = if dir.is_dir() {
+        status::warn(Collection::of(&[dir.to_owned()])?).accounts
     } else {
         Vec::new()
     };
@@ -119,22 +127,19 @@ fn account(request: &Request, dir: &Path) -> Result<Account> {
     if let Some(found) = accounts.first().map(|account| account.plan.job.problem) {
         ensure!(found == request.problem, taken(arguments::of_problem(&found)));
     }
-    let account = accounts.into_iter().find(|account| account.plan.job.route == request.route);
-    let account = account.unwrap_or_else(|| Account::new(Plan::new(request.job())));
-    let found = account.plan.job;
-    ensure!(found == request.job_after(&found), taken(arguments::of_job(&found)));
-    if found.method != request.job().method && !account.is_complete() {
-        say!(
-            "nqueens: {dir:?} keeps this count to the method {}; in a new folder it would get {}",
-            found.method,
-            request.job().method
-        );
-    }
+    let begun = accounts.iter().position(|account| request.can_continue(&account.plan.job));
+    let rival = accounts.iter().find(|account| account.plan.job.route == request.route);
+    let account = match (begun, rival) {
+        (Some(place), _) => accounts.remove(place),
+        (None, Some(rival)) => bail!(taken(arguments::of_job(&rival.plan.job))),
+        (None, None) => Account::new(Plan::new(request.job())),
+    };
     // This machine's memory says nothing of the nodes'. On a cluster, a search is no way out.
     if request.resources.memory.is_some() {
         account.plan.check_memory(request.resources.memory()).context("raise --memory")?;
     }
-    Ok(account)
+    let others = accounts.into_iter().flat_map(|other| other.files).map(|file| file.path);
+    Ok((account, others.collect()))
 }
 
 /// The shards of a job that are queued or running.
@@ -169,12 +174,13 @@ struct Submission<'a> {
 }
 
 impl Submission<'_> {
-    fn submit(&mut self, request: &Request, missing: &[u32]) -> Result<()> {
+    fn submit(&mut self, request: &Request, missing: &[u32], taken: &[u32]) -> Result<()> {
         let (of, job, passed) = (self.args.shards, self.job, self.sbatch.passed);
         let program = env::current_exe()?;
         let program =
             shlex::try_quote(program.to_str().context("the program's path is not UTF-8")?)?;
-        let task = scripts::task(&program, &job, of, &request.resources, self.args.progress);
+        let task =
+            scripts::task(&program, &job, (of, taken), &request.resources, self.args.progress);
         let dependency = passed.dependency.as_ref().map(|jobs| format!("--dependency={jobs}"));
         for shards in missing.chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY) {
             let base = (shards[0] - 1) / ARRAY * ARRAY;

@@ -15,6 +15,7 @@ struct Flag {
 
 const ARRAY: Flag = Flag { name: "--array", shortest: "--ar", letter: Some("-a") };
 const DEPENDENCY: Flag = Flag { name: "--dependency", shortest: "--dep", letter: Some("-d") };
+const GRES: Flag = Flag { name: "--gres", shortest: "--gres", letter: None };
 const QUIET: Flag = Flag { name: "--quiet", shortest: "--qu", letter: Some("-Q") };
 
 /// With these, the tasks would count elsewhere or not at all.
@@ -48,7 +49,10 @@ pub struct Passed {
 }
 
 impl Passed {
-    pub fn new(words: &[OsString]) -> Result<Self> {
+    /// A count that `needs_gpu` asks for one in every job, since a partition of GPUs may refuse a
+    /// merge that asks for none.
+    pub fn new(words: &[OsString], needs_gpu: bool) -> Result<Self> {
+        let mut gres: Option<String> = None;
         let (mut passed, mut words) = (Passed::default(), words.iter());
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
@@ -60,6 +64,8 @@ impl Passed {
             };
             if let Some(dependency) = value(&DEPENDENCY) {
                 passed.dependency = Some(dependency);
+            } else if let Some(list) = value(&GRES) {
+                gres = Some(list);
             } else if let Some(array) = value(&ARRAY) {
                 if array.strip_prefix('%').is_none_or(|most| most.parse::<u32>().is_err()) {
                     bail!(Usage(
@@ -80,12 +86,18 @@ impl Passed {
                 passed.options.push(word.clone());
             }
         }
+        // It is one list, so ours must join the user's.
+        if needs_gpu && !passed.asks_for_gpus() && !gres.as_deref().is_some_and(names_gpu) {
+            let others = gres.filter(|list| !list.is_empty() && !list.eq_ignore_ascii_case("none"));
+            gres = Some(others.map_or("gpu:1".into(), |others| format!("gpu:1,{others}")));
+        }
+        passed.options.extend(gres.map(|list| format!("--gres={list}").into()));
         Ok(passed)
     }
 
-    pub fn asks_for_gpus(&self) -> bool {
+    fn asks_for_gpus(&self) -> bool {
         self.has(|word| word.starts_with("--gpus") || word.starts_with("-G"))
-            || self.has(|word| word.split('=').next() == Some("--gres"))
+            || self.has(|word| word.contains("gres/gpu"))
     }
 
     /// Slurm refuses two kinds of request for memory in one job.
@@ -96,4 +108,12 @@ impl Passed {
     fn has(&self, option: impl Fn(&str) -> bool) -> bool {
         self.options.iter().any(|word| option(&word.to_string_lossy()))
     }
+}
+
+/// Whether a list of resources, such as `lscratch:10,gpu:a100:2`, has a GPU or a share of one.
+fn names_gpu(list: &str) -> bool {
+    list.split(',').any(|item| {
+        let mut names = item.split([':', '/']).filter(|&word| word != "gres");
+        matches!(names.next(), Some("gpu" | "mps" | "shard"))
+    })
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::sbatch::{JobId, complaint};
+use crate::checkpoint;
 
 /// In the folder, with a line of JSON for each job.
 const LIST: &str = ".slurm-jobs";
@@ -75,7 +76,7 @@ impl List {
 
     pub fn add(&mut self, job: &Submitted) -> Result<()> {
         self.0.write_all(format!("{}\n", serde_json::to_string(job)?).as_bytes())?;
-        Ok(self.0.sync_data()?)
+        Ok(checkpoint::sync(&self.0).map(drop)?)
     }
 }
 

@@ -1,7 +1,10 @@
 #!/bin/sh
 # Counts one shard. Its number is the first argument plus the array index, since Slurm limits those.
 shard=$(($1 + SLURM_ARRAY_TASK_ID))
-checkpoint="route@ROUTE@-shard$shard-of-@SHARDS@.txt"
+checkpoint="@FILE@"
+# For these shards, a file with another kind of pieces has that name.
+taken=" @TAKEN@ "
+case $taken in *" $shard "*) checkpoint="again-$checkpoint" ;; esac
 
 # How many processes of this cgroup the kernel has killed for memory, under either version of cgroups.
 memory_kills() {

@@ -2,17 +2,19 @@
 
 mod heat_map;
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::Usage;
 use super::options::{Machine, with};
 use super::output::{FormatOption, OutputFile, Records};
-use super::progress::{Indicator, ProgressOption};
+use super::progress::ProgressOption;
 use super::queens::Queens;
+use super::running::{Watch, saving};
 use super::values::{self, MethodChoice};
-use super::{Usage, notices};
 use crate::Count;
 use crate::board::MAX_SIZE;
 
@@ -50,6 +52,16 @@ pub struct Args {
 
     #[command(flatten)]
     progress: ProgressOption,
+
+    /// Record finished pieces there, and resume from them
+    ///
+    /// It is a folder, with a checkpoint for each square that is counted.
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+
+    /// Count from the start, and leave a saved run alone
+    #[arg(long, conflicts_with = "checkpoint", hide_short_help = true)]
+    fresh: bool,
 }
 
 #[derive(Serialize)]
@@ -72,27 +84,31 @@ pub fn run(args: &Args) -> Result<()> {
     );
     let count = Count::new(n).board(&board).resources(args.machine.resources());
     let count = with(count, args.method.and_then(MethodChoice::chosen), Count::method);
+    let count = with(count, args.checkpoint.as_ref(), Count::checkpoint);
     let picture = args.svg.as_deref().map(OutputFile::check).transpose()?;
 
-    let label = format!("n = {n}");
-    let (mut indicator, mut has_told) =
-        (Indicator::new(args.progress.progress, label.clone()), false);
-    // Each of the counts would say the same.
-    let tell_once = |notice| {
-        if !std::mem::replace(&mut has_told, true) {
-            notices::tell(&label, notice);
-        }
-    };
-    let counts = count.squares_with_notices(rows.clone(), tell_once, |now| indicator.show(now))?;
-    indicator.finish();
+    saving::until_delivered(args.fresh, |saving| {
+        let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
+        let counts =
+            count.squares_by(rows.clone(), &mut watch, |one, watch| one.run_saving(saving, watch));
+        let counts = watch.finish(counts, args.checkpoint.is_some() || saving.file().is_some())?;
 
-    // A reader who has seen enough of the lines must not cost the picture, nor the picture them.
-    let drawn = picture.map(|file| file.write(heat_map::draw(&board, rows.start, &counts)));
+        // A reader who has seen enough of the lines must not cost the picture, nor the picture them.
+        let drawn = picture.map(|file| file.write(heat_map::draw(&board, rows.start, &counts)));
+        let printed = print(args, rows.start, &counts);
+        drawn.transpose()?;
+        Ok(printed?)
+    })
+}
+
+/// On a terminal the columns line up. A program gets one space between numbers.
+fn print(args: &Args, first: u32, counts: &[Vec<u128>]) -> io::Result<()> {
+    let most = counts.iter().flatten().max().filter(|_| io::stdout().is_terminal());
+    let width = most.map_or(0, |most| most.to_string().len());
     let mut records = Records::new(args.format.format);
-    let printed = rows.zip(counts).try_for_each(|(row, counts)| {
+    (first..).zip(counts).try_for_each(|(row, counts)| {
+        let text = Vec::from_iter(counts.iter().map(|count| format!("{count:width$}"))).join(" ");
         let counts = Vec::from_iter(counts.iter().map(u128::to_string));
-        records.print(&counts.join(" "), &RowRecord { n, row, counts })
-    });
-    drawn.transpose()?;
-    Ok(printed?)
+        records.print(&text, &RowRecord { n: args.n, row, counts })
+    })
 }

@@ -9,13 +9,13 @@ use encoding_rs_io::DecodeReaderBytes;
 use super::defect::Defect;
 use super::header::{Header, MAGIC};
 use super::line::{Lines, resembles_piece};
-use crate::run::entry::Entry;
+use crate::run::Entry;
 
 /// Longer than any header, which can list every square and many shards.
 const LONGEST_LINE: u64 = 1 << 18;
 
-/// Room for each piece's line several times over.
-const BYTES_FOR_A_PIECE: u64 = 512;
+/// Room for each piece's line, and for those of many audits.
+const BYTES_FOR_A_PIECE: u64 = 4096;
 
 /// Room for the header, and for what crashes leave.
 const SPARE_BYTES: u64 = 1 << 20;
@@ -53,7 +53,7 @@ impl Reader {
             Err(newer @ Defect::Newer(_)) => return Err(newer),
             Err(_) if ends_in_cr(first) => return Err(Defect::LineEndings),
             Err(_) if is_cut && first.iter().zip(MAGIC.bytes()).all(|(&a, b)| a == b) => {
-                return Err(Defect::Unbegun(first.into()));
+                return Err(Defect::CutHeader(first.into()));
             }
             Err(_) if has_traces(first.chain(start))? => return Err(Defect::DamagedHeader),
             Err(_) => return Err(Defect::Foreign),

@@ -14,7 +14,7 @@ pub enum Defect {
     Foreign,
     /// The file is empty, or ends inside its header.
     #[error("holds no pieces yet")]
-    Unbegun(Vec<u8>),
+    CutHeader(Vec<u8>),
     #[error("has format version {0}, which needs a newer release of nqueens")]
     Newer(u32),
     #[error(
@@ -27,17 +27,21 @@ pub enum Defect {
     TooLarge,
     #[error("belongs to the count ({found}), not to ({wanted})")]
     Mismatch { found: String, wanted: String },
-    /// With the file that holds the lock, if that is known.
-    #[error("is in use by another process{}", .0.as_deref().map(way_out).unwrap_or_default())]
-    Locked(Option<PathBuf>),
+    /// With the file that holds the lock.
+    #[error(
+        "is in use by another process; if that ran on a node that has died, its lock can linger, so delete {0:?}"
+    )]
+    Locked(PathBuf),
     #[error("was changed during the run, and now {0}")]
     Changed(Box<Defect>),
-    #[error("cannot be trusted: {0}")]
-    Miscount(Error),
-}
-
-fn way_out(lock: &Path) -> String {
-    format!("; if that ran on a node that has died, its lock can linger, so delete {lock:?}")
+    #[error("has two different subtotals for piece {0}")]
+    Contradicts(usize),
+    #[error(
+        "is a checkpoint, and only a merge that has all its pieces may overwrite it; choose another name"
+    )]
+    Irreplaceable,
+    #[error("holds too many saved runs of this count")]
+    Crowded,
 }
 
 impl Defect {
@@ -45,7 +49,7 @@ impl Defect {
     pub fn is_of_a_checkpoint(&self) -> bool {
         match self {
             Defect::Io(_) | Defect::Foreign => false,
-            Defect::Unbegun(start) => !start.is_empty(),
+            Defect::CutHeader(start) => !start.is_empty(),
             _ => true,
         }
     }

@@ -7,11 +7,13 @@ use jiff::Timestamp;
 
 use super::checksum::{self, seal, unseal};
 use super::header::Header;
-use crate::run::entry::{Entry, Origin, Stamp};
-use crate::run::ledger::Record;
+use crate::run::{Entry, Origin, Purpose, Record, Stamp};
 
 /// Stands for a stamp's four words where a piece came from a file of version 1.
 const NO_STAMP: &str = "- - - -";
+
+/// What follows the back end's name on the line of a check.
+const MARKS: [(Purpose, &str); 2] = [(Purpose::Audit, "+audit"), (Purpose::Recount, "+recount")];
 
 /// Writes and reads the lines under one header.
 pub struct Lines {
@@ -32,10 +34,12 @@ impl Lines {
         let Entry { record: Record { piece, subtotal, busy }, elapsed, stamp } = entry;
         let mut text = format!("{piece} {subtotal} {} {}", busy.as_micros(), elapsed.as_millis());
         match stamp {
-            _ if !self.stamped => {}
-            Some(Stamp { second, origin }) => {
+            // Even in version 1, a check needs its stamp.
+            _ if !self.stamped && entry.purpose() == Purpose::Count => {}
+            Some(Stamp { second, origin, purpose }) => {
+                let mark = MARKS.iter().find(|mark| mark.0 == *purpose).map_or("", |mark| mark.1);
                 let Origin { version, backend, machine } = &**origin;
-                text += &format!(" {} {version} {backend} {machine}", date(*second));
+                text += &format!(" {} {version} {backend}{mark} {machine}", date(*second));
             }
             None => text += &format!(" {NO_STAMP}"),
         }
@@ -52,7 +56,7 @@ impl Lines {
         let elapsed = Duration::from_millis(below(1 << 46)? as u64);
         let stamp = match (self.stamped, words.next()) {
             (false, None) | (true, Some(NO_STAMP)) => None,
-            (true, Some(text)) => Some(self.stamp(text)?),
+            (_, Some(text)) => Some(self.stamp(text)?),
             _ => return None,
         };
         Some(Entry { record: Record { piece, subtotal, busy }, elapsed, stamp })
@@ -62,12 +66,22 @@ impl Lines {
         let [date, version, backend, machine] = Vec::from_iter(text.split(' '))[..] else {
             return None;
         };
+        let marked = |(purpose, mark)| Some((backend.strip_suffix(mark)?, purpose));
+        let (backend, purpose) =
+            MARKS.into_iter().find_map(marked).unwrap_or((backend, Purpose::Count));
         let origin =
             Origin { version: version.into(), backend: backend.into(), machine: machine.into() };
         let origin = self.origin.take().filter(|last| **last == origin).unwrap_or(Arc::new(origin));
         self.origin = Some(Arc::clone(&origin));
-        Some(Stamp { second: date.parse::<Timestamp>().ok()?.as_second(), origin })
+        Some(Stamp { second: date.parse::<Timestamp>().ok()?.as_second(), origin, purpose })
     }
+}
+
+/// A whole checkpoint.
+pub fn whole_text(header: &Header, entries: &[Entry]) -> String {
+    let (lines, mut text) = (Lines::under(header), header.line());
+    text.extend(entries.iter().map(|entry| lines.spell(entry)));
+    text
 }
 
 /// In UTC, as `2026-01-31T12:00:00Z`.
@@ -95,8 +109,11 @@ mod tests {
             |(piece, subtotal, time, stamped)| Entry {
                 record: Record { piece, subtotal, busy: Duration::from_micros(time) },
                 elapsed: Duration::from_millis(time),
-                stamp: stamped
-                    .then(|| Stamp { second: time as i64, origin: Origin::here("a gpu").into() }),
+                stamp: stamped.then(|| Stamp {
+                    second: time as i64,
+                    origin: Origin::here("a gpu").into(),
+                    purpose: [Purpose::Count, Purpose::Audit, Purpose::Recount][piece % 3],
+                }),
             },
         )
     }
@@ -108,7 +125,7 @@ mod tests {
         fn entries_read_back_and_damage_never_changes_one(mut entry in entries(), seed: u32, stamped: bool) {
             let lines = |seed, pieces| Lines { seed, pieces, stamped, origin: None };
             let line = lines(seed, 1000).spell(&entry);
-            entry.stamp = entry.stamp.filter(|_| stamped);
+            entry.stamp = entry.stamp.filter(|stamp| stamped || stamp.purpose != Purpose::Count);
             prop_assert!(resembles_piece(line.as_bytes()));
             prop_assert_eq!(lines(seed, 1000).parse(line.as_bytes()), Some(entry.clone()));
             prop_assert_eq!(lines(seed ^ 1, 1000).parse(line.as_bytes()), None);

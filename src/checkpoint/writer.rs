@@ -1,6 +1,6 @@
 //! Appends to a checkpoint, and puts back whatever is taken from it meanwhile.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,14 +11,11 @@ use same_file::Handle;
 use super::defect::Defect;
 use super::disk;
 use super::header::Header;
-use super::line::Lines;
+use super::line::{self, Lines};
 use super::lock::Lock;
 use super::reader::{Contents, Reader};
 use crate::error::Error;
-use crate::run::Notice;
-use crate::run::entry::Entry;
-use crate::run::ledger::two_subtotals;
-use crate::run::session::Store;
+use crate::run::{Entry, Notice, Observer, Store};
 
 /// The most work that a power cut can lose, besides the pieces in hand.
 const BETWEEN_SYNCS: Duration = Duration::from_secs(3);
@@ -46,7 +43,7 @@ impl OpenFile {
             Err(Defect::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
                 (wanted.clone(), Contents::default(), wanted.line())
             }
-            Err(Defect::Unbegun(start)) => {
+            Err(Defect::CutHeader(start)) => {
                 let mut versions = wanted.in_each_version();
                 let header = versions.find(|header| header.line().as_bytes().starts_with(&start));
                 let header = header.ok_or(Defect::Foreign)?;
@@ -61,7 +58,8 @@ impl OpenFile {
         let mut file = append()?;
         if !lacking.is_empty() {
             file.write_all(lacking.as_bytes())?;
-            disk::sync_new(&file, path)?;
+            disk::sync(&file)?;
+            disk::sync_name(path);
         }
         let file = OpenFile {
             length: file.metadata()?.len(),
@@ -95,27 +93,32 @@ impl OpenFile {
     }
 
     fn sync(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.unsynced) { self.handle.as_file().sync_data() } else { Ok(()) }
+        if std::mem::take(&mut self.unsynced) {
+            disk::sync(self.handle.as_file())?;
+        }
+        Ok(())
     }
 }
 
 /// A checkpoint that this process alone may write.
 pub struct Writer {
-    /// Why it could not be locked, on a file system without locks.
-    pub unlocked: Option<io::Error>,
+    /// All that the file should hold.
+    pub entries: Vec<Entry>,
+    /// How many of them it has been given.
+    written: usize,
+    /// Whether it could not be made whole at the end of a run.
+    has_failed: bool,
     _lock: Option<Lock>,
     /// As it was given, for messages.
     name: PathBuf,
     path: PathBuf,
     file: OpenFile,
-    /// How many of the session's entries the file has been given.
-    written: usize,
     last_sync: Instant,
 }
 
 impl Writer {
-    /// Opens or creates a checkpoint, and returns what it holds.
-    pub fn open(name: &Path, wanted: &Header) -> Result<(Self, Contents), Defect> {
+    /// Opens or creates a checkpoint.
+    pub fn open(name: &Path, wanted: &Header, observer: &mut dyn Observer) -> Result<Self, Defect> {
         if name.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Defect::Foreign);
         }
@@ -125,37 +128,61 @@ impl Writer {
             Err(defect) => return Err(defect),
         };
         let path = std::path::absolute(name)?;
-        let (file, contents) = OpenFile::new(&path, wanted)?;
-        let (written, last_sync) = (contents.entries.len(), Instant::now());
-        Ok((
-            Writer { unlocked, _lock, name: name.into(), path, file, written, last_sync },
-            contents,
-        ))
+        let (file, Contents { entries, .. }) = OpenFile::new(&path, wanted)?;
+        if let Some(cause) = unlocked {
+            observer.notice(Notice::Unlocked { path: name.into(), cause });
+        }
+        if !disk::sync(file.handle.as_file())? {
+            observer.notice(Notice::Unsynced(name.into()));
+        }
+        let (written, name, last_sync) = (entries.len(), name.into(), Instant::now());
+        Ok(Writer { entries, written, has_failed: false, _lock, name, path, file, last_sync })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.file.header
+    }
+
+    /// If the file has failed, lets the observer keep its pieces elsewhere.
+    pub fn hand_over_unsaved(self, observer: &mut dyn Observer) {
+        if self.has_failed && !self.entries.is_empty() {
+            let text = line::whole_text(self.header(), &self.entries);
+            observer.notice(Notice::Unsaved { text, pieces: self.entries.len() });
+        }
     }
 
     /// Reads whatever is at the path now, and appends the entries that it lacks.
-    fn mend(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error> {
+    fn mend(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         let reopened = OpenFile::new(&self.path, &self.file.header);
         let (file, found) = reopened.map_err(|defect| self.changed(defect))?;
         // What was written through the old handle may not be on the disk yet.
         self.file = OpenFile { unsynced: true, ..file };
-        let found = found.entries.iter().map(|entry| (entry.record.piece, entry.record.subtotal));
-        let (found, mut pieces) = (HashMap::<_, _>::from_iter(found), 0);
-        for (place, entry) in entries.iter().enumerate() {
-            match found.get(&entry.record.piece) {
-                Some(&subtotal) if subtotal == entry.record.subtotal => {}
-                Some(&other) => {
-                    return Err(self.changed(Defect::Miscount(two_subtotals(other, entry.record))));
-                }
-                None => {
-                    self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
-                    pieces += usize::from(place < self.written);
-                }
+        if let Some(piece) = self.contradicted_by(&found.entries) {
+            return Err(self.changed(Defect::Contradicts(piece)));
+        }
+        let found = HashSet::<_>::from_iter(found.entries.iter().map(Entry::key));
+        let mut pieces = 0;
+        for (place, entry) in self.entries.iter().enumerate() {
+            if !found.contains(&entry.key()) {
+                self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
+                pieces += usize::from(place < self.written);
             }
         }
-        self.written = entries.len();
+        self.written = self.entries.len();
         self.file.sync().map_err(|cause| self.unwritable(&cause))?;
-        Ok((pieces > 0).then(|| Notice::Mended { path: self.name.clone(), pieces }))
+        if pieces > 0 {
+            observer.notice(Notice::Mended { path: self.name.clone(), pieces });
+        }
+        Ok(())
+    }
+
+    /// One of its pieces for which `found` has a subtotal that it does not know.
+    fn contradicted_by(&self, found: &[Entry]) -> Option<usize> {
+        let pair = |entry: &Entry| (entry.record.piece, entry.record.subtotal);
+        let known = BTreeSet::from_iter(self.entries.iter().map(pair));
+        let has_piece = |piece| known.range((piece, 0)..(piece + 1, 0)).next().is_some();
+        let unknown = found.iter().map(pair).filter(|pair| !known.contains(pair));
+        unknown.map(|(piece, _)| piece).find(|&piece| has_piece(piece))
     }
 
     fn changed(&self, defect: Defect) -> Error {
@@ -169,15 +196,16 @@ impl Writer {
 }
 
 impl Store for Writer {
-    fn update(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error> {
-        let (new, is_due) = (&entries[self.written..], self.last_sync.elapsed() >= BETWEEN_SYNCS);
-        if new.is_empty() && !is_due {
-            return Ok(None);
+    fn update(&mut self, new: Option<Entry>, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.entries.extend(new);
+        let is_due = self.last_sync.elapsed() >= BETWEEN_SYNCS;
+        if self.written == self.entries.len() && !is_due {
+            return Ok(());
         }
         if !self.file.has_its_length() || is_due && !self.file.is_at(&self.path) {
-            return self.mend(entries);
+            return self.mend(observer);
         }
-        for entry in new {
+        for entry in &self.entries[self.written..] {
             self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
             self.written += 1;
         }
@@ -185,11 +213,11 @@ impl Store for Writer {
             self.file.sync().map_err(|cause| self.unwritable(&cause))?;
             self.last_sync = Instant::now();
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Only reading the file back shows an edit that kept its length.
-    fn finish(&mut self, entries: &[Entry]) -> Result<Option<Notice>, Error> {
-        self.mend(entries)
+    fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.mend(observer).inspect_err(|_| self.has_failed = true)
     }
 }

@@ -1,0 +1,193 @@
+//! All that some checkpoints say of one job.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::finding::{Finding, standing};
+use crate::error::Error;
+use crate::run::{Entry, Ledger, Plan, Purpose, Shards, shard_of};
+
+/// One of an account's files.
+pub struct Source {
+    pub path: PathBuf,
+    pub shards: Option<Shards>,
+    /// The time for which it was worked on.
+    pub elapsed: Duration,
+    /// The expected cost of its pieces.
+    cost: f64,
+}
+
+/// Other routes, methods, splits and editions have other pieces, and so other accounts.
+pub struct Account {
+    pub plan: Plan,
+    /// A piece whose subtotal is disputed is not done.
+    pub ledger: Ledger,
+    pub files: Vec<Source>,
+    /// Whether it is unfinished, and another account makes it needless.
+    pub is_abandoned: bool,
+    /// The first folder that was named and has one of its files.
+    pub(super) folder: Option<PathBuf>,
+    /// Once it is settled: in order of piece, and without copies.
+    pub(super) findings: Vec<Finding>,
+}
+
+impl Account {
+    /// With no file yet.
+    pub fn new(plan: Plan) -> Self {
+        let (ledger, files, findings) = (Ledger::new(&plan), Vec::new(), Vec::new());
+        Account { plan, ledger, files, is_abandoned: false, folder: None, findings }
+    }
+
+    /// The ledger knows of it after [`Account::settle`].
+    pub(super) fn add(&mut self, path: PathBuf, shards: Option<Shards>, entries: Vec<Entry>) {
+        let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or_default();
+        let cost = entries.iter().map(|entry| self.plan.cost(entry.record.piece)).sum();
+        let file = self.files.len();
+        self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file }));
+        self.files.push(Source { path, shards, elapsed, cost });
+    }
+
+    /// Decides each piece's subtotal.
+    pub(super) fn settle(&mut self) -> Result<(), Error> {
+        let mut all = std::mem::take(&mut self.findings);
+        // Checks follow what they check. Of two copies, the one that knows more of its origin is kept.
+        all.sort_by_key(|one| {
+            let is_check = one.entry.purpose() != Purpose::Count;
+            (one.piece(), is_check, one.host().is_none(), one.entry.stamp.is_none())
+        });
+        for finding in all {
+            let kept = self.findings.iter().rev();
+            let mut kept = kept.take_while(|kept| kept.piece() == finding.piece());
+            if !kept.any(|kept| finding.is_copy_of(kept)) {
+                self.findings.push(finding);
+            }
+        }
+        let mut ledger = Ledger::new(&self.plan);
+        for findings in self.by_piece() {
+            match standing(findings) {
+                Some(finding) => ledger.enter(finding.entry.record)?,
+                None => drop(ledger.disputed.insert(findings[0].piece())),
+            }
+        }
+        self.ledger = ledger;
+        Ok(())
+    }
+
+    pub(super) fn by_piece(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| a.piece() == b.piece())
+    }
+
+    pub(super) fn stands(&self, finding: &Finding) -> bool {
+        self.ledger.subtotal(finding.piece()) == Some(finding.subtotal())
+    }
+
+    /// The lines whose subtotals stand, in order of piece. One that was counted twice has two.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.findings.iter().filter(|finding| self.stands(finding)).map(|finding| &finding.entry)
+    }
+
+    /// How many pieces have been counted more than once, with the subtotal that stands.
+    pub fn counted_again(&self) -> usize {
+        let agreeing = |all: &[Finding]| all.iter().filter(|one| self.stands(one)).count();
+        self.by_piece().filter(|findings| agreeing(findings) > 1).count()
+    }
+
+    /// As `92 in "a.txt" (machine node7, back end avx2)`.
+    pub(super) fn describe(&self, finding: &Finding) -> String {
+        let origin = finding.entry.stamp.as_ref().map(|stamp| {
+            let [machine, backend] = [&stamp.origin.machine, &stamp.origin.backend];
+            format!(" (machine {}, back end {})", machine.escape_debug(), backend.escape_debug())
+        });
+        let path = &self.files[finding.file].path;
+        format!("{} in {path:?}{}", finding.subtotal(), origin.unwrap_or_default())
+    }
+
+    /// Fails if a piece has two subtotals that no recount has decided, or an impossible one.
+    pub fn check(&self) -> Result<(), Error> {
+        // A count up to symmetry has weights of at most 8.
+        let most = 8 * self.plan.job.problem.most_solutions();
+        for findings in self.by_piece() {
+            let piece = findings[0].piece();
+            let fault = match standing(findings) {
+                Some(finding) if finding.subtotal() <= most => continue,
+                Some(finding) => format!("an impossible subtotal, {}", self.describe(finding)),
+                None => format!(
+                    "two different subtotals, {}; resume the count on a machine that you trust, which counts every such piece again ({} in all)",
+                    Vec::from_iter(findings.iter().map(|one| self.describe(one))).join(" and "),
+                    self.ledger.disputed.len()
+                ),
+            };
+            return Err(Error::Miscount(format!("piece {piece} has {fault}")));
+        }
+        Ok(())
+    }
+
+    /// A sentence for each line that a recount has overruled.
+    pub fn verdicts(&self) -> Vec<String> {
+        let mut verdicts = Vec::new();
+        for findings in self.by_piece() {
+            let Some(right) = standing(findings) else { continue };
+            verdicts.extend(findings.iter().filter(|one| !self.stands(one)).map(|wrong| {
+                let [right, wrong] = [right, wrong].map(|finding| self.describe(finding));
+                let piece = findings[0].piece();
+                format!("piece {piece} was counted again: {right} is right, and {wrong} is wrong")
+            }));
+        }
+        verdicts
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.ledger.done == self.plan.len()
+    }
+
+    /// The share of the work that is done.
+    pub fn share_done(&self) -> f64 {
+        self.ledger.share_done(&self.plan, None)
+    }
+
+    /// The greatest number of shards that a file names.
+    pub fn shards(&self) -> Option<u32> {
+        self.files.iter().filter_map(|file| Some(file.shards.as_ref()?.of)).max()
+    }
+
+    /// The longest time for which one file was worked on.
+    pub fn elapsed(&self) -> Duration {
+        self.files.iter().map(|file| file.elapsed).max().unwrap_or_default()
+    }
+
+    /// The numbers of the shards, out of `shards`, that lack a piece.
+    pub fn missing_shards(&self, shards: u32) -> Vec<u32> {
+        shards_holding(&self.ledger.missing(None), shards)
+    }
+
+    /// The files whose own shards lack a piece, of these shards or of all.
+    pub fn unfinished_files(&self, among: Option<&Shards>) -> Vec<&Source> {
+        let (missing, mut lacking) = (self.ledger.missing(among), BTreeMap::new());
+        let is_unfinished = |file: &&Source| match &file.shards {
+            Some(own) => own.has_any_of(
+                lacking.entry(own.of).or_insert_with(|| shards_holding(&missing, own.of)),
+            ),
+            None => !missing.is_empty(),
+        };
+        self.files.iter().filter(is_unfinished).collect()
+    }
+
+    /// The seconds until the whole job is done, if as many runs go on as there are unfinished
+    /// files, and at least one, each at the mean pace so far. `None` until there is a pace.
+    pub fn seconds_left(&self) -> Option<f64> {
+        if self.is_complete() {
+            return Some(0.0);
+        }
+        let left: f64 = self.ledger.missing(None).iter().map(|&piece| self.plan.cost(piece)).sum();
+        let done: f64 = self.files.iter().map(|file| file.cost).sum();
+        let seconds: f64 = self.files.iter().map(|file| file.elapsed.as_secs_f64()).sum();
+        let runs = self.unfinished_files(None).len().max(1);
+        Some(seconds * left / done / runs as f64).filter(|seconds| seconds.is_finite())
+    }
+}
+
+/// In ascending order.
+fn shards_holding(pieces: &[usize], shards: u32) -> Vec<u32> {
+    Vec::from_iter(BTreeSet::from_iter(pieces.iter().map(|&piece| shard_of(piece, shards))))
+}

@@ -1,0 +1,81 @@
+//! An account as one checkpoint: a record to publish, or the work so far.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::account::Account;
+use super::defect::Defect;
+use super::disk;
+use super::finding::ANONYMOUS;
+use super::header::Header;
+use super::line;
+use super::lock::Lock;
+use super::reader::Reader;
+use crate::error::Error;
+use crate::run::{Entry, Origin};
+
+/// What a record calls the machines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hosts {
+    Named,
+    /// `machine1`, `machine2` and so on.
+    Numbered,
+}
+
+impl Account {
+    /// Fails if `path` is a checkpoint that has anything which this account lacks.
+    pub fn check_may_replace(&self, path: &Path) -> Result<(), Error> {
+        self.replaced_entries(path).map(drop)
+    }
+
+    /// Writes every line that stands, in one step.
+    pub fn write(&mut self, path: &Path, hosts: Hosts) -> Result<(), Error> {
+        let _lock = match path.is_file().then(|| Lock::take(path)) {
+            Some(Err(in_use @ Defect::Locked(_))) => return Err(in_use.at(path)),
+            lock => lock,
+        };
+        // The earlier file may tell of checks that no other does.
+        self.add(path.into(), None, self.replaced_entries(path)?);
+        self.settle()?;
+        self.check()?;
+        let mut entries = Vec::from_iter(self.entries().cloned());
+        if hosts == Hosts::Numbered {
+            number_machines(&mut entries);
+        }
+        let text = line::whole_text(&Header::new(&self.plan, None), &entries);
+        disk::write_whole(path, text.as_bytes()).map_err(|cause| Error::Checkpoint {
+            path: path.into(),
+            message: format!("cannot write {path:?}: {cause}"),
+        })
+    }
+
+    fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
+        let header = Header::new(&self.plan, None);
+        let is_known = |entry: &Entry| {
+            let from = self.findings.partition_point(|known| known.piece() < entry.record.piece);
+            let known = self.findings[from..].iter();
+            let mut known = known.take_while(|known| known.piece() == entry.record.piece);
+            known.any(|known| known.subtotal() == entry.record.subtotal)
+        };
+        let entries = match Reader::open(path) {
+            Ok(reader) if reader.header.job == header.job => {
+                reader.contents().ok().map(|contents| contents.entries)
+            }
+            Err(Defect::CutHeader(_)) => Some(Vec::new()),
+            Err(defect) if !defect.is_of_a_checkpoint() => Some(Vec::new()),
+            _ => None,
+        };
+        entries.filter(|entries| entries.iter().all(is_known)).ok_or(Defect::Irreplaceable.at(path))
+    }
+}
+
+fn number_machines(entries: &mut [Entry]) {
+    let mut numbers = HashMap::new();
+    for stamp in entries.iter_mut().filter_map(|entry| entry.stamp.as_mut()) {
+        let next = numbers.len() + 1;
+        let number = numbers.entry(stamp.origin.machine.clone()).or_insert(next);
+        let machine = format!("{ANONYMOUS}{number}");
+        stamp.origin = Arc::new(Origin { machine, ..Origin::clone(&stamp.origin) });
+    }
+}
