@@ -3,7 +3,7 @@
 
 A module may use what its own parents define. Test code may use anything.
 
-usage: scripts/check_imports.py [SRC]
+usage: scripts/check_imports.py
 """
 
 import re
@@ -19,15 +19,14 @@ Name = tuple[str, ...]
 # do not know each other. Children that are not named lie above all of these.
 LAYERS: dict[Name, list[str]] = {
     (): [
-        "bounds simd",
+        "simd",
         "error",
         "board",
         "work",
         "colour search",
         "run",
         "checkpoint",
-        "api measure",
-        "cli",
+        "api",
     ],
     ("colour",): ["math", "pieces"],
 }
@@ -37,10 +36,10 @@ def read_modules(src: Path) -> dict[Name, str]:
     """Each module's code, without its comments and tests."""
     modules = {}
     for file in src.rglob("*.rs"):
-        if file.stem not in ("main", "tests", "testing"):
-            parts = file.relative_to(src).with_suffix("").parts
+        parts = file.relative_to(src).with_suffix("").parts
+        if file.stem not in ("tests", "testing") and parts[0] != "bin":
             code = file.read_text().split("#[cfg(test)]\nmod tests {")[0]
-            name = parts[:-1] if file.stem in ("lib", "mod") else parts
+            name = parts[:-1] if file.stem in ("lib", "main", "mod") else parts
             modules[name] = re.sub(r"//.*", "", code)
     return modules
 
@@ -72,7 +71,7 @@ def resolve(modules: dict[Name, str], at: Name, path: Name) -> Name:
     return at
 
 
-def faults(modules: dict[Name, str]) -> Iterator[str]:
+def faults(modules: dict[Name, str], order: dict[Name, list[str]]) -> Iterator[str]:
     siblings: dict[Name, set[Name]] = defaultdict(set)
     for user, code in modules.items():
         for used in {resolve(modules, user, path) for path in paths(code)}:
@@ -82,7 +81,7 @@ def faults(modules: dict[Name, str]) -> Iterator[str]:
             parent = user[: forks[0]]
             ours, theirs = user[forks[0]], used[forks[0]]
             siblings[(*parent, ours)].add((*parent, theirs))
-            layers = enumerate(LAYERS.get(parent, []))
+            layers = enumerate(order.get(parent, []))
             height = {name: i for i, layer in layers for name in layer.split()}
             if ours in height and height.get(theirs, sys.maxsize) >= height[ours]:
                 yield f"{'::'.join(user)} imports {'::'.join(used)}, which is not below it"
@@ -94,11 +93,11 @@ def faults(modules: dict[Name, str]) -> Iterator[str]:
 
 
 def main() -> None:
-    src = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "src"
-    modules = read_modules(src)
-    if found := sorted(faults(modules)):
+    src = Path(__file__).parent.parent / "src"
+    library, command = read_modules(src), read_modules(src / "bin" / "nqueens")
+    if found := sorted([*faults(library, LAYERS), *faults(command, {})]):
         sys.exit("\n".join(found))
-    print(f"the imports of {len(modules)} modules run one way")
+    print(f"the imports of {len(library) + len(command)} modules run one way")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::bounds::{MAX_SIZE, MAX_THREADS};
 use crate::simd::Simd;
+use crate::{MAX_SIZE, MAX_THREADS};
 
 /// Why a count or a listing failed. Squares are `(row, column)`, from 0 at the top left.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,10 +35,13 @@ pub enum Error {
     #[error("the square {},{} has a queen, and is blocked too", .0.0, .0.1)]
     Blocked((u32, u32)),
 
-    /// Two options cannot work together. The fields name them as on the command line, and the
-    /// message as the methods of [`Count`](crate::Count).
-    #[error("{} cannot be used with {}", as_call(.0), as_call(.1))]
-    Conflict(&'static str, &'static str),
+    /// Two options cannot work together. Each is named as the method of [`Count`](crate::Count) that
+    /// sets it, followed by its value if that matters.
+    #[error("`{0}` cannot be used with `{1}`")]
+    Conflict(String, String),
+    /// A shard was run without a checkpoint, or by [`Count::run`](crate::Count::run).
+    #[error("a shard has no count of its own; give it a checkpoint, and call `run_with`")]
+    ShardHasNoCount,
 
     /// The processor lacks an instruction set that was asked for.
     #[error(
@@ -79,7 +82,7 @@ pub enum Error {
     Miscount(String),
 
     /// The system refused memory that was within the limit.
-    #[error("the system refused {} MiB of memory; set a lower limit", bytes.div_ceil(1 << 20))]
+    #[error("the system refused {} MiB of memory; set a lower limit, or split fewer rows", bytes.div_ceil(1 << 20))]
     #[non_exhaustive]
     OutOfMemory {
         /// The size of the allocation that failed.
@@ -115,11 +118,8 @@ pub enum Error {
     },
 }
 
-/// The call that does what a flag does, such as `` `method(colour)` ``. Other text stays as it is.
-fn as_call(option: &str) -> String {
-    let Some(flag) = option.strip_prefix("--") else { return option.into() };
-    match flag.split_once(' ') {
-        Some((method, value)) => format!("`{method}({value})`"),
-        None => format!("`{flag}`"),
+impl Error {
+    pub(crate) fn conflict(one: &str, other: &str) -> Self {
+        Error::Conflict(one.into(), other.into())
     }
 }

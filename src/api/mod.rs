@@ -1,14 +1,131 @@
-//! The calls of the library. The command is their first user.
+//! The calls that answer a [`Count`]: they count, estimate, list, or follow the search.
 
-mod count;
-mod listing;
-#[cfg(feature = "checkpoint")]
-mod merge;
-mod running;
 mod squares;
-#[cfg(feature = "checkpoint")]
-mod unique;
 
-pub use count::Count;
+use std::ops::ControlFlow;
+
+use crate::board::{Board, Solution};
 #[cfg(feature = "checkpoint")]
-pub use merge::merge;
+use crate::checkpoint::single;
+use crate::error::Error;
+use crate::run::{Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session};
+use crate::search::{Search, Solutions, Step};
+
+impl Count {
+    /// Counts, and returns when the count is done.
+    ///
+    /// # Errors
+    ///
+    /// Before the counting starts: if an option is out of range, if two cannot work together, or if
+    /// the machine cannot do what was asked. After that: if it is cancelled, if a checkpoint or a
+    /// GPU fails, or if a check finds a miscount. A count that has been published is always
+    /// compared with that.
+    pub fn run(&self) -> Result<u128, Error> {
+        if self.shards.is_some() {
+            return Err(Error::ShardHasNoCount);
+        }
+        self.run_with(|_| {})?.count().ok_or(Error::ShardHasNoCount)
+    }
+
+    /// Counts, and says how. `progress` is called on this thread: at the start, about twenty times
+    /// a second, and at the end.
+    ///
+    /// ```
+    /// use nqueens::{Count, Method};
+    ///
+    /// let outcome = Count::new(14).run_with(|progress| println!("{:.0}%", 100.0 * progress.share()))?;
+    /// assert_eq!((outcome.count(), outcome.method()), (Some(365_596), Method::Colour));
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`].
+    pub fn run_with(&self, mut progress: impl FnMut(Progress)) -> Result<Outcome, Error> {
+        self.run_observed(&mut progress)
+    }
+
+    /// As [`Count::run_with`], but the observer also hears every [`Notice`](crate::Notice).
+    pub fn run_observed(&self, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+        match &self.checkpoint {
+            #[cfg(feature = "checkpoint")]
+            Some(path) => single::run(self, path, observer),
+            _ if self.shards.is_some() => self.check().and(Err(Error::ShardHasNoCount)),
+            _ => Session::begin(self, observer)?.run(&self.resources, &mut (), observer),
+        }
+    }
+
+    /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
+    /// It samples for up to 3 s at n = 24, and 24 s from n = 28, and writes no file.
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`].
+    pub fn estimate(&self) -> Result<Estimate, Error> {
+        self.estimate_observed(&mut ())
+    }
+
+    /// As [`Count::estimate`], but the observer hears every [`Notice`](crate::Notice).
+    pub fn estimate_observed(&self, observer: &mut dyn Observer) -> Result<Estimate, Error> {
+        let session = match &self.checkpoint {
+            #[cfg(feature = "checkpoint")]
+            Some(path) => single::preview(self, path, observer)?,
+            _ => Session::begin(self, observer)?,
+        };
+        Estimate::of(&session, &self.resources)
+    }
+
+    /// The solutions that [`Count::run`] would count, in lexicographic order. With
+    /// [`Count::unique`], they are the least of each class. The method finds them, unless it only
+    /// counts; the bitmask search then does.
+    ///
+    /// ```
+    /// use nqueens::{Count, Symmetry};
+    ///
+    /// let turned = Count::new(8).symmetry(Symmetry::Half).block(0, 2).solutions()?;
+    /// assert_eq!(turned.map(|solution| solution.columns()[0]).collect::<Vec<_>>(), [3, 4, 5]);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::check`].
+    pub fn solutions(&self) -> Result<impl Iterator<Item = Solution> + Send + use<>, Error> {
+        let Problem { board, unique, symmetry } = self.problem;
+        let all = Solutions::new(board, symmetry, self.search()?);
+        Ok(all.filter(move |solution| !unique || solution.is_least()))
+    }
+
+    /// Follows the plain search, row by row. `visit` gets each step with the board after it, and can
+    /// end the search with a value. Only the [`Count::solutions`] have a [`Step::Solved`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::check`].
+    pub fn steps<B>(
+        &self,
+        mut visit: impl FnMut(Step, &Board) -> ControlFlow<B>,
+    ) -> Result<Option<B>, Error> {
+        let Problem { board, unique, symmetry } = self.problem;
+        let is_wanted = |solution: Solution| {
+            symmetry.is_none_or(|turn| solution.keeps(turn)) && (!unique || solution.is_least())
+        };
+        let mut boards = vec![board];
+        let ended = self.search()?.steps(&board, &mut |step| {
+            let last = &boards[boards.len() - 1];
+            match step {
+                Step::Place(square) => boards.push(last.with(square)),
+                Step::Backtrack(_) => drop(boards.pop()),
+                Step::Solved if is_wanted(Solution::begin(last)) => {}
+                Step::Solved => return Ok(()),
+            }
+            visit(step, &boards[boards.len() - 1]).break_value().map_or(Ok(()), Err)
+        });
+        Ok(ended.err())
+    }
+
+    fn search(&self) -> Result<Search, Error> {
+        self.check()?;
+        Ok(self.method.and_then(Method::search).unwrap_or(Search::Bitmask))
+    }
+}

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use super::count::Count;
 use crate::board::{Board, Square};
+#[cfg(feature = "checkpoint")]
+use crate::checkpoint::Saving;
 use crate::error::Error;
-use crate::run::{Notice, Observer, Outcome, Progress};
+use crate::run::{Count, Notice, Observer, Outcome, Progress};
 
 impl Count {
     /// For each of these rows and each column, the number of solutions with a queen there.
@@ -30,23 +31,43 @@ impl Count {
     pub fn squares(
         &self,
         rows: Range<u32>,
-        progress: impl FnMut(Progress),
+        mut progress: impl FnMut(Progress),
     ) -> Result<Vec<Vec<u128>>, Error> {
-        self.squares_by(rows, &mut self.observer(progress), Count::run_observed)
+        self.squares_observed(rows, &mut progress)
     }
 
-    /// Has `run` make each count. Only the observer can stop them.
-    pub(crate) fn squares_by(
+    /// As [`Count::squares`], but the observer also hears every [`Notice`].
+    pub fn squares_observed(
+        &self,
+        rows: Range<u32>,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Vec<u128>>, Error> {
+        self.squares_by(rows, observer, Count::run_observed)
+    }
+
+    /// As [`Count::squares_observed`], with each count saved as by [`Count::run_saving`].
+    #[cfg(feature = "checkpoint")]
+    pub fn squares_saving(
+        &self,
+        rows: Range<u32>,
+        saving: &mut Saving,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Vec<u128>>, Error> {
+        self.squares_by(rows, observer, |count, observer| count.run_saving(saving, observer))
+    }
+
+    /// Has `run` make each count.
+    fn squares_by(
         &self,
         rows: Range<u32>,
         observer: &mut dyn Observer,
         mut run: impl FnMut(&Count, &mut dyn Observer) -> Result<Outcome, Error>,
     ) -> Result<Vec<Vec<u128>>, Error> {
-        let request = self.checked()?.0;
-        let (board, n) = (request.problem.board, request.problem.board.size());
-        let refused = [(request.problem.unique, "--unique"), (request.sharded, "--shard")];
-        if let Some((_, option)) = refused.into_iter().find(|option| option.0) {
-            return Err(Error::Conflict(option, "`squares`"));
+        self.check()?;
+        let (board, n) = (self.problem.board, self.problem.board.size());
+        let shard = self.shards.as_ref().map(|_| "shard");
+        if let Some(option) = self.problem.unique.then_some("unique").or(shard) {
+            return Err(Error::conflict(option, "squares"));
         }
         if let Some(row) = rows.clone().next_back().filter(|&row| row >= n) {
             return Err(Error::OffBoard { square: (row, 0), n });
@@ -75,7 +96,8 @@ impl Count {
             own_earlier: 0.0,
         };
         for queen in needed {
-            let mut count = self.clone().board(&queen.map_or(board, |square| board.with(square)));
+            let mut count = self.clone();
+            count.problem.board = queen.map_or(board, |square| board.with(square));
             count.checkpoint = count.checkpoint.map(|folder| folder.join(file_name(queen)));
             counts.insert(queen, run(&count, &mut whole)?.count().expect("it is no shard"));
             whole.finished += 1;
@@ -115,7 +137,7 @@ struct Whole<'a> {
 }
 
 impl Observer for Whole<'_> {
-    fn progress(&mut self, own: Progress) -> Result<(), Error> {
+    fn progress(&mut self, own: Progress) {
         self.own_earlier = own.earlier.0;
         let (all, earlier) = (self.counts as f64, self.earlier + self.own_earlier);
         let done = self.finished as f64 + own.share();
@@ -124,12 +146,12 @@ impl Observer for Whole<'_> {
             done: if earlier < all { (done - earlier) / (all - earlier) } else { 1.0 },
             running: self.began.elapsed(),
             ..Progress::default()
-        })
+        });
     }
 
     fn notice(&mut self, notice: Notice) {
         // Its share would be that of one count.
-        if !matches!(notice, Notice::Resuming { .. }) {
+        if !matches!(notice, Notice::Resuming(_)) {
             self.observer.notice(notice);
         }
     }

@@ -9,7 +9,7 @@ pub use large::{any_solution, check_solution};
 pub use solution::Solution;
 pub use symmetry::Symmetry;
 
-pub use crate::bounds::MAX_SIZE;
+pub use crate::MAX_SIZE;
 use crate::error::Error;
 
 /// `(row, column)`, from 0 at the top left.
@@ -30,7 +30,9 @@ pub fn attack(a: Square, b: Square) -> bool {
     rows == 0 || columns == 0 || rows == columns
 }
 
-/// A board with queens on some rows, none attacking another.
+/// A board with queens on some rows, none attacking another, and perhaps with blocked squares.
+///
+/// A row or a square that is asked about must be on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     n: u32,
@@ -52,17 +54,22 @@ impl Board {
         let mut board =
             Board { n, open_rows: all, masks: [all; MAX_SIZE as usize], blocked: [0; _] };
         for &square in queens {
-            if square.0 >= n || square.1 >= n {
-                return Err(Error::OffBoard { square, n });
-            }
-            let attacker = board.queens().find(|&queen| attack(queen, square));
-            match attacker {
-                None => board = board.with(square),
-                Some(queen) if queen == square => {}
-                Some(queen) => return Err(Error::Attack(queen, square)),
-            }
+            board = board.with_queen(square)?;
         }
         Ok(board)
+    }
+
+    /// The same board with one more fixed queen.
+    pub(crate) fn with_queen(self, square: Square) -> Result<Self, Error> {
+        if square.0 >= self.n || square.1 >= self.n {
+            return Err(Error::OffBoard { square, n: self.n });
+        }
+        match self.queens().find(|&queen| attack(queen, square)) {
+            None if self.is_blocked(square) => Err(Error::Blocked(square)),
+            None => Ok(self.with(square)),
+            Some(queen) if queen == square => Ok(self),
+            Some(queen) => Err(Error::Attack(queen, square)),
+        }
     }
 
     /// The same board with these squares blocked.
@@ -86,6 +93,7 @@ impl Board {
             .flat_map(|row| bits(self.blocked[row as usize]).map(move |column| (row, column)))
     }
 
+    /// Whether no queen may stand on a square.
     pub fn is_blocked(&self, (row, column): Square) -> bool {
         self.blocked[row as usize] >> column & 1 == 1
     }
@@ -100,6 +108,7 @@ impl Board {
         self.open_row_count() < self.n || self.blocked().next().is_some()
     }
 
+    /// The number of rows, and of columns.
     pub fn size(&self) -> u32 {
         self.n
     }
@@ -109,18 +118,18 @@ impl Board {
         bits(self.open_rows)
     }
 
-    pub fn open_row_count(&self) -> u32 {
+    pub(crate) fn open_row_count(&self) -> u32 {
         self.open_rows.count_ones()
     }
 
     /// The columns without a queen, from the left.
-    pub fn open_columns(&self) -> impl Iterator<Item = u32> + use<> {
+    pub(crate) fn open_columns(&self) -> impl Iterator<Item = u32> + use<> {
         let all = u32::MAX >> (MAX_SIZE - self.n);
         bits(self.queens().fold(all, |open, (_, column)| open ^ 1 << column))
     }
 
     /// The columns of an open row that are neither attacked nor blocked.
-    pub fn safe_columns(&self, row: u32) -> u32 {
+    pub(crate) fn safe_columns(&self, row: u32) -> u32 {
         self.masks[row as usize]
     }
 
@@ -135,7 +144,7 @@ impl Board {
     }
 
     /// The board with one more queen, on a safe square of an open row.
-    pub fn with(mut self, (row, column): Square) -> Self {
+    pub(crate) fn with(mut self, (row, column): Square) -> Self {
         let queen = 1u32 << column;
         for (other, mask) in (0u32..).zip(&mut self.masks) {
             let distance = other.abs_diff(row);
@@ -147,14 +156,14 @@ impl Board {
     }
 
     /// The safe squares of the first open row, from the left.
-    pub fn next_squares(&self) -> impl Iterator<Item = Square> + use<> {
+    pub(crate) fn next_squares(&self) -> impl Iterator<Item = Square> + use<> {
         let (row, columns) =
             self.open_rows().next().map_or((0, 0), |row| (row, self.safe_columns(row)));
         bits(columns).map(move |column| (row, column))
     }
 
     /// The board with left and right swapped.
-    pub fn mirrored(&self) -> Self {
+    pub(crate) fn mirrored(&self) -> Self {
         let mirror = |mask: u32| mask.reverse_bits() >> (MAX_SIZE - self.n);
         Board { masks: self.masks.map(mirror), blocked: self.blocked.map(mirror), ..*self }
     }

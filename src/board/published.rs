@@ -121,7 +121,8 @@ pub fn quarter_turn(n: u32) -> Option<u128> {
     of_size(&QUARTER_TURN, n)
 }
 
-/// The published count of a size, if there is one.
+/// The published number of solutions, or with `unique` of those up to symmetry, if there is one.
+/// It is for checking an answer.
 pub fn count(n: u32, unique: bool) -> Option<u128> {
     of_size(if unique { &UNIQUE } else { &ALL }, n)
 }

@@ -13,10 +13,11 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    pub(crate) const ALL: [Symmetry; 2] = [Symmetry::Half, Symmetry::Quarter];
+    /// Both turns.
+    pub const ALL: [Symmetry; 2] = [Symmetry::Half, Symmetry::Quarter];
 
-    /// Its name for people.
-    pub(crate) fn name(self) -> &'static str {
+    /// `half` or `quarter`. Checkpoints hold it, so it may never change.
+    pub fn name(self) -> &'static str {
         match self {
             Symmetry::Half => "half",
             Symmetry::Quarter => "quarter",

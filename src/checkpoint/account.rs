@@ -1,15 +1,15 @@
 //! All that some checkpoints say of one job.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::finding::{Finding, standing};
 use crate::error::Error;
-use crate::run::{Entry, Ledger, Plan, Purpose, Shards, shard_of};
+use crate::run::{Count, Entry, Job, Ledger, Purpose, Shards, Stamp, Workload, shard_of};
 
 /// One of an account's files.
-pub struct Source {
+pub(super) struct Source {
     pub path: PathBuf,
     pub shards: Option<Shards>,
     /// The time for which it was worked on.
@@ -18,12 +18,14 @@ pub struct Source {
     cost: f64,
 }
 
+/// All that some checkpoints say of one job.
+///
 /// Other routes, methods, splits and editions have other pieces, and so other accounts.
 pub struct Account {
-    pub plan: Plan,
+    pub(super) workload: Workload,
     /// A piece whose subtotal is disputed is not done.
-    pub ledger: Ledger,
-    pub files: Vec<Source>,
+    pub(super) ledger: Ledger,
+    pub(super) files: Vec<Source>,
     /// Whether it is unfinished, and another account makes it needless.
     pub is_abandoned: bool,
     /// The first folder that was named and has one of its files.
@@ -33,16 +35,55 @@ pub struct Account {
 }
 
 impl Account {
-    /// With no file yet.
-    pub fn new(plan: Plan) -> Self {
-        let (ledger, files, findings) = (Ledger::new(&plan), Vec::new(), Vec::new());
-        Account { plan, ledger, files, is_abandoned: false, folder: None, findings }
+    /// That of a count which has no file yet.
+    pub fn empty(count: &Count) -> Result<Self, Error> {
+        count.check().map(|()| Account::new(Workload::new(count.job())))
+    }
+
+    /// What is counted, and how.
+    pub fn job(&self) -> &Job {
+        &self.workload.job
+    }
+
+    /// The pieces that are done, and all the pieces.
+    pub fn pieces(&self) -> (usize, usize) {
+        (self.ledger.done, self.workload.len())
+    }
+
+    /// That of a piece which exists and is done.
+    pub fn subtotal(&self, piece: usize) -> Option<u128> {
+        (piece < self.workload.len()).then(|| self.ledger.subtotal(piece))?
+    }
+
+    /// The time that threads spent on the pieces that are done.
+    pub fn busy(&self) -> Duration {
+        self.ledger.busy
+    }
+
+    /// Its checkpoints.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
+    /// What counted the pieces and when, where the files know.
+    pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
+        self.entries().filter_map(|entry| entry.stamp.as_ref())
+    }
+
+    /// Fails with [`Error::TooLittleMemory`] unless the job can be counted within so many bytes.
+    pub fn check_memory(&self, bytes: u64) -> Result<(), Error> {
+        self.workload.check_memory(bytes.try_into().unwrap_or(usize::MAX))
+    }
+
+    pub(super) fn new(workload: Workload) -> Self {
+        let (ledger, files, findings) = (Ledger::new(&workload), Vec::new(), Vec::new());
+        Account { workload, ledger, files, is_abandoned: false, folder: None, findings }
     }
 
     /// The ledger knows of it after [`Account::settle`].
     pub(super) fn add(&mut self, path: PathBuf, shards: Option<Shards>, entries: Vec<Entry>) {
         let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or_default();
-        let cost = entries.iter().map(|entry| self.plan.cost(entry.record.piece)).sum();
+        let cost = entries.iter().map(|entry| self.workload.cost(entry.record.piece)).sum();
         let file = self.files.len();
         self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file }));
         self.files.push(Source { path, shards, elapsed, cost });
@@ -63,7 +104,7 @@ impl Account {
                 self.findings.push(finding);
             }
         }
-        let mut ledger = Ledger::new(&self.plan);
+        let mut ledger = Ledger::new(&self.workload);
         for findings in self.by_piece() {
             match standing(findings) {
                 Some(finding) => ledger.enter(finding.entry.record)?,
@@ -83,7 +124,7 @@ impl Account {
     }
 
     /// The lines whose subtotals stand, in order of piece. One that was counted twice has two.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.findings.iter().filter(|finding| self.stands(finding)).map(|finding| &finding.entry)
     }
 
@@ -106,7 +147,7 @@ impl Account {
     /// Fails if a piece has two subtotals that no recount has decided, or an impossible one.
     pub fn check(&self) -> Result<(), Error> {
         // A count up to symmetry has weights of at most 8.
-        let most = 8 * self.plan.job.problem.most_solutions();
+        let most = 8 * self.workload.job.problem.most_solutions();
         for findings in self.by_piece() {
             let piece = findings[0].piece();
             let fault = match standing(findings) {
@@ -137,13 +178,14 @@ impl Account {
         verdicts
     }
 
+    /// Whether every piece is done.
     pub fn is_complete(&self) -> bool {
-        self.ledger.done == self.plan.len()
+        self.ledger.done == self.workload.len()
     }
 
     /// The share of the work that is done.
     pub fn share_done(&self) -> f64 {
-        self.ledger.share_done(&self.plan, None)
+        self.ledger.share_done(&self.workload, None)
     }
 
     /// The greatest number of shards that a file names.
@@ -158,11 +200,11 @@ impl Account {
 
     /// The numbers of the shards, out of `shards`, that lack a piece.
     pub fn missing_shards(&self, shards: u32) -> Vec<u32> {
-        shards_holding(&self.ledger.missing(None), shards)
+        shards_holding(&self.ledger.missing(None), shards.max(1))
     }
 
     /// The files whose own shards lack a piece, of these shards or of all.
-    pub fn unfinished_files(&self, among: Option<&Shards>) -> Vec<&Source> {
+    pub(super) fn unfinished_files(&self, among: Option<&Shards>) -> Vec<&Source> {
         let (missing, mut lacking) = (self.ledger.missing(among), BTreeMap::new());
         let is_unfinished = |file: &&Source| match &file.shards {
             Some(own) => own.has_any_of(
@@ -173,17 +215,22 @@ impl Account {
         self.files.iter().filter(is_unfinished).collect()
     }
 
-    /// The seconds until the whole job is done, if as many runs go on as there are unfinished
-    /// files, and at least one, each at the mean pace so far. `None` until there is a pace.
+    /// The runs that are taken to be going on: one for each unfinished file, and at least one.
+    pub fn runs(&self) -> usize {
+        self.unfinished_files(None).len().max(1)
+    }
+
+    /// The seconds until the whole job is done, if its [`Account::runs`] go on at the mean pace so
+    /// far. `None` until there is a pace.
     pub fn seconds_left(&self) -> Option<f64> {
         if self.is_complete() {
             return Some(0.0);
         }
-        let left: f64 = self.ledger.missing(None).iter().map(|&piece| self.plan.cost(piece)).sum();
+        let left: f64 =
+            self.ledger.missing(None).iter().map(|&piece| self.workload.cost(piece)).sum();
         let done: f64 = self.files.iter().map(|file| file.cost).sum();
         let seconds: f64 = self.files.iter().map(|file| file.elapsed.as_secs_f64()).sum();
-        let runs = self.unfinished_files(None).len().max(1);
-        Some(seconds * left / done / runs as f64).filter(|seconds| seconds.is_finite())
+        Some(seconds * left / done / self.runs() as f64).filter(|seconds| seconds.is_finite())
     }
 }
 

@@ -9,15 +9,15 @@ use fastrand::Rng;
 use super::account::Account;
 use super::finding::{Finding, standing};
 use crate::error::Error;
-use crate::run::{
-    self, Backend, Entry, Event, Observer, Origin, Progress, Purpose, Request, Stamp,
-};
+use crate::run::{self, Backend, Count, Entry, Event, Observer, Origin, Progress, Purpose, Stamp};
 use crate::work::Resources;
 
 /// An audit that fails names so many of the pieces that differ.
 const MOST_NAMED: usize = 10;
 
 /// An audit in which every piece had the same subtotal again.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Audit {
     /// In ascending order.
     pub pieces: Vec<usize>,
@@ -29,7 +29,7 @@ pub struct Audit {
 
 impl Account {
     /// Counts those of the `named` pieces that are finished, and `random` others that `seed` decides.
-    /// The account keeps a line for each.
+    /// The account keeps a line for each. If one differs, that is [`Error::Miscount`].
     pub fn audit(
         &mut self,
         named: &[usize],
@@ -37,7 +37,7 @@ impl Account {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Audit, Error> {
-        Request::of(&self.plan.job, resources.clone()).check()?;
+        Count::of_job(self.job(), resources).check()?;
         let origins = self.pieces_by_origin();
         let chosen = choose(&origins, named, random, seed);
         let pieces = Vec::from_iter(chosen.iter().copied());
@@ -47,8 +47,9 @@ impl Account {
         self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file: 0 }));
         self.findings.sort_by_key(Finding::piece);
 
-        let cost =
-            |pieces: &[usize]| pieces.iter().fold(0.0, |sum, &piece| sum + self.plan.cost(piece));
+        let cost = |pieces: &[usize]| {
+            pieces.iter().fold(0.0, |sum, &piece| sum + self.workload.cost(piece))
+        };
         let share = cost(&pieces) / cost(&origins.concat()).max(f64::MIN_POSITIVE);
         let reached = origins.iter().filter(|own| own.iter().any(|piece| chosen.contains(piece)));
         Ok(Audit { pieces, share, origins: (reached.count(), origins.len()) })
@@ -74,7 +75,7 @@ impl Account {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Entry>, Error> {
-        let (backend, began) = (Backend::new(&self.plan, resources)?, Instant::now());
+        let (backend, began) = (Backend::new(&self.workload, resources)?, Instant::now());
         let (origin, mut entries) =
             (Arc::new(Origin::here(&backend.counter.backend())), Vec::new());
         run::run(&backend, pieces, |event| match event {
@@ -83,11 +84,10 @@ impl Account {
                 entries.push(Entry { record, elapsed: Duration::ZERO, stamp });
                 Ok(())
             }
-            Event::Tick(done) => observer.progress(Progress {
-                done,
-                running: began.elapsed(),
-                ..Progress::default()
-            }),
+            Event::Tick(done) => {
+                observer.progress(Progress::new(done, began.elapsed()));
+                resources.cancel.check()
+            }
         })?;
         Ok(entries)
     }

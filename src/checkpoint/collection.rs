@@ -9,8 +9,9 @@ use super::account::Account;
 use super::defect::Defect;
 use super::reader::Reader;
 use crate::error::Error;
-use crate::run::{Job, Plan};
+use crate::run::{Job, Workload};
 
+/// Some checkpoints, read into an account for each job. Reading takes no lock.
 #[derive(Default)]
 pub struct Collection {
     /// By route, and then the furthest first. Those that are abandoned come last.
@@ -27,7 +28,7 @@ impl Collection {
     /// As [`Collection::of_any`], but all must be of one problem.
     pub fn of(paths: &[PathBuf]) -> Result<Self, Error> {
         let collection = Self::of_any(paths)?;
-        let problem = |account: &Account| account.plan.job.problem;
+        let problem = |account: &Account| account.workload.job.problem;
         if let [first, others @ ..] = &collection.accounts[..]
             && let Some(other) = others.iter().find(|other| problem(other) != problem(first))
         {
@@ -66,14 +67,15 @@ impl Collection {
         self.accounts.sort_by_cached_key(|account| Reverse(progress(account)));
         let mut wanted = Vec::<Job>::new();
         for account in &mut self.accounts {
-            let job = account.plan.job;
+            let job = account.workload.job;
             let ahead = || wanted.iter().filter(|other| other.problem == job.problem);
             account.is_abandoned = !account.is_complete()
                 && (ahead().any(|other| other.route == job.route)
                     || ahead().next().is_some() && ahead().all(|other| other.method != job.method));
             wanted.extend((!account.is_abandoned).then_some(job));
         }
-        self.accounts.sort_by_key(|account| (account.is_abandoned, account.plan.job.route as u8));
+        self.accounts
+            .sort_by_key(|account| (account.is_abandoned, account.workload.job.route as u8));
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
@@ -109,19 +111,19 @@ impl Collection {
     fn add(&mut self, path: &Path, folder: Option<&Path>) -> Result<(), Defect> {
         let reader = Reader::open(path)?;
         let (header, contents) = (reader.header.clone(), reader.contents()?);
-        let place = self.accounts.iter().position(|account| account.plan.job == header.job);
-        let place = place.unwrap_or_else(|| {
-            self.accounts.push(Account::new(Plan::new(header.job)));
+        let index = self.accounts.iter().position(|account| account.workload.job == header.job);
+        let index = index.unwrap_or_else(|| {
+            self.accounts.push(Account::new(Workload::new(header.job)));
             self.accounts.len() - 1
         });
-        if header.pieces != self.accounts[place].plan.len() {
+        if header.pieces != self.accounts[index].workload.len() {
             self.accounts.retain(|account| !account.files.is_empty());
             return Err(Defect::DamagedHeader);
         }
         if contents.damaged_lines > 0 {
             self.damaged.push((path.to_owned(), contents.damaged_lines));
         }
-        let account = &mut self.accounts[place];
+        let account = &mut self.accounts[index];
         account.folder = account.folder.take().or_else(|| folder.map(Path::to_owned));
         account.add(path.into(), header.shards, contents.entries);
         Ok(())

@@ -8,7 +8,7 @@ use crate::run::{Entry, Purpose};
 #[derive(Clone)]
 pub struct Finding {
     pub entry: Entry,
-    /// The place of its file among the account's.
+    /// The index of its file among the account's.
     pub file: usize,
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::checksum::{checksum, seal};
 use super::defect::Defect;
 use crate::board::{Board, Square, Symmetry};
-use crate::run::{Job, Method, Plan, Problem, Shards};
+use crate::run::{Job, Method, Problem, Shards, Workload};
 use crate::work::{Edition, ROUTES};
 
 pub const MAGIC: &str = "nqueens-checkpoint";
@@ -26,10 +26,10 @@ pub struct Header {
 }
 
 impl Header {
-    /// In the newest version that has the plan's pieces.
-    pub fn new(plan: &Plan, shards: Option<Shards>) -> Self {
-        let version = if plan.job.edition == Edition::First { 2 } else { VERSION };
-        Header { version, job: plan.job, pieces: plan.len(), shards }
+    /// In the newest version that has the workload's pieces.
+    pub fn new(workload: &Workload, shards: Option<Shards>) -> Self {
+        let version = if workload.job.edition == Edition::First { 2 } else { VERSION };
+        Header { version, job: workload.job, pieces: workload.len(), shards }
     }
 
     /// The part of the line that all shards of a job share.
@@ -40,10 +40,10 @@ impl Header {
         let (n, place) = (board.size(), squares_text(board.queens()));
         let mut text = format!("{MAGIC} {version} n={n} unique={unique} place={place}");
         if *version >= 2 {
-            let symmetry = problem.symmetry.map_or("", stored_name);
+            let symmetry = problem.symmetry.map_or("", Symmetry::name);
             text += &format!(" block={} symmetry={symmetry}", squares_text(board.blocked()));
         }
-        let method = method.algorithm().stored_name();
+
         text + &format!(" method={method} split={split_rows} route={route} pieces={pieces}")
     }
 
@@ -101,23 +101,15 @@ impl Header {
         let (n, unique, place) = (value()?.parse().ok()?, value()?.parse().ok()?, value()?);
         let (block, symmetry) = if version >= 2 { (value()?, value()?) } else { ("", "") };
         let board = Board::new(n, &squares(place)?).ok()?.with_blocked(&squares(block)?).ok()?;
-        let symmetry = Symmetry::ALL.into_iter().find(|&known| stored_name(known) == symmetry);
+        let symmetry = Symmetry::ALL.into_iter().find(|&known| known.name() == symmetry);
         let problem = Problem { board, unique, symmetry };
         let (method, split_rows, route) =
             (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
-        let method = *Method::ALL.iter().find(|known| known.algorithm().stored_name() == method)?;
+        let method = *Method::ALL.iter().find(|known| known.name() == method)?;
         let route = ROUTES.into_iter().find(|&known| known as u8 == route)?;
         let job = Job { problem, method, split_rows, route, edition: Edition::default() };
         let job = Some(job.in_edition(edition_of(version))).filter(Job::is_valid)?;
         Some(Header { version, job, pieces: value()?.parse().ok()?, shards: value()?.parse().ok() })
-    }
-}
-
-/// It may never change, however an option comes to be spelled.
-fn stored_name(symmetry: Symmetry) -> &'static str {
-    match symmetry {
-        Symmetry::Half => "half",
-        Symmetry::Quarter => "quarter",
     }
 }
 

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
-
 use super::checksum::{self, seal, unseal};
 use super::header::Header;
 use crate::run::{Entry, Origin, Purpose, Record, Stamp};
@@ -16,7 +14,7 @@ const NO_STAMP: &str = "- - - -";
 const MARKS: [(Purpose, &str); 2] = [(Purpose::Audit, "+audit"), (Purpose::Recount, "+recount")];
 
 /// Writes and reads the lines under one header.
-pub struct Lines {
+pub struct LineFormat {
     seed: u32,
     pieces: usize,
     stamped: bool,
@@ -24,10 +22,10 @@ pub struct Lines {
     origin: Option<Arc<Origin>>,
 }
 
-impl Lines {
+impl LineFormat {
     pub fn under(header: &Header) -> Self {
         let stamped = header.version >= 2;
-        Lines { seed: header.seed(), pieces: header.pieces, stamped, origin: None }
+        LineFormat { seed: header.seed(), pieces: header.pieces, stamped, origin: None }
     }
 
     pub fn spell(&self, entry: &Entry) -> String {
@@ -36,10 +34,11 @@ impl Lines {
         match stamp {
             // Even in version 1, a check needs its stamp.
             _ if !self.stamped && entry.purpose() == Purpose::Count => {}
-            Some(Stamp { second, origin, purpose }) => {
+            Some(Stamp { time, origin, purpose }) => {
+                let date = humantime::format_rfc3339_seconds(*time);
                 let mark = MARKS.iter().find(|mark| mark.0 == *purpose).map_or("", |mark| mark.1);
                 let Origin { version, backend, machine } = &**origin;
-                text += &format!(" {} {version} {backend}{mark} {machine}", date(*second));
+                text += &format!(" {date} {version} {backend}{mark} {machine}");
             }
             None => text += &format!(" {NO_STAMP}"),
         }
@@ -73,20 +72,15 @@ impl Lines {
             Origin { version: version.into(), backend: backend.into(), machine: machine.into() };
         let origin = self.origin.take().filter(|last| **last == origin).unwrap_or(Arc::new(origin));
         self.origin = Some(Arc::clone(&origin));
-        Some(Stamp { second: date.parse::<Timestamp>().ok()?.as_second(), origin, purpose })
+        Some(Stamp { time: humantime::parse_rfc3339(date).ok()?, origin, purpose })
     }
 }
 
 /// A whole checkpoint.
 pub fn whole_text(header: &Header, entries: &[Entry]) -> String {
-    let (lines, mut text) = (Lines::under(header), header.line());
+    let (lines, mut text) = (LineFormat::under(header), header.line());
     text.extend(entries.iter().map(|entry| lines.spell(entry)));
     text
-}
-
-/// In UTC, as `2026-01-31T12:00:00Z`.
-pub fn date(second: i64) -> String {
-    Timestamp::from_second(second).unwrap_or_default().to_string()
 }
 
 /// Whether a line has the shape of a piece's, under whatever header.
@@ -110,7 +104,7 @@ mod tests {
                 record: Record { piece, subtotal, busy: Duration::from_micros(time) },
                 elapsed: Duration::from_millis(time),
                 stamp: stamped.then(|| Stamp {
-                    second: time as i64,
+                    time: std::time::UNIX_EPOCH + Duration::from_secs(time),
                     origin: Origin::here("a gpu").into(),
                     purpose: [Purpose::Count, Purpose::Audit, Purpose::Recount][piece % 3],
                 }),
@@ -123,7 +117,7 @@ mod tests {
 
         #[test]
         fn entries_read_back_and_damage_never_changes_one(mut entry in entries(), seed: u32, stamped: bool) {
-            let lines = |seed, pieces| Lines { seed, pieces, stamped, origin: None };
+            let lines = |seed, pieces| LineFormat { seed, pieces, stamped, origin: None };
             let line = lines(seed, 1000).spell(&entry);
             entry.stamp = entry.stamp.filter(|stamp| stamped || stamp.purpose != Purpose::Count);
             prop_assert!(resembles_piece(line.as_bytes()));
@@ -137,7 +131,7 @@ mod tests {
         #[test]
         fn noise_is_refused(noise: Vec<u8>, stamped: bool) {
             prop_assert!(Header::parse(&[b"nqueens-checkpoint 2 ", &noise[..]].concat()).is_err());
-            prop_assert_eq!(Lines { seed: 0, pieces: 1000, stamped, origin: None }.parse(&noise), None);
+            prop_assert_eq!(LineFormat { seed: 0, pieces: 1000, stamped, origin: None }.parse(&noise), None);
         }
     }
 }

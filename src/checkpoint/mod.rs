@@ -1,5 +1,8 @@
-//! Checkpoints: append-only text files with a header and a line for each finished piece.
-//! `docs/checkpoints.md` describes the format, and every later release must read it.
+//! Checkpoints: text files with a header and a line for each finished piece.
+//!
+//! A [`Collection`] reads many of them, and has an [`Account`] for each job. That says how far the job
+//! has got, audits it, and writes it as one file. [`Saving`] keeps counts that name no checkpoint.
+//! `docs/checkpoints.md` describes the format, which every later release reads.
 
 mod account;
 mod audit;
@@ -15,17 +18,17 @@ mod reader;
 mod record;
 mod rest;
 mod saving;
-mod single;
-mod total;
+pub(crate) mod single;
+pub(crate) mod total;
 mod writer;
 
 pub use account::Account;
 pub use audit::Audit;
 pub use collection::Collection;
-pub use disk::{sync, write_whole};
-pub use line::date;
+pub use disk::write_whole;
 pub use reader::resembles_checkpoint;
 pub use record::Hosts;
 pub use saving::Saving;
-pub use single::{preview, run};
 pub use total::{Total, Witness};
+
+pub use crate::run::{Origin, Stamp};

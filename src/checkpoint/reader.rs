@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::defect::Defect;
 use super::header::{Header, MAGIC};
-use super::line::{Lines, resembles_piece};
+use super::line::{LineFormat, resembles_piece};
 use crate::run::Entry;
 
 /// Longer than any header, which can list every square and many shards.
@@ -66,7 +66,7 @@ impl Reader {
     }
 
     pub fn contents(mut self) -> io::Result<Contents> {
-        let (mut lines, mut contents) = (Lines::under(&self.header), Contents::default());
+        let (mut lines, mut contents) = (LineFormat::under(&self.header), Contents::default());
         loop {
             contents.torn = !self.line.ends_with(b"\n");
             self.line.clear();

@@ -16,8 +16,9 @@ use crate::error::Error;
 use crate::run::{Entry, Origin};
 
 /// What a record calls the machines.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hosts {
+    /// By their hosts' names.
     Named,
     /// `machine1`, `machine2` and so on.
     Numbered,
@@ -43,7 +44,7 @@ impl Account {
         if hosts == Hosts::Numbered {
             number_machines(&mut entries);
         }
-        let text = line::whole_text(&Header::new(&self.plan, None), &entries);
+        let text = line::whole_text(&Header::new(&self.workload, None), &entries);
         disk::write_whole(path, text.as_bytes()).map_err(|cause| Error::Checkpoint {
             path: path.into(),
             message: format!("cannot write {path:?}: {cause}"),
@@ -51,7 +52,7 @@ impl Account {
     }
 
     fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
-        let header = Header::new(&self.plan, None);
+        let header = Header::new(&self.workload, None);
         let is_known = |entry: &Entry| {
             let from = self.findings.partition_point(|known| known.piece() < entry.record.piece);
             let known = self.findings[from..].iter();

@@ -8,7 +8,7 @@ use super::header::Header;
 use super::lock::Lock;
 use super::writer::Writer;
 use crate::error::Error;
-use crate::run::{Notice, Observer, Request, Session, Shards};
+use crate::run::{Count, Notice, Observer, Session, Shards};
 use crate::work::Resources;
 
 /// A recount that agrees with no line, or only evens the votes, takes another round.
@@ -24,7 +24,7 @@ impl Collection {
         observer: &mut dyn Observer,
     ) -> Result<Self, Error> {
         for account in self.wanted() {
-            Request::of(&account.plan.job, resources.clone()).check()?;
+            Count::of_job(account.job(), resources).check()?;
         }
         for _ in 0..MOST_ROUNDS {
             let unfinished = Vec::from_iter(self.accounts.extract_if(.., |account| {
@@ -52,12 +52,12 @@ fn count_rest(
         Lock::check_free(&file.path).map_err(|in_use| in_use.at(&file.path))?;
     }
     let (path, its_shards) = file_for_the_rest(&account, shards);
-    let Account { plan, ledger, .. } = account;
-    let header = Header::new(&plan, its_shards);
+    let Account { workload, ledger, .. } = account;
+    let header = Header::new(&workload, its_shards);
     let mut writer = Writer::open(&path, &header, observer).map_err(|defect| defect.at(&path))?;
-    observer.notice(Notice::Recording { job: plan.job.into(), path });
+    observer.notice(Notice::Recording(workload.job.into(), path));
     let earlier = writer.entries.iter().map(|entry| entry.elapsed).max();
-    let mut session = Session { plan, ledger, shards: shards.cloned(), earlier };
+    let mut session = Session { workload, ledger, shards: shards.cloned(), earlier };
     let counted = session.count_missing(resources, &mut writer, observer);
     writer.hand_over_unsaved(observer);
     counted.map(drop)
@@ -75,7 +75,7 @@ fn file_for_the_rest(account: &Account, shards: Option<&Shards>) -> (PathBuf, Op
     if let Some(folder) = &account.folder {
         // Machines that share out a rest get different names, so their folders can be copied into one.
         let part = shards.map(|own| format!("-shard{}-of-{}", own.first(), own.of));
-        let stem = format!("route{}{}-rest", account.plan.job.route, part.unwrap_or_default());
+        let stem = format!("route{}{}-rest", account.workload.job.route, part.unwrap_or_default());
         let mut names = (1..).map(|number| folder.join(format!("{stem}{number}.txt")));
         return (names.find(|path| !path.exists()).expect("names are endless"), shards.cloned());
     }

@@ -12,7 +12,7 @@ use super::reader::Reader;
 use super::single;
 use super::writer::Writer;
 use crate::error::Error;
-use crate::run::{Entry, Notice, Observer, Outcome, Request, Session, Store};
+use crate::run::{Count, Entry, Notice, Observer, Outcome, Session, Store};
 
 /// So many equal counts can be saved in one folder. Trying each name is quicker than listing a
 /// large folder.
@@ -33,8 +33,24 @@ pub struct Saving {
     files: Vec<PathBuf>,
 }
 
+impl Count {
+    /// As [`Count::run_observed`], but `saving` keeps the pieces if no checkpoint was named.
+    pub fn run_saving(
+        &self,
+        saving: &mut Saving,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Error> {
+        match &self.checkpoint {
+            Some(path) => single::run(self, path, observer),
+            None if self.shards.is_some() => Err(Error::ShardHasNoCount),
+            None => saving.run(self, observer),
+        }
+    }
+}
+
 impl Saving {
-    /// Nothing is written until `delay` has passed. Unless it `resumes`, earlier files are left alone.
+    /// It uses the first of the `folders` that works, and writes nothing until `delay` has passed.
+    /// Unless it `resumes`, earlier files are left alone.
     pub fn new(folders: Vec<PathBuf>, delay: Duration, resumes: bool) -> Self {
         let (due, waiting, files) = (Instant::now() + delay, Vec::new(), Vec::new());
         Saving { folders, failed: 0, resumes, due, writer: None, waiting, files }
@@ -56,13 +72,9 @@ impl Saving {
         }
     }
 
-    pub(crate) fn run(
-        &mut self,
-        request: &Request,
-        observer: &mut dyn Observer,
-    ) -> Result<Outcome, Error> {
-        let mut session = Session::begin(request, None, observer)?;
-        let header = Header::new(&session.plan, None);
+    fn run(&mut self, count: &Count, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+        let mut session = Session::begin(count, observer)?;
+        let header = Header::new(&session.workload, None);
         match self.resumes.then(|| self.reopen(&header, observer)).flatten() {
             Some((path, writer)) => {
                 session = single::after(session, &path, writer.entries.clone())?;
@@ -71,7 +83,7 @@ impl Saving {
             }
             None => self.waiting.push((header, Vec::new())),
         }
-        let outcome = session.run(&request.resources, self, observer);
+        let outcome = session.run(&count.resources, self, observer);
         self.writer = None;
         outcome
     }
@@ -113,7 +125,7 @@ impl Saving {
                 Err(cause) => {
                     self.failed += 1;
                     let next = self.folders.get(self.failed).cloned();
-                    observer.notice(Notice::CannotSave { cause, next });
+                    observer.notice(Notice::CannotSave(cause, next));
                 }
             }
         }
@@ -172,58 +184,4 @@ fn create(
         return written.map(|writer| (path, writer));
     }
     Err(Defect::Crowded.at(folder))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Count, Progress};
-
-    /// Counts n = 9, and says whether it resumed.
-    fn count(saving: &mut Saving, count: Count) -> bool {
-        let outcome = saving.run(&count.request().unwrap(), &mut |_: Progress| Ok(())).unwrap();
-        assert_eq!(outcome.count(), Some(352));
-        outcome.resumed
-    }
-
-    #[test]
-    fn counts_that_end_before_the_delay_are_saved_once_it_has_passed() {
-        let folder = tempfile::tempdir().unwrap();
-        let files = || folder.path().read_dir().unwrap().count();
-        let new = || Saving::new(vec![folder.path().into()], Duration::from_secs(3600), true);
-        let routes = crate::work::ROUTES.map(|route| Count::new(9).route(route));
-        let mut saving = new();
-        assert!(!count(&mut saving, routes[0].clone()) && files() == 0);
-        saving.due = Instant::now();
-        assert!(!count(&mut saving, routes[1].clone()) && files() == 2);
-
-        let mut saving = new();
-        assert_eq!(routes.map(|route| count(&mut saving, route)), [true, true]);
-        saving.discard();
-        assert_eq!(files(), 0);
-    }
-
-    #[test]
-    fn a_folder_that_fails_is_passed_over_and_never_ends_the_count() {
-        let (file, good) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
-        let bad = file.path().join("below a file");
-        let mut saving = Saving::new(vec![bad.clone(), good.path().into()], Duration::ZERO, true);
-        count(&mut saving, Count::new(9));
-        assert_eq!(crate::merge([&good]), Ok(352));
-
-        let mut saving = Saving::new(vec![bad], Duration::ZERO, true);
-        assert!(!count(&mut saving, Count::new(9)) && saving.file().is_none());
-    }
-
-    #[test]
-    fn a_file_in_use_is_neither_resumed_nor_deleted() {
-        let folder = tempfile::tempdir().unwrap();
-        let new = || Saving::new(vec![folder.path().into()], Duration::ZERO, true);
-        let (mut first, mut second) = (new(), new());
-        count(&mut first, Count::new(9));
-        let _lock = Lock::take(first.file().unwrap()).unwrap();
-        assert!(!count(&mut second, Count::new(9)) && second.file() != first.file());
-        second.discard();
-        assert!(first.file().unwrap().exists());
-    }
 }

@@ -1,11 +1,15 @@
 //! The count that a collection adds up to, and what supports it.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::account::Account;
 use super::collection::Collection;
+use super::saving::Saving;
+use crate::board::Symmetry;
 use crate::error::Error;
-use crate::run::{Basis, Job};
+use crate::run::{Basis, Count, Job, Observer};
+use crate::work::{Device, Resources};
 
 /// Fewer pieces than this can agree by chance on a small board.
 const FEWEST_ALIKE: usize = 8;
@@ -13,11 +17,17 @@ const FEWEST_ALIKE: usize = 8;
 /// Subtotals from this size on hardly ever agree by chance.
 const TELLING_SUBTOTAL: u128 = 100_000;
 
+/// The count that a collection adds up to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Total {
     /// Of several, the first.
     pub job: Job,
+    /// The number of solutions.
     pub count: u128,
+    /// What it was checked against.
     pub basis: Basis,
+    /// A second count, if the files hold one.
     pub witness: Option<Witness>,
     /// The name and the sum of each class, if the method has classes.
     pub classes: Vec<(String, u128)>,
@@ -26,7 +36,9 @@ pub struct Total {
 }
 
 /// A count by another route or method, with the same total.
+#[derive(Clone, Copy, Debug)]
 pub enum Witness {
+    /// It is independent of the first.
     Confirms(Job),
     /// So many of its pieces have the subtotals of the other route's, which should differ.
     Repeats(Job, usize),
@@ -38,33 +50,33 @@ impl Collection {
         self.wanted().try_for_each(Account::check)?;
         // The parts come first, since they say where a wrong subtotal lies.
         let sums = Vec::from_iter(
-            self.accounts.iter().map(|account| account.ledger.sums(account.plan.parts())),
+            self.accounts.iter().map(|account| account.ledger.sums(account.workload.parts())),
         );
-        for (place, ours) in sums.iter().enumerate() {
-            sums[place + 1..].iter().try_for_each(|theirs| ours.compare(theirs))?;
+        for (index, ours) in sums.iter().enumerate() {
+            sums[index + 1..].iter().try_for_each(|theirs| ours.compare(theirs))?;
         }
-        let counts = self.wanted().map(|account| account.ledger.total(&account.plan));
+        let counts = self.wanted().map(|account| account.ledger.total(&account.workload));
         let counts = counts.collect::<Result<Vec<_>, _>>()?;
-        let &count = counts.first().ok_or(Error::Incomplete { done: 0, pieces: 0 })?;
+        let &(count, basis) = counts.first().ok_or(Error::Incomplete { done: 0, pieces: 0 })?;
         let first = &self.accounts[0];
         let witnesses = self.wanted().filter_map(|other| witness(first, other));
         Ok(Total {
-            job: first.plan.job,
+            job: first.workload.job,
             count,
-            basis: Basis::of(&first.plan.job.problem, count)?,
+            basis,
             witness: witnesses.min_by_key(|witness| matches!(witness, Witness::Repeats(..))),
-            classes: first.ledger.sums(first.plan.classes()).by_name(),
+            classes: first.ledger.sums(first.workload.classes()).by_name(),
             busy: self.wanted().map(|account| account.ledger.busy).sum(),
         })
     }
 }
 
 fn witness(first: &Account, other: &Account) -> Option<Witness> {
-    let (ours, theirs) = (first.plan.job, other.plan.job);
+    let (ours, theirs) = (first.workload.job, other.workload.job);
     if ours.route == theirs.route {
         return (ours.method != theirs.method).then_some(Witness::Confirms(theirs));
     }
-    let pieces = 0..first.plan.len().min(other.plan.len());
+    let pieces = 0..first.workload.len().min(other.workload.len());
     let pairs =
         pieces.filter_map(|piece| first.ledger.subtotal(piece).zip(other.ledger.subtotal(piece)));
     let pairs = Vec::from_iter(pairs.filter(|&pair| pair != (0, 0)));
@@ -72,4 +84,54 @@ fn witness(first: &Account, other: &Account) -> Option<Witness> {
     let repeats = alike(0) >= FEWEST_ALIKE
         && (2 * alike(0) > pairs.len() || 10 * alike(TELLING_SUBTOTAL) > pairs.len());
     Some(if repeats { Witness::Repeats(theirs, alike(0)) } else { Witness::Confirms(theirs) })
+}
+
+impl Total {
+    /// The same count up to symmetry. By Burnside's lemma, that takes only the solutions which a
+    /// turn leaves unchanged, and those are counted here.
+    pub fn up_to_symmetry(
+        mut self,
+        resources: &Resources,
+        saving: &mut Saving,
+        observer: &mut dyn Observer,
+    ) -> Result<Self, Error> {
+        let problem = &mut self.job.problem;
+        if std::mem::replace(&mut problem.unique, true) {
+            return Ok(self);
+        }
+        if let Some(option) = problem.restriction().or(problem.symmetry.map(|_| "symmetry")) {
+            return Err(Error::conflict("unique", option));
+        }
+        let n = problem.board.size();
+        let count = Count::new(n).resources(Resources { device: Device::Cpu, ..resources.clone() });
+        // Only at n = 1 do the four reflections leave a solution unchanged.
+        let mut sum = self.count + if n == 1 { 4 } else { 0 };
+        for (turn, weight) in [(Symmetry::Quarter, 2), (Symmetry::Half, 1)] {
+            let outcome = count.clone().symmetry(turn).run_saving(saving, observer)?;
+            sum += weight * outcome.count().expect("it is no shard");
+        }
+        // The plain total was held to these same numbers, so it divides.
+        let count = sum / 8;
+        Ok(Total { count, basis: Basis::of(problem, count)?, ..self })
+    }
+}
+
+/// The count that some checkpoints, or folders with their subfolders, add up to. Shards may overlap,
+/// and an unfinished try by another method is passed over. A [`Collection`] tells more of them.
+///
+/// # Errors
+///
+/// [`Error::Incomplete`] if a piece is missing or there is no checkpoint. [`Error::Checkpoint`] if
+/// a file belongs to another count or is no checkpoint, or if one cannot be read and the others lack
+/// a piece. [`Error::Miscount`] if two lines, routes or methods disagree, or the total is
+/// impossible.
+pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<u128, Error> {
+    let paths = Vec::from_iter(paths.into_iter().map(|path| PathBuf::from(path.as_ref())));
+    let collection = Collection::of(&paths)?;
+    match collection.total() {
+        Err(lack @ Error::Incomplete { .. }) => {
+            Err(collection.unreadable.into_iter().next().unwrap_or(lack))
+        }
+        total => Ok(total?.count),
+    }
 }

@@ -11,7 +11,7 @@ use same_file::Handle;
 use super::defect::Defect;
 use super::disk;
 use super::header::Header;
-use super::line::{self, Lines};
+use super::line::{self, LineFormat};
 use super::lock::Lock;
 use super::reader::{Contents, Reader};
 use crate::error::Error;
@@ -24,7 +24,7 @@ const BETWEEN_SYNCS: Duration = Duration::from_secs(3);
 struct OpenFile {
     handle: Handle,
     header: Header,
-    lines: Lines,
+    lines: LineFormat,
     /// Its length, unless something else has changed it.
     length: u64,
     torn: bool,
@@ -64,7 +64,7 @@ impl OpenFile {
         let file = OpenFile {
             length: file.metadata()?.len(),
             handle: Handle::from_file(file)?,
-            lines: Lines::under(&header),
+            lines: LineFormat::under(&header),
             header,
             torn: contents.torn,
             unsynced: false,
@@ -130,7 +130,7 @@ impl Writer {
         let path = std::path::absolute(name)?;
         let (file, Contents { entries, .. }) = OpenFile::new(&path, wanted)?;
         if let Some(cause) = unlocked {
-            observer.notice(Notice::Unlocked { path: name.into(), cause });
+            observer.notice(Notice::Unlocked(name.into(), cause));
         }
         if !disk::sync(file.handle.as_file())? {
             observer.notice(Notice::Unsynced(name.into()));
@@ -147,7 +147,7 @@ impl Writer {
     pub fn hand_over_unsaved(self, observer: &mut dyn Observer) {
         if self.has_failed && !self.entries.is_empty() {
             let text = line::whole_text(self.header(), &self.entries);
-            observer.notice(Notice::Unsaved { text, pieces: self.entries.len() });
+            observer.notice(Notice::Unsaved(text, self.entries.len()));
         }
     }
 
@@ -162,16 +162,16 @@ impl Writer {
         }
         let found = HashSet::<_>::from_iter(found.entries.iter().map(Entry::key));
         let mut pieces = 0;
-        for (place, entry) in self.entries.iter().enumerate() {
+        for (index, entry) in self.entries.iter().enumerate() {
             if !found.contains(&entry.key()) {
                 self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
-                pieces += usize::from(place < self.written);
+                pieces += usize::from(index < self.written);
             }
         }
         self.written = self.entries.len();
         self.file.sync().map_err(|cause| self.unwritable(&cause))?;
         if pieces > 0 {
-            observer.notice(Notice::Mended { path: self.name.clone(), pieces });
+            observer.notice(Notice::Mended(self.name.clone(), pieces));
         }
         Ok(())
     }

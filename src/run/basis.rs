@@ -9,15 +9,20 @@ use crate::search::TurnPieces;
 
 /// The strongest check that a total has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Basis {
+    /// It is the published count.
     Published,
     /// Others have computed the count once. They may be the ones who are wrong.
     ComputedOnce {
+        /// Their count.
         theirs: u128,
+        /// Whether it is this total.
         agrees: bool,
     },
     /// It fits the published numbers of symmetric solutions, modulo 8.
     Symmetries,
+    /// It is only known to be at most n!.
     Nothing,
 }
 

@@ -1,7 +1,28 @@
-//! The method for a board, when none is named.
+//! What a count leaves to the program: its method, its split, and the way out of a lack of memory.
 
+use super::count::Count;
+use super::job::{Job, Problem};
 use super::methods::Method;
+use super::progress::{Notice, Observer};
+use super::workload::Workload;
 use crate::board::Board;
+use crate::error::Error;
+use crate::work::{Device, Edition, Resources};
+
+/// Of a usual core.
+const CYCLES_A_SECOND: f64 = 3e9;
+
+/// A search that would take longer is no way out of a lack of memory.
+const LONGEST_FALLBACK_SECONDS: f64 = 600.0;
+
+/// Without a checkpoint, a search is split until its pieces take about this long.
+const SHORT_PIECE_SECONDS: f64 = 5.0;
+
+/// How many times as long a textbook search takes as the bitmask search.
+const TEXTBOOK_SLOWNESS: f64 = 100.0;
+
+/// Beyond this split there are too many pieces to store.
+const MOST_SPLIT_ROWS: u32 = 5;
 
 /// Below this size the bitmask search is done before the colour join has built its lists.
 const SMALLEST_FOR_COLOUR: u32 = 14;
@@ -10,7 +31,7 @@ const SMALLEST_FOR_COLOUR: u32 = 14;
 const QUICK: f64 = 2e7;
 
 /// The method that expects the fewest cycles. It depends on the board alone, so all shards agree.
-pub fn fastest(board: &Board) -> Method {
+fn fastest(board: &Board) -> Method {
     let cycles = |method: Method| method.algorithm().cycles(board).unwrap_or(f64::INFINITY);
     if board.open_row_count() < SMALLEST_FOR_COLOUR {
         return Method::Bitmask;
@@ -25,4 +46,96 @@ pub fn fastest(board: &Board) -> Method {
         }
     }
     best.0
+}
+
+impl Count {
+    /// The job, with the defaults filled in. For a shard it does not depend on the machine.
+    pub(crate) fn job(&self) -> Job {
+        self.job_by(self.method.unwrap_or_else(|| self.default_method()))
+    }
+
+    fn default_method(&self) -> Method {
+        let Count { problem: Problem { board, symmetry, .. }, resources, .. } = self;
+        // A shard's method may not depend on the machine.
+        let lacks_kernels = self.shards.is_none()
+            && board.has_restrictions()
+            && resources.simd.is_some_and(|simd| !simd.has_bytes());
+        if resources.device == Device::Gpu {
+            Method::Colour
+        } else if symmetry.is_some() || self.split_rows.is_some() || lacks_kernels {
+            Method::Bitmask
+        } else {
+            fastest(board)
+        }
+    }
+
+    fn job_by(&self, method: Method) -> Job {
+        let Count { problem, route, edition, .. } = *self;
+        let job = Job { problem, method, split_rows: 0, route, edition: Edition::default() };
+        let split_rows = match method.abilities().short_piece_rows.filter(|_| job.splits()) {
+            Some(rows) => self.split_rows.unwrap_or_else(|| self.default_split(job, rows)),
+            None => 0,
+        };
+        let split_rows = split_rows.min(problem.board.open_row_count());
+        Job { split_rows, ..job }.in_edition(edition.unwrap_or_default())
+    }
+
+    fn default_split(&self, job: Job, short_piece_rows: u32) -> u32 {
+        let board = &job.problem.board;
+        let leaving = |rows| board.open_row_count().saturating_sub(rows).clamp(2, MOST_SPLIT_ROWS);
+        // A checkpoint's default split is that of every release.
+        if self.is_stored() {
+            return leaving(short_piece_rows);
+        }
+        let deepest = leaving(short_piece_rows - 1);
+        if deepest == 2 || !board.has_restrictions() {
+            return deepest;
+        }
+        // Fixed queens and blocked squares can leave little to do on many rows.
+        let slowness = if job.method == Method::Bitmask { 1.0 } else { TEXTBOOK_SLOWNESS };
+        let needed = slowness * self.search_seconds() / SHORT_PIECE_SECONDS;
+        let is_enough =
+            |&split_rows: &u32| Workload::new(Job { split_rows, ..job }).len() as f64 >= needed;
+        (2..deepest).find(is_enough).unwrap_or(deepest)
+    }
+
+    /// Roughly the time of the bitmask search, on one core.
+    fn search_seconds(&self) -> f64 {
+        let board = &self.problem.board;
+        let cycles = Method::Bitmask.algorithm().cycles(board).unwrap_or(f64::INFINITY);
+        cycles / CYCLES_A_SECOND / if *board == board.mirrored() { 2.0 } else { 1.0 }
+    }
+
+    /// Whether a stored job is this same count, by a method that its options allow.
+    pub fn can_continue(&self, stored: &Job) -> bool {
+        (stored.problem, stored.route) == (self.problem, self.route)
+            && self.job_after(stored) == *stored
+    }
+
+    /// The job that continues a `stored` one: its method, split and edition stand in for the defaults.
+    pub(crate) fn job_after(&self, stored: &Job) -> Job {
+        let split_rows = self.split_rows.or(stored.split_rows());
+        let (method, edition) =
+            (self.method.or(Some(stored.method)), self.edition.or(Some(stored.edition)));
+        let resumed = Count { method, split_rows, edition, ..self.clone() };
+        if resumed.check().is_ok() { resumed.job() } else { self.job() }
+    }
+
+    /// The job's workload, or the bitmask search's if the colour join lacks the memory.
+    pub(crate) fn workload(&self, observer: &mut dyn Observer) -> Result<Workload, Error> {
+        self.check()?;
+        let workload = Workload::try_new(self.job())?;
+        let Err(shortage) = workload.check_memory(self.resources.memory()) else {
+            return Ok(workload);
+        };
+        // Shards on machines with different memories must still agree on the method.
+        let is_bound =
+            self.method.is_some() || self.resources.device == Device::Gpu || self.shards.is_some();
+        let cores = self.resources.threads().min(Resources::usable_cores());
+        if is_bound || self.search_seconds() / cores as f64 > LONGEST_FALLBACK_SECONDS {
+            return Err(shortage);
+        }
+        observer.notice(Notice::FellBack(shortage));
+        Ok(Workload::new(self.job_by(Method::Bitmask)))
+    }
 }

@@ -9,14 +9,18 @@ use crate::work::machine;
 
 /// What counted a piece. Each field is one word.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Origin {
+    /// The release of nqueens.
     pub version: String,
+    /// The instruction set, or `cuda`.
     pub backend: String,
+    /// The host's name.
     pub machine: String,
 }
 
 impl Origin {
-    pub fn here(backend: &str) -> Self {
+    pub(crate) fn here(backend: &str) -> Self {
         let word = |text: &str| {
             let plain = |letter: char| if letter.is_ascii_graphic() { letter } else { '_' };
             String::from_iter(text.chars().take(64).map(plain))
@@ -39,18 +43,21 @@ pub enum Purpose {
     Recount,
 }
 
+/// When a piece was counted, and by what.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    /// When the piece was finished, in seconds since 1970.
-    pub second: i64,
+    /// When it was finished, to the second.
+    pub time: SystemTime,
+    /// What counted it.
     pub origin: Arc<Origin>,
-    pub purpose: Purpose,
+    pub(crate) purpose: Purpose,
 }
 
 impl Stamp {
-    pub fn now(origin: &Arc<Origin>, purpose: Purpose) -> Self {
-        let second = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
-        Stamp { second, origin: Arc::clone(origin), purpose }
+    pub(crate) fn now(origin: &Arc<Origin>, purpose: Purpose) -> Self {
+        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
+        Stamp { time, origin: Arc::clone(origin), purpose }
     }
 }
 

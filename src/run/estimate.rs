@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::backend::Backend;
-use super::cancel::Cancel;
 use super::methods::Method;
 use super::session::Session;
 use crate::error::Error;
-use crate::work::Resources;
+use crate::work::{Cancel, Resources};
 
 /// Steps of this size around a circle leave no large gap, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
@@ -21,12 +20,12 @@ const SAMPLES: std::ops::Range<usize> = 8..20_000;
 /// What a count is expected to take on this machine.
 #[derive(Clone, Debug)]
 pub struct Estimate {
-    pub(crate) method: Method,
-    pub(crate) backend: String,
-    pub(crate) threads: usize,
-    pub(crate) pieces: usize,
-    /// Of the whole job's work.
-    pub(crate) share: f64,
+    method: Method,
+    backend: String,
+    threads: usize,
+    pieces: usize,
+
+    share: f64,
     seconds: f64,
     core_seconds: f64,
     memory: u64,
@@ -34,24 +33,20 @@ pub struct Estimate {
 
 impl Estimate {
     /// For the pieces that a session lacks.
-    pub(crate) fn of(
-        session: &Session,
-        resources: &Resources,
-        cancel: &Cancel,
-    ) -> Result<Self, Error> {
-        let (plan, missing) = (&session.plan, session.missing());
-        let add = |sum, piece| sum + plan.cost(piece);
+    pub(crate) fn of(session: &Session, resources: &Resources) -> Result<Self, Error> {
+        let (workload, missing) = (&session.workload, session.missing());
+        let add = |sum, piece| sum + workload.cost(piece);
         let share = missing.iter().copied().fold(0.0, add)
-            / (0..plan.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
-        let backend = Backend::new(plan, resources)?;
-        let budget = sampling_time(plan.job.problem.board.size());
-        let core_seconds = core_seconds_of(&backend, &missing, budget, cancel)?;
+            / (0..workload.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
+        let backend = Backend::new(workload, resources)?;
+        let budget = Self::sampling_time(workload.job.problem.board.size());
+        let core_seconds = core_seconds(&backend, &missing, budget, &resources.cancel)?;
         let counter = &backend.counter;
         Ok(Estimate {
-            method: plan.job.method,
+            method: workload.job.method,
             backend: counter.backend(),
             threads: counter.threads(),
-            pieces: plan.len(),
+            pieces: workload.len(),
             share,
             seconds: core_seconds / real_workers(&backend) as f64,
             core_seconds,
@@ -78,11 +73,31 @@ impl Estimate {
     pub fn method(&self) -> Method {
         self.method
     }
-}
 
-/// How long an estimate samples for. Samples of larger boards take longer each.
-pub fn sampling_time(n: u32) -> Duration {
-    Duration::from_secs(if n <= 24 { 3 } else { 6 * u64::from(n.min(28) - 24) })
+    /// What would count: an instruction set, or `cuda`.
+    pub fn backend(&self) -> &str {
+        &self.backend
+    }
+
+    /// The threads that would count.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The pieces of the whole count.
+    pub fn pieces(&self) -> usize {
+        self.pieces
+    }
+
+    /// The share of the whole count's work that is estimated, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        self.share
+    }
+
+    /// How long an estimate samples for. Samples of larger boards take longer each.
+    pub fn sampling_time(n: u32) -> Duration {
+        Duration::from_secs(if n <= 24 { 3 } else { 6 * u64::from(n.min(28) - 24) })
+    }
 }
 
 /// Threads beyond the cores only take turns: they would slow each sample, and speed up nothing.
@@ -90,24 +105,19 @@ fn real_workers(backend: &Backend) -> usize {
     backend.counter.workers().min(Resources::default().threads())
 }
 
-/// As [`core_seconds_of`], for the whole plan.
-pub fn core_seconds(backend: &Backend, budget: Duration, cancel: &Cancel) -> Result<f64, Error> {
-    core_seconds_of(backend, &Vec::from_iter(0..backend.plan.len()), budget, cancel)
-}
-
 /// Estimates the seconds that one worker would need for some pieces, while the others are busy too.
 /// Pieces are drawn in proportion to their expected cost, for about as long as `budget`, or until
 /// the count itself would have been done.
-pub(super) fn core_seconds_of(
+pub(super) fn core_seconds(
     backend: &Backend,
     pieces: &[usize],
     budget: Duration,
     cancel: &Cancel,
 ) -> Result<f64, Error> {
-    let (plan, began) = (backend.plan, Instant::now());
+    let (workload, began) = (backend.workload, Instant::now());
     let mut all = 0.0;
     let ends = Vec::from_iter(pieces.iter().map(|&piece| {
-        all += plan.cost(piece);
+        all += workload.cost(piece);
         all
     }));
     if ends.is_empty() {
@@ -127,7 +137,8 @@ pub(super) fn core_seconds_of(
             let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
             let piece = pieces[ends.partition_point(|&end| end < point)];
             guesses.push(
-                backend.sample(piece, &mut Rng::with_seed(draw as u64))? * (all / plan.cost(piece)),
+                backend.sample(piece, &mut Rng::with_seed(draw as u64))?
+                    * (all / workload.cost(piece)),
             );
         }
         Ok(guesses)

@@ -8,7 +8,9 @@ use crate::work::{Edition, Route};
 
 /// The question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Problem {
+    /// The size, the fixed queens and the blocked squares.
     pub board: Board,
     /// Whether solutions that differ by a rotation or a reflection count once.
     pub unique: bool,
@@ -17,12 +19,14 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn has_fixed_queens(&self) -> bool {
-        self.board.queens().next().is_some()
+    /// The first option that names a square, if it has one.
+    pub(crate) fn restriction(&self) -> Option<&'static str> {
+        let block = self.board.blocked().next().map(|_| "block");
+        self.board.queens().next().map(|_| "place").or(block)
     }
 
     /// The ways to give each open row a column of its own.
-    pub fn most_solutions(&self) -> u128 {
+    pub(crate) fn most_solutions(&self) -> u128 {
         (1..=u128::from(self.board.open_row_count())).product()
     }
 }
@@ -40,11 +44,15 @@ impl fmt::Display for Problem {
 
 /// A problem, and all that decides its pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Job {
+    /// What is counted.
     pub problem: Problem,
+    /// How it is counted.
     pub method: Method,
-    /// The open rows that a search fills before it splits, and 0 for a job that has no split.
-    pub split_rows: u32,
+    /// It is 0 for a job that has no split.
+    pub(crate) split_rows: u32,
+    /// Which of the two ways to the count it takes.
     pub route: Route,
     /// The default wherever the method has only one, so that such a job has one spelling.
     pub edition: Edition,
@@ -52,18 +60,23 @@ pub struct Job {
 
 impl Job {
     /// The same job with that edition's pieces.
-    pub fn in_edition(self, edition: Edition) -> Self {
+    pub(crate) fn in_edition(self, edition: Edition) -> Self {
         let matters = self.method.algorithm().has_two_editions(&self.problem.board);
         Job { edition: if matters { edition } else { Edition::default() }, ..self }
     }
 
-    /// Whether [`Job::split_rows`] has a meaning. Symmetric solutions have a split of their own.
-    pub fn splits(&self) -> bool {
+    /// The open rows that a search fills before it splits, unless the job has no split.
+    pub fn split_rows(&self) -> Option<u32> {
+        self.splits().then_some(self.split_rows)
+    }
+
+    /// Symmetric solutions have a split of their own.
+    pub(crate) fn splits(&self) -> bool {
         self.method.abilities().splits() && self.problem.symmetry.is_none()
     }
 
-    /// Whether a request can lead to this job.
-    pub fn is_valid(&self) -> bool {
+    /// Whether a count can lead to this job.
+    pub(crate) fn is_valid(&self) -> bool {
         let Problem { board, unique, symmetry } = self.problem;
         let open = board.open_row_count();
         let splits = if self.splits() { open.min(2)..=open } else { 0..=0 };

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::basis::Basis;
-use super::plan::Plan;
 use super::shard::Shards;
+use super::workload::Workload;
 use crate::error::Error;
 use crate::work::Part;
 
@@ -20,7 +20,7 @@ pub struct Record {
     pub busy: Duration,
 }
 
-/// The parts of a plan that are finished, and their sums.
+/// The parts of a workload that are finished, and their sums.
 #[derive(Clone, Debug)]
 pub struct PartSums(Vec<(String, Range<usize>, u128)>);
 
@@ -56,9 +56,9 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(workload: &Workload) -> Self {
         Ledger {
-            entries: vec![0; plan.len()],
+            entries: vec![0; workload.len()],
             done: 0,
             busy: Duration::ZERO,
             disputed: BTreeSet::new(),
@@ -96,13 +96,14 @@ impl Ledger {
     }
 
     /// The share of the work that is done, of some shards or of all.
-    pub fn share_done(&self, plan: &Plan, shards: Option<&Shards>) -> f64 {
-        if self.done == 0 && plan.len() > 0 {
+    pub fn share_done(&self, workload: &Workload, shards: Option<&Shards>) -> f64 {
+        if self.done == 0 && workload.len() > 0 {
             return 0.0;
         }
         let (mut done, mut all) = (0.0, 0.0);
-        for piece in (0..plan.len()).filter(|&piece| shards.is_none_or(|own| own.holds(piece))) {
-            let cost = plan.cost(piece);
+        for piece in (0..workload.len()).filter(|&piece| shards.is_none_or(|own| own.holds(piece)))
+        {
+            let cost = workload.cost(piece);
             all += cost;
             done += if self.entries[piece] == 0 { 0.0 } else { cost };
         }
@@ -115,16 +116,16 @@ impl Ledger {
 
     /// The answer, or [`Error::Incomplete`] unless every piece is done. Every total passes through
     /// here, and is held to its [`Basis`].
-    pub fn total(&self, plan: &Plan) -> Result<u128, Error> {
+    pub fn total(&self, workload: &Workload) -> Result<(u128, Basis), Error> {
         let sum = self
-            .sum(0..plan.len())
-            .ok_or(Error::Incomplete { done: self.done, pieces: plan.len() })?;
-        let total = plan.answer(sum).ok_or_else(|| {
+            .sum(0..workload.len())
+            .ok_or(Error::Incomplete { done: self.done, pieces: workload.len() })?;
+        let total = workload.answer(sum).ok_or_else(|| {
             Error::Miscount(
                 "the solutions do not divide into symmetry classes, so a subtotal is wrong".into(),
             )
         })?;
-        Basis::of(&plan.job.problem, total).map(|_| total)
+        Basis::of(&workload.job.problem, total).map(|basis| (total, basis))
     }
 
     pub fn sums(&self, parts: Vec<Part>) -> PartSums {

@@ -2,27 +2,49 @@
 
 use std::time::Duration;
 
+use super::basis::Basis;
 use super::job::Job;
 use super::ledger::PartSums;
 use super::methods::Method;
+use crate::error::Error;
 
 /// A run that finished: its count, and how it was reached.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub(crate) job: Job,
-    pub(super) count: Option<u128>,
+    pub(super) total: Option<(u128, Basis)>,
     pub(crate) parts: PartSums,
     pub(super) backend: String,
     pub(super) threads: usize,
     pub(super) elapsed: Duration,
-    /// Whether earlier runs had counted some of it.
-    pub(crate) resumed: bool,
+    pub(super) resumed: bool,
 }
 
 impl Outcome {
     /// The number of solutions. A shard has none, since its sum is only a part.
     pub fn count(&self) -> Option<u128> {
-        self.count
+        self.total.map(|(count, _)| count)
+    }
+
+    /// What the count was checked against.
+    pub fn basis(&self) -> Option<Basis> {
+        self.total.map(|(_, basis)| basis)
+    }
+
+    /// What was counted, and how.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// Whether earlier runs had counted some of it.
+    pub fn is_resumed(&self) -> bool {
+        self.resumed
+    }
+
+    /// Compares it with the same count by another route or method. If they differ,
+    /// [`Error::Miscount`] names the smallest part on which they do.
+    pub fn confirm(&self, other: &Outcome) -> Result<(), Error> {
+        self.parts.compare(&other.parts)
     }
 
     /// The method that ran. Unless one was named, it depends on the board, on the memory, and on

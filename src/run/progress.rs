@@ -1,8 +1,8 @@
 //! What a running count tells its caller.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{fmt, io};
 
 use super::job::Job;
 use crate::error::Error;
@@ -23,6 +23,16 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// For work of your own, of which this share is done after this time.
+    pub fn new(share: f64, elapsed: Duration) -> Self {
+        Progress { done: share, running: elapsed, ..Progress::default() }
+    }
+
+    /// The pieces that are done, and all the pieces, unless the work is not told in pieces.
+    pub fn pieces(&self) -> Option<(usize, usize)> {
+        (self.pieces > 0).then_some((self.pieces_done, self.pieces))
+    }
+
     /// The share of the work that is done, from 0 to 1, with what a checkpoint already held.
     pub fn share(&self) -> f64 {
         (1.0 - (1.0 - self.earlier.0) * (1.0 - self.done)).clamp(0.0, 1.0)
@@ -40,67 +50,88 @@ impl Progress {
     }
 }
 
-/// Hears how a count goes, on the thread that began it.
+/// Hears how a count goes, on the thread that began it. A closure that takes a [`Progress`] is one
+/// that ignores the notices, and `()` ignores everything.
 pub trait Observer {
-    /// It is called at the start and many times a second. An error ends the count.
-    fn progress(&mut self, progress: Progress) -> Result<(), Error>;
+    /// It is called at the start, about twenty times a second, and at the end.
+    fn progress(&mut self, _progress: Progress) {}
 
+    /// It is called with each warning and each piece of news.
     fn notice(&mut self, _notice: Notice) {}
+}
 
-    /// All is done, so it is too late to stop.
-    fn end(&mut self, progress: Progress) {
-        let _ = self.progress(Progress { done: 1.0, ..progress });
+impl Observer for () {}
+
+impl<F: FnMut(Progress)> Observer for F {
+    fn progress(&mut self, progress: Progress) {
+        self(progress);
     }
 }
 
-impl<F: FnMut(Progress) -> Result<(), Error>> Observer for F {
-    fn progress(&mut self, progress: Progress) -> Result<(), Error> {
-        self(progress)
-    }
-}
-
-/// What a count tells as it starts, or on its way. None of it is an error.
+/// What a count tells as it starts, or on its way. None of it is an error. It prints as a sentence.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Notice {
     /// The bitmask search is used, because the colour join met this.
     FellBack(Error),
-    /// The checkpoint's file system has no locks.
-    Unlocked {
-        path: PathBuf,
-        cause: io::Error,
-    },
-    /// The checkpoint's file system cannot sync.
-    Unsynced(PathBuf),
-    DamagedLines {
-        path: PathBuf,
-        lines: usize,
-    },
-    /// The checkpoint lost so many pieces during the run, and has them again.
-    Mended {
-        path: PathBuf,
-        pieces: usize,
-    },
-    /// The checkpoint has failed. This is the text that it should have, with so many pieces.
-    Unsaved {
-        text: String,
-        pieces: usize,
-    },
-    /// The count goes on from what an earlier run saved there.
-    Saved(PathBuf),
-    /// A folder for saving has failed, and the next is tried, if there is one.
-    CannotSave {
-        cause: Error,
-        next: Option<PathBuf>,
-    },
-    /// The rest of a job is now counted, into this file.
-    Recording {
-        job: Box<Job>,
-        path: PathBuf,
-    },
-    Resuming {
-        share: f64,
-        pieces_left: usize,
-    },
     /// Only so many threads fit the memory or the cores.
     FewerThreads(usize),
+    /// This checkpoint cannot be locked, for this cause.
+    Unlocked(PathBuf, io::Error),
+    /// This checkpoint's file system cannot sync.
+    Unsynced(PathBuf),
+    /// This checkpoint has so many damaged lines.
+    DamagedLines(PathBuf, usize),
+    /// This checkpoint lost so many pieces during the run, and has them again.
+    Mended(PathBuf, usize),
+    /// The checkpoint has failed. This is the text that it should have, with so many pieces.
+    Unsaved(String, usize),
+    /// The count goes on from what an earlier run saved there.
+    Saved(PathBuf),
+    /// A folder for saving has failed, and this one is tried next, if there is one.
+    CannotSave(Error, Option<PathBuf>),
+    /// The rest of this job is now counted, into this file.
+    Recording(Box<Job>, PathBuf),
+    /// The count goes on from this point.
+    Resuming(Progress),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let counted =
+            |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        f.write_str(&match self {
+            Self::FellBack(why) => format!("{why}, so the much slower bitmask search is used"),
+            Self::FewerThreads(threads) => format!(
+                "using {}, since the memory or the cores allow no more",
+                counted(*threads, "thread")
+            ),
+            Self::Unlocked(path, why) => {
+                format!("cannot lock {path:?} ({why}), so take care that no other process uses it")
+            }
+            Self::Unsynced(path) => {
+                format!("cannot sync {path:?}, so a power cut may lose its latest pieces")
+            }
+            Self::DamagedLines(path, lines) => format!(
+                "{path:?} has {}; any piece that is lost is counted again",
+                counted(*lines, "damaged line")
+            ),
+            Self::Mended(path, pieces) => format!(
+                "{path:?} was deleted or changed during the run; wrote {} to it again",
+                counted(*pieces, "piece")
+            ),
+            Self::Unsaved(_, pieces) => format!("cannot save {}", counted(*pieces, "piece")),
+            Self::Saved(path) => format!("resuming the run that is saved in {path:?}"),
+            Self::CannotSave(why, Some(next)) => format!("{why}, so this run is saved in {next:?}"),
+            Self::CannotSave(why, None) => {
+                format!("{why}, so this run is not saved, and a stop would lose it")
+            }
+            Self::Recording(_, path) => format!("recording in {path:?}"),
+            Self::Resuming(from) => format!(
+                "resuming from {:.1}%, with {} to go",
+                (1000.0 * from.share()).floor() / 10.0,
+                counted(from.pieces - from.pieces_done, "piece")
+            ),
+        })
+    }
 }

@@ -60,18 +60,18 @@ pub fn run<E: From<Error>>(
     })
 }
 
-/// Counts a whole plan. Returns the answer, and the time that threads spent on it. `tick` hears the
+/// Counts a whole workload. Returns the answer, and the time that threads spent on it. `tick` hears the
 /// share done, and can stop the count.
 pub fn count<E: From<Error>>(
     backend: &Backend,
     mut tick: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<(u128, Duration), E> {
-    let mut ledger = Ledger::new(backend.plan);
+    let mut ledger = Ledger::new(backend.workload);
     run(backend, &ledger.missing(None), |event| match event {
         Event::Finished(record) => Ok(ledger.enter(record)?),
         Event::Tick(done) => tick(done),
     })?;
-    Ok((ledger.total(backend.plan)?, ledger.busy))
+    Ok((ledger.total(backend.workload)?.0, ledger.busy))
 }
 
 fn count_all(
@@ -81,7 +81,7 @@ fn count_all(
     results: mpsc::Sender<Result<Record, Error>>,
 ) {
     let going = run.for_piece(0.0);
-    let cost = |&piece: &usize| going.check().map(|()| backend.plan.cost(piece));
+    let cost = |&piece: &usize| going.check().map(|()| backend.workload.cost(piece));
     let Ok(all) = pieces.iter().map(cost).sum::<Result<f64, _>>() else { return };
     // Each thread takes whole pieces while there are any, and only then steals from inside others.
     let next = AtomicUsize::new(0);
@@ -90,7 +90,7 @@ fn count_all(
             return;
         }
         while let (Ok(()), Some(&piece)) = (going.check(), pieces.get(next.fetch_add(1, Relaxed))) {
-            let handle = run.for_piece(backend.plan.cost(piece) / all);
+            let handle = run.for_piece(backend.workload.cost(piece) / all);
             let result = backend.count(piece, &handle).map(|subtotal| Record {
                 piece,
                 subtotal,

@@ -1,18 +1,18 @@
-//! One run of a plan, from what is already done to its outcome.
+//! One run of a workload, from what is already done to its outcome.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
+use super::count::Count;
 use super::entry::{Entry, Origin, Purpose, Stamp};
 use super::ledger::Ledger;
 use super::order;
 use super::outcome::Outcome;
-use super::plan::Plan;
 use super::progress::{Notice, Observer, Progress};
-use super::request::Request;
 use super::runner::{self, Event};
 use super::shard::Shards;
+use super::workload::Workload;
 use crate::error::Error;
 use crate::work::Resources;
 
@@ -35,7 +35,7 @@ impl Store for () {
 }
 
 pub struct Session {
-    pub plan: Plan,
+    pub workload: Workload,
     pub ledger: Ledger,
     pub shards: Option<Shards>,
     /// The time for which its checkpoint has been worked on, if it has one.
@@ -44,21 +44,13 @@ pub struct Session {
 
 impl Session {
     /// With nothing done.
-    pub fn new(plan: Plan, shards: Option<Shards>) -> Self {
-        Session { ledger: Ledger::new(&plan), plan, shards, earlier: None }
+    pub fn new(workload: Workload, shards: Option<Shards>) -> Self {
+        Session { ledger: Ledger::new(&workload), workload, shards, earlier: None }
     }
 
-    /// With the request's own plan.
-    pub fn begin(
-        request: &Request,
-        shards: Option<Shards>,
-        observer: &mut dyn Observer,
-    ) -> Result<Self, Error> {
-        let (plan, shortage) = request.plan()?;
-        if let Some(shortage) = shortage {
-            observer.notice(Notice::FellBack(shortage));
-        }
-        Ok(Session::new(plan, shards))
+    /// With the count's own workload.
+    pub fn begin(count: &Count, observer: &mut dyn Observer) -> Result<Self, Error> {
+        Ok(Session::new(count.workload(observer)?, count.shards.clone()))
     }
 
     /// The pieces that it has yet to count.
@@ -75,10 +67,10 @@ impl Session {
     ) -> Result<Outcome, Error> {
         let resumed = self.ledger.done > 0;
         let (backend, threads, elapsed) = self.count_missing(resources, store, observer)?;
-        let Session { plan, ledger, shards, .. } = self;
-        let count = shards.is_none().then(|| ledger.total(plan)).transpose()?;
-        let parts = ledger.sums(plan.parts());
-        Ok(Outcome { job: plan.job, count, parts, backend, threads, elapsed, resumed })
+        let Session { workload, ledger, shards, .. } = self;
+        let total = shards.is_none().then(|| ledger.total(workload)).transpose()?;
+        let parts = ledger.sums(workload.parts());
+        Ok(Outcome { job: workload.job, total, parts, backend, threads, elapsed, resumed })
     }
 
     /// Returns the back end, its threads, and the time of all runs so far.
@@ -90,16 +82,15 @@ impl Session {
     ) -> Result<(String, usize, Duration), Error> {
         let (began, pieces) = (Instant::now(), self.missing());
         let mut progress = self.progress_at_start(pieces.len());
-        let Session { plan, ledger, earlier, .. } = self;
+        let Session { workload, ledger, earlier, .. } = self;
         if pieces.is_empty() && earlier.is_some() {
-            observer.end(progress);
+            observer.progress(Progress { done: 1.0, ..progress });
             return Ok(("checkpoint".into(), 0, progress.elapsed()));
         }
         if ledger.done > 0 {
-            let (share, pieces_left) = (progress.share(), pieces.len());
-            observer.notice(Notice::Resuming { share, pieces_left });
+            observer.notice(Notice::Resuming(progress));
         }
-        let backend = Backend::new(plan, resources)?;
+        let backend = Backend::new(workload, resources)?;
         let (threads, name) = (backend.counter.threads(), backend.counter.backend());
         if threads < resources.threads() {
             observer.notice(Notice::FewerThreads(threads));
@@ -108,8 +99,9 @@ impl Session {
         let share_of_a_core = (Resources::default().threads() as f64 / threads as f64).min(1.0);
         let origin = Arc::new(Origin::here(&name));
 
-        observer.progress(progress)?;
-        let pieces = order::mixed(pieces, threads, |piece| plan.cost(piece));
+        observer.progress(progress);
+        resources.cancel.check()?;
+        let pieces = order::mixed(pieces, threads, |piece| workload.cost(piece));
         let counted = runner::run(&backend, &pieces, |event| {
             progress.running = began.elapsed();
             match event {
@@ -129,7 +121,8 @@ impl Session {
                 }
                 Event::Tick(done) => {
                     progress.done = done;
-                    observer.progress(progress)?;
+                    observer.progress(progress);
+                    resources.cancel.check()?;
                     store.update(None, observer)
                 }
             }
@@ -137,18 +130,18 @@ impl Session {
         drop(backend);
         store.finish(observer).and(counted)?;
         progress.running = began.elapsed();
-        observer.end(progress);
+        observer.progress(Progress { done: 1.0, ..progress });
         Ok((name, threads, progress.elapsed()))
     }
 
     fn progress_at_start(&self, missing: usize) -> Progress {
-        let Session { plan, ledger, shards, earlier } = self;
+        let Session { workload, ledger, shards, earlier } = self;
         let pieces = match shards {
-            Some(shards) => (0..plan.len()).filter(|&piece| shards.holds(piece)).count(),
-            None => plan.len(),
+            Some(shards) => (0..workload.len()).filter(|&piece| shards.holds(piece)).count(),
+            None => workload.len(),
         };
         Progress {
-            earlier: (ledger.share_done(plan, shards.as_ref()), earlier.unwrap_or_default()),
+            earlier: (ledger.share_done(workload, shards.as_ref()), earlier.unwrap_or_default()),
             pieces_done: pieces - missing,
             pieces,
             ..Progress::default()

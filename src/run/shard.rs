@@ -22,11 +22,11 @@ pub fn shard_of(piece: usize, shards: u32) -> u32 {
 pub struct Shards {
     /// The first and the last number of each range. They ascend, and no two touch.
     ranges: Vec<(u32, u32)>,
-    pub of: u32,
+    pub(crate) of: u32,
 }
 
 impl Shards {
-    pub fn one(number: u32, of: u32) -> Result<Self, Error> {
+    pub(crate) fn one(number: u32, of: u32) -> Result<Self, Error> {
         if (1..=of).contains(&number) {
             Ok(Shards { ranges: vec![(number, number)], of })
         } else {
@@ -34,26 +34,26 @@ impl Shards {
         }
     }
 
-    pub fn count(&self) -> u32 {
+    pub(crate) fn count(&self) -> u32 {
         self.ranges.iter().map(|(first, last)| last - first + 1).sum()
     }
 
-    pub fn first(&self) -> u32 {
+    pub(crate) fn first(&self) -> u32 {
         self.ranges[0].0
     }
 
     /// The numbers ascend.
-    pub fn has_any_of(&self, numbers: &[u32]) -> bool {
+    pub(crate) fn has_any_of(&self, numbers: &[u32]) -> bool {
         self.ranges.iter().any(|&(first, last)| {
-            let place = numbers.partition_point(|&number| number < first);
-            numbers.get(place).is_some_and(|&number| number <= last)
+            let index = numbers.partition_point(|&number| number < first);
+            numbers.get(index).is_some_and(|&number| number <= last)
         })
     }
 
-    pub fn holds(&self, piece: usize) -> bool {
+    pub(crate) fn holds(&self, piece: usize) -> bool {
         let number = shard_of(piece, self.of);
-        let place = self.ranges.partition_point(|&(_, last)| last < number);
-        self.ranges.get(place).is_some_and(|&(first, _)| first <= number)
+        let index = self.ranges.partition_point(|&(_, last)| last < number);
+        self.ranges.get(index).is_some_and(|&(first, _)| first <= number)
     }
 }
 
@@ -93,29 +93,5 @@ impl fmt::Display for Shards {
             if first == last { first.to_string() } else { format!("{first}-{last}") }
         };
         write!(f, "{}/{}", Vec::from_iter(self.ranges.iter().map(range)).join(","), self.of)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_dealing_never_changes() {
-        let numbers = |shards| Vec::from_iter((0..9).map(|piece| shard_of(piece, shards)));
-        assert_eq!(numbers(3), [1, 2, 3, 3, 2, 1, 1, 2, 3]);
-        assert_eq!(numbers(u32::MAX), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
-    }
-
-    #[test]
-    fn a_set_of_shards_has_one_spelling() {
-        for text in ["1-3,7/16", "7, 3,2 ,1 / 16", "1..2,2..=3,7-7/16", "1-3,2,7/16"] {
-            let shards: Shards = text.parse().unwrap();
-            assert_eq!((&*shards.to_string(), shards.count()), ("1-3,7/16", 4));
-            assert!((0..16).filter(|&piece| shards.holds(piece)).eq([0, 1, 2, 6]));
-        }
-        for text in ["", "3", "/4", "0/4", "5/4", "3-2/4", "1-5/4", "1,,2/4", "-1/4", "1/0"] {
-            assert!(text.parse::<Shards>().is_err(), "{text}");
-        }
     }
 }

@@ -19,6 +19,7 @@ mod textbook;
 mod walk;
 
 pub use solutions::Solutions;
+pub use split::most_pieces;
 pub use step::Step;
 pub use symmetric::{SymmetricPieces, TurnPieces};
 pub use walk::Search;

@@ -36,12 +36,8 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    pub(crate) fn new(board: Board, search: Search) -> Self {
-        Solutions::with_symmetry(board, None, search)
-    }
-
     /// With a symmetry, only the solutions that it leaves unchanged.
-    pub(crate) fn with_symmetry(board: Board, symmetry: Option<Symmetry>, search: Search) -> Self {
+    pub(crate) fn new(board: Board, symmetry: Option<Symmetry>, search: Search) -> Self {
         let root = symmetry.map_or(Some(board.into()), |turn| Subtree::symmetric(&board, turn));
         Solutions {
             search,

@@ -9,7 +9,14 @@ use crate::work::Route;
 /// A deeper split would take too much memory to list. Its further rows are split inside the pieces.
 const MOST_PIECES: usize = 1 << 21;
 
-/// A queen, and the place in the level above of the board that it was added to.
+/// A bound on the pieces of a split, without listing them.
+pub fn most_pieces(board: &Board, rows: u32) -> usize {
+    let choices =
+        board.open_rows().take(rows as usize).map(|row| board.safe_columns(row).count_ones());
+    choices.fold(1, |pieces, choices| MOST_PIECES.min(pieces * choices.max(1) as usize))
+}
+
+/// A queen, and the index in the level above of the board that it was added to.
 #[derive(Clone, Copy)]
 struct Node {
     parent: u32,
@@ -63,8 +70,8 @@ impl Split {
     }
 
     pub fn board(&self, piece: usize) -> Board {
-        let add = |(board, place): (Board, usize), level: &Vec<Node>| {
-            let Node { parent, row, column } = level[place];
+        let add = |(board, index): (Board, usize), level: &Vec<Node>| {
+            let Node { parent, row, column } = level[index];
             (board.with((row.into(), column.into())), parent as usize)
         };
         self.levels.iter().rfold((self.root, piece), add).0

@@ -5,6 +5,7 @@ use crate::board::Square;
 /// What a search does next. Every search takes the same steps in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
+    /// A queen is put on this square.
     Place(Square),
     /// The queen on this square is lifted.
     Backtrack(Square),

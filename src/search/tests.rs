@@ -68,7 +68,7 @@ fn solutions_are_valid_ascending_and_the_same_for_every_search() {
     for (n, open) in [(1, 1), (6, 6), (9, 9), (14, 13), (25, 16), (32, 16)] {
         let board = nearly_full(n, open, &mut rng);
         let [recursive, iterative, bitmask] =
-            Search::ALL.map(|search| Vec::from_iter(Solutions::new(board, search)));
+            Search::ALL.map(|search| Vec::from_iter(Solutions::new(board, None, search)));
         assert_eq!(recursive.len() as u64, vector::count::<false>(&board, Simd::Portable));
         assert!(
             recursive.is_sorted_by(|a, b| a < b) && recursive == iterative && recursive == bitmask
@@ -103,7 +103,11 @@ fn restricted(queens: &[Square], fixed: usize, rarity: u32, rng: &mut Rng) -> Bo
 /// Holds every way to count and to list a board to its solutions.
 fn assert_solutions(board: Board, all: &[Solution], searches: &[Search]) {
     for &search in searches {
-        assert_eq!(Vec::from_iter(Solutions::new(board, search)), all, "{search:?} {board:?}");
+        assert_eq!(
+            Vec::from_iter(Solutions::new(board, None, search)),
+            all,
+            "{search:?} {board:?}"
+        );
         for route in ROUTES {
             let pieces =
                 search.pieces(&board, board.open_row_count().min(2), route, Default::default());
@@ -111,7 +115,7 @@ fn assert_solutions(board: Board, all: &[Solution], searches: &[Search]) {
         }
         for turn in [Symmetry::Half, Symmetry::Quarter] {
             let kept = Vec::from_iter(all.iter().copied().filter(|one| one.keeps(turn)));
-            assert_eq!(Vec::from_iter(Solutions::with_symmetry(board, Some(turn), search)), kept);
+            assert_eq!(Vec::from_iter(Solutions::new(board, Some(turn), search)), kept);
             for route in ROUTES {
                 assert_eq!(
                     sum(&TurnPieces::new(Search::Bitmask, &board, turn, false, route)),
@@ -127,7 +131,7 @@ fn restrictions_and_symmetries_agree_with_filtering_all_solutions() {
     let mut rng = Rng::with_seed(4);
     for n in [1, 4, 5, 6, 7, 8, 9] {
         let bare = Board::new(n, &[]).unwrap();
-        let all = Vec::from_iter(Solutions::new(bare, Search::Recursive));
+        let all = Vec::from_iter(Solutions::new(bare, None, Search::Recursive));
         for case in 0..12 {
             let queens = queens_of(rng.choice(&all).unwrap());
             let board = match case {
@@ -158,7 +162,7 @@ fn looking_ahead_loses_no_solution_of_the_plain_search() {
     for (n, open) in [(16, 16), (17, 17), (20, 18), (21, 18), (28, 20), (31, 19), (32, 20)] {
         let bare = Board::new(n, &[]).unwrap();
         let turn = if n % 4 < 2 { Symmetry::Quarter } else { Symmetry::Half };
-        let symmetric = Solutions::with_symmetry(bare, Some(turn), Search::Bitmask).next().unwrap();
+        let symmetric = Solutions::new(bare, Some(turn), Search::Bitmask).next().unwrap();
         for queens in [random_solution(n, &mut rng), queens_of(&symmetric)] {
             let board = restricted(&queens, n as usize - open, 2, &mut rng);
             let (mut solution, mut all) = (Solution::begin(&board), Vec::new());
@@ -239,8 +243,8 @@ fn symmetric_counts_are_the_published_ones_and_classes_are_counted_once() {
                     published(n)
                 );
             }
-            let least = Solutions::with_symmetry(board, Some(turn), Search::Bitmask)
-                .filter(Solution::is_least);
+            let least =
+                Solutions::new(board, Some(turn), Search::Bitmask).filter(Solution::is_least);
             let total = sum(&TurnPieces::new(Search::Bitmask, &board, turn, true, Route::First));
             assert_eq!(TurnPieces::classes(n, turn, total), Some(least.count() as u128), "{n}");
         }

@@ -29,23 +29,6 @@ impl Search {
         }
     }
 
-    /// As [`Search::steps`], with the board after each.
-    pub fn trace<E>(
-        self,
-        start: &Board,
-        mut visit: impl FnMut(Step, &Board) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut boards = vec![*start];
-        self.steps(start, &mut |step| {
-            match step {
-                Step::Place(square) => boards.push(boards[boards.len() - 1].with(square)),
-                Step::Backtrack(_) => drop(boards.pop()),
-                Step::Solved => {}
-            }
-            visit(step, &boards[boards.len() - 1])
-        })
-    }
-
     /// The open rows of a subtree that takes some milliseconds. More keep the vector kernel's
     /// stacks fuller. On a larger board, more queens above have thinned the same number of rows.
     pub(super) fn leaf_rows(self, n: u32) -> u32 {

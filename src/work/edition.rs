@@ -2,6 +2,7 @@
 
 /// A begun count keeps its pieces, so a method that gains better ones still has the earlier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Edition {
     /// The pieces of checkpoint formats 1 and 2.
     First,

@@ -16,5 +16,5 @@ mod route;
 pub use edition::Edition;
 pub use handle::{PieceHandle, RunHandle, Stopped};
 pub use method::{Abilities, Algorithm, Counter, Part, Pieces};
-pub use resources::{Device, Resources};
+pub use resources::{Cancel, Device, Resources};
 pub use route::{ROUTES, Route};

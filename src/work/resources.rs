@@ -1,7 +1,10 @@
 //! The share of the machine that a count may use.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::machine;
-use crate::bounds::MAX_THREADS;
+use crate::MAX_THREADS;
 use crate::error::Error;
 use crate::simd::Simd;
 
@@ -16,32 +19,72 @@ pub enum Device {
     Gpu,
 }
 
+/// Stops counts from any thread. Its clones are the same switch, and it stays thrown.
+///
+/// See [`Count::cancel_on`](crate::Count::cancel_on).
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// One that has not been used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes its counts end soon, with [`Error::Cancelled`]. It does not wait for them.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether it has been used.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// Setting the flag cancels, which is all that a signal's handler can do.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Cancel(flag)
+    }
+}
+
 /// The share of the machine that a count may use. None of it can change a subtotal.
+///
+/// Build one with `..Resources::default()`, since it may gain fields.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
+    /// By default, one for each usable core.
     pub threads: Option<usize>,
+    /// By default, the fastest that the processor has.
     pub simd: Option<Simd>,
+    /// What does the counting.
     pub device: Device,
-    /// In bytes.
+    /// In bytes. By default, half of what the machine, the cgroup and `ulimit` allow.
     pub memory: Option<u64>,
-    /// The cores to pin the threads to, in turn. With none, they are not pinned.
-    pub cores: Vec<core_affinity::CoreId>,
+    /// The system's numbers of the cores to pin the threads to, in turn. With none, they are not pinned.
+    pub cores: Vec<usize>,
+    /// What stops the work.
+    pub cancel: Cancel,
 }
 
 impl Resources {
     /// The cores that affinity allows, and the least quota of the cgroup and its ancestors.
-    pub fn usable_cores() -> usize {
+    pub(crate) fn usable_cores() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
     }
 
-    /// By default, the usable cores.
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.threads.unwrap_or_else(Self::usable_cores)
     }
 
     /// Idle rayon threads all search each other for work, so thousands of them on a few cores
     /// would take a minute to settle, and would not hear of a stop meanwhile.
-    pub fn useful_threads(&self) -> usize {
+    pub(crate) fn useful_threads(&self) -> usize {
         const ALWAYS_GRANTED: usize = 512;
         match self.threads().min(machine::most_threads()) {
             threads if threads <= ALWAYS_GRANTED => threads,
@@ -49,14 +92,13 @@ impl Resources {
         }
     }
 
-    /// By default, half of what the machine or the cgroup has.
-    pub fn memory(&self) -> usize {
+    pub(crate) fn memory(&self) -> usize {
         let bytes = self.memory.unwrap_or_else(|| machine::memory() / 2);
         usize::try_from(bytes).unwrap_or(usize::MAX)
     }
 
     /// The instruction set that was asked for, or else the fastest that is `usable`.
-    pub fn simd(&self, usable: fn(Simd) -> bool) -> Result<Simd, Error> {
+    pub(crate) fn simd(&self, usable: fn(Simd) -> bool) -> Result<Simd, Error> {
         match self.simd {
             Some(simd) if usable(simd) => Ok(simd),
             Some(simd) => Err(Error::MissingSimd(simd)),

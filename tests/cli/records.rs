@@ -82,11 +82,12 @@ fn version_1_stays_so_when_it_resumes_and_merges_with_version_2() {
 
 #[test]
 fn a_record_says_what_counted_each_piece_and_when() {
-    let (folder, began) = (Folder::new(), jiff::Timestamp::now().as_second());
+    let (folder, began) =
+        (Folder::new(), std::time::SystemTime::now() - std::time::Duration::from_secs(1));
     folder.run("8 --simd portable --checkpoint c").ok();
     for line in folder.read("c").lines().skip(1) {
         let words = Vec::from_iter(line.split(' '));
-        assert!(words[4].parse::<jiff::Timestamp>().unwrap().as_second() >= began);
+        assert!(humantime::parse_rfc3339(words[4]).unwrap() >= began);
         assert_eq!(words[5..7], [env!("CARGO_PKG_VERSION"), "portable"]);
         assert_eq!(words[7], sysinfo::System::host_name().unwrap());
     }

@@ -81,6 +81,8 @@ fn a_failed_write_leaves_the_earlier_file() {
 fn a_limit_on_the_address_space_is_respected() {
     let folder = Folder::new();
     assert_eq!(folder.shell("ulimit -v 400000; nqueens 16 -t 500").ok(), "14772512\n");
+    let hungry = "ulimit -d 8000; nqueens 32 --split-rows 30 --memory 1G -t 1";
+    folder.shell(hungry).refused(1, "the system refused");
 }
 
 #[test]

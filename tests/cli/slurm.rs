@@ -88,7 +88,7 @@ fn a_refusal_says_what_was_submitted_and_nothing_is_submitted_twice() {
 
 #[test]
 fn a_killed_task_is_requeued_unless_it_lacked_memory_or_gets_nowhere() {
-    let task = include_str!("../../src/cli/slurm/task.sh").replace("@COUNT@", "counter");
+    let task = include_str!("../../src/bin/nqueens/slurm/task.sh").replace("@COUNT@", "counter");
     let programs = [
         ("counter", "eval \"$BEFORE\"; kill -KILL $$"),
         ("scontrol", "[ $1 = requeue ] && echo requeued || echo ' JobState=RUNNING '"),

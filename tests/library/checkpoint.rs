@@ -12,7 +12,7 @@ fn shards_have_no_count_until_all_are_merged() {
         assert!(matches!(nqueens::merge([&folder]), Err(Error::Incomplete { .. })));
         let file = folder.path().join(number.to_string());
         let shard = Count::new(15).unique(true).shard(number, 3).checkpoint(&file);
-        assert!(matches!(shard.run(), Err(Error::Conflict("--shard", _))) && !file.exists());
+        assert!(shard.run() == Err(Error::ShardHasNoCount) && !file.exists());
         assert_eq!(shard.run_with(|_| {}).unwrap().count(), None);
     }
     assert_eq!(nqueens::merge([&folder]), Ok(285_053));
@@ -24,7 +24,7 @@ fn bad_shards_are_refused() {
     for (number, of) in [(0, 3), (4, 3), (0, 0)] {
         assert!(matches!(error(number, of), Error::Shard { .. }));
     }
-    assert!(error(1, 3).to_string().contains("no checkpoint"));
+    assert_eq!(error(1, 3), Error::ShardHasNoCount);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn messages_name_methods_and_not_flags() {
     );
     assert_eq!(
         message(Count::new(8).method(Method::Recursive).device(nqueens::Device::Gpu)),
-        "`device(gpu)` cannot be used with `method(recursive)`"
+        "`device gpu` cannot be used with `method recursive`"
     );
 }
 

@@ -1,0 +1,135 @@
+//! Saved results side by side, in each format.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::ptr;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::bench::comparison::{self, Key, Saved, Scores, Timing, Timings};
+use crate::bench::describe;
+use crate::bench::layout::Layout;
+
+const RANKING_HEADING: [&str; 7] =
+    ["file", "one-core", "ratio", "all-core", "ratio", "nqueens", "back end"];
+
+/// Each is said once, if the tables have its word or mark.
+const NOTES: [(&str, &str); 3] = [
+    ("ratio", "A ratio is the first file's time over this one's, so above 1 is faster."),
+    ("≈", "A difference marked ≈ is within the noise: the ranges of the runs overlap."),
+    ("(noisy)", "A figure marked (noisy) may not repeat within 3%, so do not quote it."),
+];
+
+/// A row in JSON and CSV. New fields go last.
+#[derive(Serialize)]
+struct Record<'a> {
+    file: &'a str,
+    n: u32,
+    method: &'a str,
+    threads: usize,
+    median: f64,
+    /// Unless the base lacks the row.
+    ratio: Option<f64>,
+    within_noise: Option<bool>,
+    backend: &'a str,
+    processor: Option<&'a String>,
+    score: Option<f64>,
+    noisy: Option<bool>,
+}
+
+/// The first file is the base. A table in text is at most `room` characters wide.
+pub fn render(files: &[Saved], layout: Layout, room: usize) -> Result<String> {
+    if !layout.is_for_people() {
+        return layout.records(files.iter().enumerate().flat_map(|(index, saved)| {
+            saved.against(&files[0]).map(move |pair| Record {
+                file: &saved.file,
+                n: pair.key.n,
+                method: &pair.key.method,
+                threads: pair.threads,
+                median: pair.own.times.median,
+                ratio: pair.ratio(),
+                within_noise: pair.within_noise().filter(|_| index > 0),
+                backend: &pair.key.backend,
+                processor: Some(&saved.processor).filter(|name| !name.is_empty()),
+                score: pair.own.score().map(|score| (100.0 * score).round() / 100.0),
+                noisy: pair.own.noisy,
+            })
+        }));
+    }
+    let (mut out, ranking, base) = (String::new(), comparison::ranking(files), files[0].scores());
+    if !ranking.is_empty() {
+        let lines = ranking.iter().map(|scores| rank(scores, base.as_ref()));
+        let table = layout.table(RANKING_HEADING, lines, room);
+        writeln!(out, "Scores of the standard run, in counts a minute:\n\n{table}")?;
+        out.extend(describe::mixed_kernels(&ranking).map(|caveat| format!("{caveat}\n\n")));
+    }
+    out += &layout.list(files.iter().map(|saved| {
+        let (processor, release) = (describe::processor_of(saved), describe::release(saved));
+        format!("{}: {}", saved.file, describe::joined([&processor, &release, &saved.date], "; "))
+    }));
+    for (key, columns) in tables(files) {
+        let shared = columns.iter().all(|column| column.key == key);
+        let backend = if shared { key.backend.clone() } else { String::new() };
+        let title = layout.escape(&describe::work(&Key { backend, ..key.clone() }));
+        let table = table(&columns, &files[0], layout, room);
+        write!(out, "\nMedian seconds at {title}:\n\n{table}")?;
+    }
+    let notes = NOTES.iter().filter(|(mark, _)| out.contains(&format!(" {mark}")));
+    let notes = layout.list(notes.map(|(_, note)| note.to_string()));
+    Ok(if notes.is_empty() { out } else { format!("{out}\n{notes}") })
+}
+
+fn rank(Scores { saved, key, rows }: &Scores, base: Option<&Scores>) -> Vec<String> {
+    let mut cells = vec![saved.file.clone()];
+    for (score, own) in rows.iter().enumerate() {
+        let base = base.and_then(|base| base.rows[score]);
+        cells.extend([own.map_or("-".into(), describe::score), ratio(*own, base)]);
+    }
+    cells.extend([saved.version.clone(), key.backend.clone()]);
+    cells
+}
+
+fn ratio(own: Option<&Timing>, base: Option<&Timing>) -> String {
+    let Some((own, base)) = own.zip(base) else { return "-".into() };
+    let within_noise = own.times.within_noise_of(&base.times) == Some(true) && !ptr::eq(own, base);
+    let ratio = describe::figure(own.ratio(base), 3, own.doubt().max(base.doubt()));
+    if within_noise { format!("≈{ratio}") } else { ratio }
+}
+
+struct Column<'a> {
+    saved: &'a Saved,
+    key: &'a Key,
+    timings: &'a Timings,
+}
+
+/// Every series is in one table: with the base's that it matches, or else with its like.
+fn tables(files: &[Saved]) -> BTreeMap<&Key, Vec<Column<'_>>> {
+    let mut tables = BTreeMap::<_, Vec<_>>::new();
+    for saved in files {
+        for (key, timings) in &saved.series {
+            let table = files[0].partner(saved, key).map_or(key, |(base, _)| base);
+            tables.entry(table).or_default().push(Column { saved, key, timings });
+        }
+    }
+    tables
+}
+
+fn table(columns: &[Column], base: &Saved, layout: Layout, room: usize) -> String {
+    let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|it| it.timings.keys()));
+    let mut heading = vec!["threads"];
+    let mut lines = Vec::from_iter(all_threads.iter().map(|threads| vec![threads.to_string()]));
+    for (index, Column { saved, timings, .. }) in columns.iter().enumerate() {
+        let base = (index > 0 && ptr::eq(columns[0].saved, base)).then_some(columns[0].timings);
+        heading.push(&saved.file);
+        heading.extend(base.map(|_| "ratio"));
+        for (line, threads) in lines.iter_mut().zip(&all_threads) {
+            let own = timings.get(threads);
+            let median =
+                |it: &Timing| describe::marked(it, describe::seconds(it.times.median, it.doubt()));
+            line.push(own.map_or("-".into(), median));
+            line.extend(base.map(|base| ratio(own, base.get(threads))));
+        }
+    }
+    layout.table(heading, lines, room)
+}

@@ -1,0 +1,145 @@
+//! The report of `nqueens scale`: its tables and its warnings.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::args::Args;
+use super::results::{Results, Series};
+use crate::bench::layout::Layout;
+use crate::bench::statistics::Row;
+use crate::bench::{describe, standard};
+use crate::output::words;
+
+const HEADING: [&str; 8] =
+    ["threads", "median", "least", "greatest", "deviation", "speed-up", "efficiency", "idle"];
+
+const SUMMARY_HEADING: [&str; 7] =
+    ["n", "method", "back end", "threads", "median", "speed-up", "serial fraction"];
+
+/// Under this many seconds, waking the threads is a visible part of a run.
+const SHORT_RUN: f64 = 0.2;
+
+/// A deviation above this share of the median hides the differences that matter.
+const NOISY: f64 = 0.05;
+
+/// A table in text is at most `room` characters wide.
+pub fn render(results: &Results, layout: Layout, room: usize) -> Result<String> {
+    if !layout.is_for_people() {
+        return layout.records(results.records());
+    }
+    let mut out = layout.list(describe::machine(&results.machine));
+    for of_size in results.series.chunk_by(|a, b| a.work.n == b.work.n) {
+        writeln!(out, "\n{}", introduction(results, &of_size[0]))?;
+        for Series { work, rows, .. } in of_size {
+            let heading = HEADING.into_iter().chain(results.standard.then_some("score"));
+            let lines = rows.iter().map(|row| cells(row, results.standard));
+            let table = layout.table(heading, lines, room);
+            write!(out, "\nMethod {}, back end {}:\n\n{table}", work.method, work.backend)?;
+        }
+    }
+    if results.series.len() > 1 {
+        let lines = results.series.iter().map(|series| summary(results, series));
+        let table = layout.table(SUMMARY_HEADING, lines, room);
+        write!(out, "\nSummary, with each count at its fastest:\n\n{table}")?;
+    }
+    out += &serial_fractions(results);
+    let scores = Vec::from_iter(results.scored().map(|(name, series, row)| {
+        let (score, version) = (standard::score(row.times.median), results.machine.version);
+        let noise = results.noise(row).map(|why| format!(" (too noisy: {why})"));
+        let (backend, noise) = (&series.work.backend, noise.unwrap_or_default());
+        format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
+    }));
+    if !scores.is_empty() {
+        let (version, scores) = (standard::VERSION, layout.list(scores));
+        write!(
+            out,
+            "\nVersion {version} of the standard run. A score is counts a minute.\n\n{scores}"
+        )?;
+    }
+    Ok(out)
+}
+
+fn introduction(results: &Results, series: &Series) -> String {
+    let (n, runs) = (series.work.n, &series.rows[0].runs);
+    let pinned = if results.rows().all(|row| row.pinned) { ", pinned" } else { "" };
+    let seconds = if results.standard { "Seconds for each of many counts" } else { "Seconds" };
+    let (count, runs) = (runs[0].count, words::counted(runs.len(), "run"));
+    format!("Q({n}) = {count}. {seconds}, from {runs} each{pinned}.")
+}
+
+fn cells(row: &Row, scored: bool) -> Vec<String> {
+    let (times, percent) = (row.times, |share: f64| format!("{:.1}%", 100.0 * share));
+    let seconds = [Some(times.median), Some(times.least), Some(times.greatest), times.deviation];
+    let mut cells = vec![row.threads.to_string()];
+    cells.extend(seconds.map(|time| time.map_or("-".into(), |time| describe::seconds(time, 0.0))));
+    cells.extend([format!("{:.2}", row.speedup), percent(row.efficiency), percent(row.idle)]);
+    cells.extend(scored.then(|| format!("{:.0}", standard::score(times.median))));
+    cells
+}
+
+fn summary(results: &Results, series @ Series { work, rows, .. }: &Series) -> Vec<String> {
+    let best = rows.iter().max_by(|a, b| a.speedup.total_cmp(&b.speedup)).expect("it has rows");
+    vec![
+        work.n.to_string(),
+        work.method.to_string(),
+        work.backend.clone(),
+        best.threads.to_string(),
+        describe::seconds(best.times.median, 0.0),
+        format!("{:.2}", best.speedup),
+        results.amdahl(series).map_or("-".into(), |law| law.to_string()),
+    ]
+}
+
+/// How they were found, and the fraction itself where no summary has it.
+fn serial_fractions(results: &Results) -> String {
+    let physical = results.machine.cores.physical;
+    let laws = results.series.iter().filter_map(|it| Some((results.amdahl(it)?, &it.rows)));
+    let laws = Vec::from_iter(laws);
+    let mut text = match (&laws[..], results.series.len()) {
+        ([], _) => return String::new(),
+        ([(law, _)], 1) => format!("\nSerial fraction {law}, by Amdahl's law"),
+        _ => "\nThe serial fractions are by Amdahl's law".into(),
+    };
+    if laws.iter().any(|(law, rows)| rows[law.fitted - 1].threads > physical) {
+        text += ", with threads that share a core";
+    } else if laws.iter().any(|(law, rows)| law.fitted < rows.len()) {
+        text += " within the physical cores";
+    }
+    let is_hint = laws.iter().any(|(law, _)| law.is_hint());
+    text + if is_hint { ".\nFrom two thread counts, that is only a hint.\n" } else { ".\n" }
+}
+
+/// Says on standard error why not to trust the figures.
+pub fn warn(results: &Results, args: &Args) {
+    let cores = &results.machine.cores;
+    let asked = args.thread_counts(&results.machine).pop_last().unwrap_or(0);
+    let granted = || results.series.iter().filter_map(|series| Some(series.rows.last()?.threads));
+    let (fewest, most) = (granted().min().unwrap_or(0), granted().max().unwrap_or(0));
+    if most > cores.logical {
+        let cores = words::counted(cores.logical, "usable core");
+        say!("nqueens: {most} threads exceed the {cores}, so they take turns");
+    }
+    if fewest < asked {
+        let threads = words::counted(fewest, "thread");
+        say!(
+            "nqueens: the memory or the cores allow only {threads}, so that row stands for any more"
+        );
+    }
+    if args.pin && results.rows().any(|row| !row.pinned) {
+        say!("nqueens: --pin failed: the system would not tie the threads to cores");
+    } else if args.pin && !cores.physical_first {
+        say!("nqueens: --pin could not put physical cores first here, so threads may share one");
+    }
+    let single_counts = || results.rows().filter(|_| !results.standard).map(|row| row.times);
+    if single_counts().any(|times| times.median < SHORT_RUN) {
+        say!("nqueens: runs under {SHORT_RUN} s are too short to trust; try a larger board");
+    }
+    if single_counts().any(|times| times.deviation > Some(NOISY * times.median)) {
+        say!("nqueens: the runs are noisy, deviating by over 5%; stop other work, or try --pin");
+    }
+    if let Some((.., row)) = results.scored().find(|(.., row)| results.noise(row).is_some()) {
+        let cure = if row.runs.len() > 1 { "stop other work" } else { "make more runs" };
+        say!("nqueens: the scores are too noisy to be sure that they repeat within 3%; {cure}");
+    }
+}

@@ -1,0 +1,168 @@
+//! What the times of some runs say.
+
+use std::fmt;
+
+use nqueens::TimedRun;
+
+/// A timed run, and the share of its threads' busy time in which they had no core, or 0 if that was
+/// not measured.
+pub type Run = (TimedRun, f64);
+
+/// The times of several runs of the same work, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Times {
+    pub median: f64,
+    pub least: f64,
+    pub greatest: f64,
+    /// The sample standard deviation. A single run has none.
+    pub deviation: Option<f64>,
+}
+
+impl Times {
+    /// There is at least one.
+    pub fn of(times: &[f64]) -> Self {
+        let mean = times.iter().sum::<f64>() / times.len() as f64;
+        let squares: f64 = times.iter().map(|time| (time - mean).powi(2)).sum();
+        Times {
+            median: median(times.iter().copied()),
+            least: times.iter().copied().fold(f64::INFINITY, f64::min),
+            greatest: times.iter().copied().fold(0.0, f64::max),
+            deviation: (times.len() > 1).then(|| (squares / (times.len() - 1) as f64).sqrt()),
+        }
+    }
+
+    /// The same spread around another median.
+    pub fn around(self, median: f64) -> Self {
+        let scaled = |time: f64| time * (median / self.median);
+        let [least, greatest] = [self.least, self.greatest].map(scaled);
+        Times { median, least, greatest, deviation: self.deviation.map(scaled) }
+    }
+
+    /// Whether the two ranges overlap. A single run says nothing of the noise.
+    pub fn within_noise_of(&self, other: &Times) -> Option<bool> {
+        let overlap = self.least <= other.greatest && other.least <= self.greatest;
+        self.deviation.and(other.deviation).map(|_| overlap)
+    }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2].midpoint(values[(values.len() - 1) / 2])
+}
+
+/// The statistics of one count at one thread count.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub threads: usize,
+    pub runs: Vec<TimedRun>,
+    pub times: Times,
+    /// Against the smallest thread count.
+    pub speedup: f64,
+    pub efficiency: f64,
+    pub idle: f64,
+    pub waiting: f64,
+    /// In every run.
+    pub pinned: bool,
+}
+
+impl Row {
+    /// Of at least one run. `base` is the row with the fewest threads, unless this is it.
+    pub fn new(threads: usize, runs: Vec<Run>, base: Option<&Row>) -> Self {
+        let (runs, waiting): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+        let times = Times::of(&Vec::from_iter(runs.iter().map(|run| run.seconds)));
+        let speedup = base.map_or(1.0, |base| base.times.median / times.median);
+        Row {
+            threads,
+            times,
+            speedup,
+            efficiency: base.map_or(1.0, |base| speedup * base.threads as f64 / threads as f64),
+            idle: median(runs.iter().map(|run| run.idle)),
+            waiting: median(waiting.into_iter()),
+            pinned: runs.iter().all(|run| run.pinned),
+            runs,
+        }
+    }
+}
+
+/// Amdahl's law: on p threads, the time is in proportion to s + (1 − s) / p.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Amdahl {
+    /// s, from 0 to 1.
+    pub serial_fraction: f64,
+    /// How many of the thread counts it was fitted to, from the smallest.
+    pub fitted: usize,
+}
+
+impl Amdahl {
+    /// Fits ascending thread counts and their seconds, by least squares of the relative errors.
+    ///
+    /// Threads that share a core are slow for another reason, so they are left out if that leaves
+    /// two thread counts.
+    pub fn fit(points: &[(usize, f64)], physical_cores: usize) -> Option<Self> {
+        let own_cores = points.partition_point(|&(threads, _)| threads <= physical_cores);
+        let points = if own_cores >= 2 { &points[..own_cores] } else { points };
+        // Ideally serial · x + parallel · y = 1 at every point.
+        let terms = points.iter().map(|&(threads, time)| (1.0 / time, 1.0 / time / threads as f64));
+        let sum = |term: fn(f64, f64) -> f64| terms.clone().map(|(x, y)| term(x, y)).sum::<f64>();
+        let (x, y, xy) = (sum(|x, _| x), sum(|_, y| y), sum(|x, y| x * y));
+        let serial = (x * sum(|_, y| y * y) - y * xy).max(0.0);
+        let parallel = (y * sum(|x, _| x * x) - x * xy).max(0.0);
+        let serial_fraction = serial / (serial + parallel);
+        (points.len() >= 2 && serial_fraction.is_finite())
+            .then_some(Amdahl { serial_fraction, fitted: points.len() })
+    }
+
+    /// Any two points fit the law, so they do not test it.
+    pub fn is_hint(&self) -> bool {
+        self.fitted < 3
+    }
+
+    /// Against one thread.
+    pub fn speedup(&self, threads: f64) -> f64 {
+        1.0 / (self.serial_fraction + (1.0 - self.serial_fraction) / threads)
+    }
+}
+
+impl fmt::Display for Amdahl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.2}%", 100.0 * self.serial_fraction)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn statistics_are_against_the_smallest_thread_count() {
+        let run = |seconds| {
+            let mut run = TimedRun::default();
+            (run.seconds, run.idle, run.pinned) = (seconds, seconds / 100.0, seconds > 4.0);
+            (run, 0.0)
+        };
+        let two = Row::new(2, [14.0, 10.0, 12.0].map(run).into(), None);
+        let eight = Row::new(8, [5.0, 3.0].map(run).into(), Some(&two));
+        let times = Times { median: 12.0, least: 10.0, greatest: 14.0, deviation: Some(2.0) };
+        assert_eq!(
+            (two.times, two.efficiency, two.pinned, eight.pinned),
+            (times, 1.0, true, false)
+        );
+        assert_eq!(
+            [eight.times.median, eight.speedup, eight.efficiency, eight.idle],
+            [4.0, 3.0, 0.75, 0.04]
+        );
+    }
+
+    #[test]
+    fn the_fit_finds_the_serial_fraction_within_the_physical_cores() {
+        let law = |threads: usize| (threads, 7.0 * (0.05 + 0.95 / threads.min(8) as f64));
+        for (threads, fitted) in [(&[1, 2][..], 2), (&[2, 3, 8], 3), (&[1, 2, 4, 8, 16], 4)] {
+            let fit = Amdahl::fit(&Vec::from_iter(threads.iter().copied().map(law)), 8).unwrap();
+            assert!((fit.serial_fraction - 0.05).abs() < 1e-9 && fit.fitted == fitted, "{fit:?}");
+        }
+        let fraction = |second| Amdahl::fit(&[(1, 1.0), (2, second)], 1).unwrap().serial_fraction;
+        assert_eq!([fraction(0.4), fraction(3.0)], [0.0, 1.0]);
+        assert_eq!(Amdahl::fit(&[(4, 0.3)], 8), None);
+    }
+}

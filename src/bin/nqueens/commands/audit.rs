@@ -1,0 +1,96 @@
+//! The audits of `status` and `merge`.
+
+use anyhow::{Context, Result, bail, ensure};
+use nqueens::checkpoint::{Account, Audit};
+use serde::Serialize;
+
+use crate::Usage;
+use crate::options::{Machine, values};
+use crate::output::watch::{Watch, When};
+use crate::output::words;
+
+#[derive(clap::Args)]
+pub struct Auditing {
+    /// Count K finished pieces again, and compare
+    ///
+    /// They are random, and taken from each machine and back end in turn.
+    #[arg(long, value_name = "K", value_parser = values::within("an audit", 0..=u32::MAX))]
+    audit: Option<u32>,
+
+    /// Audit this piece; may be repeated
+    #[arg(long, value_name = "N", value_parser = values::within("a piece", 0..=u32::MAX))]
+    piece: Vec<u32>,
+
+    /// Decides the audit's pieces [default: random]
+    #[arg(long, value_name = "S", requires = "audit")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+/// The fields that tell of an audit.
+#[derive(Clone, Default, Serialize)]
+pub struct Audited {
+    audited: Vec<usize>,
+    seed: Option<u64>,
+}
+
+impl Auditing {
+    pub fn is_asked_for(&self) -> bool {
+        self.audit.is_some() || !self.piece.is_empty()
+    }
+
+    /// For a command that counts nothing else.
+    pub fn check_machine_is_used(&self) -> Result<()> {
+        ensure!(
+            self.is_asked_for() || !self.machine.is_given(),
+            Usage(
+                "only --audit counts, so --threads, --memory, --simd and --device need it".into()
+            )
+        );
+        Ok(())
+    }
+
+    /// Returns the fields for each account.
+    pub fn run(&self, accounts: &mut [Account]) -> Result<Vec<Audited>> {
+        if !self.is_asked_for() {
+            return Ok(vec![Audited::default(); accounts.len()]);
+        }
+        let named = Vec::from_iter(self.piece.iter().map(|&piece| piece as usize));
+        named.iter().try_for_each(|&piece| check_is_finished(piece, accounts))?;
+        // A seed of 32 bits survives every reader of JSON.
+        let seed = self.audit.map(|_| self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let of_seed = seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+        let random = (self.audit.unwrap_or(0) as usize, seed.unwrap_or(0));
+        let audit = |account: &mut Account| {
+            let (mut watch, route) = (Watch::new(When::Auto, "audit".into()), account.job().route);
+            let audit = account.audit(&named, random, &self.machine.resources(), &mut watch);
+            let Audit { pieces, share, origins: (reached, all), .. } =
+                watch
+                    .finish(audit, false)
+                    .with_context(|| format!("the audit failed on route {route}{of_seed}"))?;
+            say!(
+                "audit: {} of route {route} counted again, with the same subtotals{of_seed}",
+                words::counted(pieces.len(), "piece"),
+            );
+            say!(
+                "audit: that covers {} of the finished work, and {reached} of {} of machine and back end",
+                words::percent(share),
+                words::counted(all, "pair"),
+            );
+            Ok(Audited { audited: pieces, seed })
+        };
+        accounts.iter_mut().map(audit).collect()
+    }
+}
+
+fn check_is_finished(piece: usize, accounts: &[Account]) -> Result<()> {
+    if accounts.iter().all(|account| piece >= account.pieces().1) {
+        let pieces = words::counted(accounts[0].pieces().1, "piece");
+        bail!(Usage(format!("there is no piece {piece}; the count has {pieces}, numbered from 0")));
+    }
+    let is_finished = accounts.iter().any(|account| account.subtotal(piece).is_some());
+    ensure!(is_finished, "piece {piece} is not finished, so it cannot be audited");
+    Ok(())
+}

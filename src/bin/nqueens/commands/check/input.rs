@@ -1,0 +1,72 @@
+//! The input as lines without colour. What a bracket holds is one line, however it was wrapped.
+
+use std::io::{BufRead, BufReader, Read};
+
+use anstream::adapter::strip_str;
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::options::notation::{CLOSING, OPENING};
+use crate::show::SQUARE_COLOURS;
+
+/// The longest that `solve --any` prints has 178 MB.
+const LONGEST_LINE: usize = 200_000_000;
+
+pub struct Input<R> {
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    /// Of the last line that was read, from 1.
+    pub line_number: usize,
+}
+
+impl<R: Read> Input<R> {
+    pub fn new(input: R) -> Self {
+        Input { input: BufReader::new(DecodeReaderBytes::new(input)), line_number: 0 }
+    }
+
+    /// Whether the next line has yet to arrive.
+    pub fn must_wait(&self) -> bool {
+        !self.input.buffer().trim_ascii_start().contains(&b'\n')
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<String>, String> {
+        let Some(mut line) = self.read(LONGEST_LINE)? else { return Ok(None) };
+        let mut open = if line.trim_start().starts_with(OPENING) { opened(&line) } else { 0 };
+        while open > 0 {
+            let more = self.read(LONGEST_LINE - line.len())?.ok_or("a bracket is never closed")?;
+            open += opened(&more);
+            line += &more;
+        }
+        line.truncate(line.trim_end_matches(['\r', '\n']).len());
+        Ok(Some(line))
+    }
+
+    fn read(&mut self, most: usize) -> Result<Option<String>, String> {
+        let mut line = String::new();
+        let read = self.input.by_ref().take(most as u64 + 1).read_line(&mut line);
+        self.line_number += usize::from(!matches!(read, Ok(0)));
+        match read.map_err(|error| format!("cannot read it as text: {error}"))? {
+            0 => Ok(None),
+            length if length > most => {
+                Err(format!("it is over {} MB long", LONGEST_LINE / 1_000_000))
+            }
+            // Else they would be taken for spaces, and two boards for one.
+            _ if line.trim().contains('\r') => {
+                Err("lines must end in LF or CRLF, not CR alone".into())
+            }
+            _ if line.contains('\x1b') => Ok(Some(without_colour(&line))),
+            _ => Ok(Some(line)),
+        }
+    }
+}
+
+fn opened(line: &str) -> isize {
+    line.matches(OPENING).count() as isize - line.matches(CLOSING).count() as isize
+}
+
+/// In colour, an empty square is nothing but its background.
+fn without_colour(line: &str) -> String {
+    let line = line.replace(SQUARE_COLOURS[1], SQUARE_COLOURS[0]);
+    let mut parts = line.split(SQUARE_COLOURS[0]).map(|part| strip_str(part).to_string());
+    let label = parts.next().unwrap_or_default();
+    let squares = parts.map(|square| square.trim().chars().next().unwrap_or('.').to_string());
+    label + &Vec::from_iter(squares).join(" ")
+}

@@ -1,0 +1,191 @@
+//! `nqueens merge`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use nqueens::checkpoint::{Account, Collection, Hosts, Total, Witness};
+use nqueens::{Basis, Error, Job, Square};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::audit::{Audited, Auditing};
+use super::{saving, status};
+use crate::options::arguments;
+use crate::output::watch::{Watch, When};
+use crate::output::{self, Format, Records, Restrictions, words};
+
+pub const EXAMPLES: &str = "Examples:
+  nqueens merge q27/
+  nqueens merge route1.txt route2.txt          confirms one by the other
+  nqueens merge q27/ --output q27.txt          one file to publish
+  nqueens merge q27/ --partial -o done.txt     one file to send to another machine
+  nqueens merge q27.txt --audit 20 --seed 7";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    files: status::Files,
+
+    /// Also write the whole record as one checkpoint
+    ///
+    /// It calls the machines machine1, machine2 and so on.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write what is done so far, even if pieces are missing
+    ///
+    /// Such a file is for work, and keeps the hosts' names.
+    #[arg(long, requires = "output")]
+    partial: bool,
+
+    /// Keep the hosts' names in the record
+    #[arg(long, requires = "output")]
+    keep_hosts: bool,
+
+    /// Print the count up to symmetry
+    ///
+    /// For a record of all solutions, it counts the few that a turn leaves unchanged.
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    auditing: Auditing,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if !args.unique {
+        args.auditing.check_machine_is_used()?;
+    }
+    let mut collection = status::collect(&args.files.paths)?;
+    collection.wanted().try_for_each(Account::check)?;
+    if !args.partial {
+        collection.wanted().try_for_each(check_complete)?;
+    }
+    if let Some(path) = &args.output {
+        output::check_writable(path)?;
+        collection.accounts[0].check_may_replace(path)?;
+    }
+    tell_verdicts(&collection);
+
+    // An audit comes before the total, since it can name the wrong piece.
+    let wanted = collection.wanted().count();
+    let audited = args.auditing.run(&mut collection.accounts[..wanted])?.swap_remove(0);
+    let is_complete = collection.wanted().all(Account::is_complete);
+    let total = is_complete.then(|| total(&collection)).transpose()?;
+    saving::until_delivered(false, |saving| {
+        let total = match total {
+            Some(total) if args.unique => {
+                let mut watch = Watch::new(When::Auto, "the symmetric solutions".into());
+                let resources = args.auditing.machine.resources();
+                let unique = total.up_to_symmetry(&resources, saving, &mut watch);
+                Some(watch.finish(unique, saving.file().is_some())?)
+            }
+            total => total,
+        };
+        if let Some(path) = &args.output {
+            let hosts =
+                if args.partial || args.keep_hosts { Hosts::Named } else { Hosts::Numbered };
+            write(&mut collection, path, hosts)?;
+        }
+        total.map_or(Ok(()), |total| print(&total, &collection, audited, args.files.format.format))
+    })
+}
+
+fn check_complete(account: &Account) -> Result<()> {
+    ensure!(
+        account.is_complete(),
+        "`nqueens {}` is incomplete, with {} done; {}`nqueens resume` counts the rest",
+        arguments::of_job(account.job()),
+        words::pieces(account.pieces()),
+        status::missing_shards(account).map(|missing| missing + "; ").unwrap_or_default()
+    );
+    Ok(())
+}
+
+fn write(collection: &mut Collection, path: &Path, hosts: Hosts) -> Result<()> {
+    collection.accounts[0].write(path, hosts)?;
+    let account = &collection.accounts[0];
+    if !account.is_complete() {
+        say!("{path:?} has the {} that are done", words::pieces(account.pieces()));
+    }
+    if collection.accounts.len() > 1 {
+        let job = arguments::of_job(account.job());
+        say!("a checkpoint holds one job, so the output is of `nqueens {job}` alone");
+    }
+    Ok(())
+}
+
+/// Says which lines a recount has overruled.
+pub fn tell_verdicts(collection: &Collection) {
+    collection.wanted().flat_map(Account::verdicts).for_each(|verdict| say!("{verdict}"));
+}
+
+pub fn total(collection: &Collection) -> Result<Total> {
+    collection.wanted().try_for_each(Account::check)?;
+    collection.total().map_err(|error| match error {
+        Error::Miscount(_) => anyhow!(
+            "{error}; to find the bad pieces, count some again on another machine, with `nqueens status --audit K` or `--piece N`"
+        ),
+        error => error.into(),
+    })
+}
+
+/// The result of `merge` and `resume`. Of several jobs, it describes the first.
+#[derive(Serialize)]
+struct TotalRecord {
+    n: u32,
+    count: String,
+    unique: bool,
+    place: Vec<Square>,
+    method: &'static str,
+    confirmed: bool,
+    core_seconds: f64,
+    #[serde(flatten)]
+    restrictions: Restrictions,
+    #[serde(flatten)]
+    audited: Audited,
+    published: bool,
+    classes: Map<String, Value>,
+}
+
+/// Also says what supports the total.
+pub fn print(
+    total: &Total,
+    collection: &Collection,
+    audited: Audited,
+    format: Format,
+) -> Result<()> {
+    let Total { job, count, basis, witness, classes, busy, .. } = total;
+    classes.iter().for_each(|(name, sum)| say!("{name} adds {sum}"));
+    if let pieces @ 1.. = collection.wanted().map(Account::counted_again).sum() {
+        say!("counted more than once, with the same subtotal: {}", words::counted(pieces, "piece"));
+    }
+    let way = |job: &Job| format!("{} on route {}", job.method, job.route);
+    match witness {
+        Some(Witness::Confirms(other)) => {
+            say!("the count is confirmed: {} agrees with {}", way(other), way(job));
+        }
+        Some(Witness::Repeats(other, alike)) => say!(
+            "{} confirms nothing: {alike} of its pieces have the very subtotals of {}, as in a copy",
+            way(other),
+            way(job)
+        ),
+        None => {}
+    }
+    say!("{basis}");
+    let classes = classes.iter().map(|(name, sum)| (name.clone(), sum.to_string().into()));
+    let record = TotalRecord {
+        n: job.problem.board.size(),
+        count: count.to_string(),
+        unique: job.problem.unique,
+        place: Vec::from_iter(job.problem.board.queens()),
+        method: job.method.name(),
+        confirmed: matches!(witness, Some(Witness::Confirms(_))),
+        core_seconds: output::seconds(busy.as_secs_f64()),
+        restrictions: Restrictions::of(&job.problem),
+        audited,
+        published: matches!(basis, Basis::Published | Basis::ComputedOnce { agrees: true, .. }),
+        classes: classes.collect(),
+    };
+    Ok(Records::new(format).print(&record.count, &record)?)
+}

@@ -1,0 +1,12 @@
+//! The commands that count, and those that read what was counted.
+
+mod audit;
+pub mod check;
+pub mod count;
+pub mod estimate;
+pub mod merge;
+pub mod resume;
+mod saving;
+pub mod selftest;
+pub mod squares;
+pub mod status;

@@ -1,0 +1,50 @@
+//! `nqueens resume`.
+
+use anyhow::Result;
+use nqueens::Shards;
+use nqueens::checkpoint::Account;
+
+use super::audit::Audited;
+use super::{merge, status};
+use crate::options::Machine;
+use crate::output::watch::{ProgressOption, Watch};
+
+pub const EXAMPLES: &str = "Examples:
+  nqueens resume q24.txt
+  nqueens resume q27/ -t 32                    finishes here what a cluster left
+  nqueens resume done.txt --shard 1/2          one machine's half of the rest";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    files: status::Files,
+
+    /// Count only what part I of K of the whole job lacks
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shards>,
+
+    #[command(flatten)]
+    machine: Machine,
+
+    #[command(flatten)]
+    progress: ProgressOption,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let collection = status::collect(&args.files.paths)?;
+    let n = collection.accounts[0].job().problem.board.size();
+    let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
+    let resumed = collection.resume(args.shard.as_ref(), &args.machine.resources(), &mut watch);
+    let collection = watch.finish(resumed, true)?;
+    merge::tell_verdicts(&collection);
+    match &args.shard {
+        Some(shard) if !collection.wanted().all(Account::is_complete) => {
+            say!("shard {shard} is done; `nqueens merge` adds up the shards");
+            Ok(())
+        }
+        _ => {
+            let total = merge::total(&collection)?;
+            merge::print(&total, &collection, Audited::default(), args.files.format.format)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `nqueens squares`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use nqueens::{Count, MAX_SIZE, Method};
+use serde::Serialize;
+
+use super::saving;
+use crate::Usage;
+use crate::options::queens::Queens;
+use crate::options::values::{self, Auto};
+use crate::options::{Machine, with};
+use crate::output::watch::{ProgressOption, Watch};
+use crate::output::{FormatOption, OutputFile, Records};
+use crate::show::picture::heat_map;
+
+pub const EXAMPLES: &str = "Examples:
+  nqueens squares 8
+  nqueens squares 20 --row 0                   prints one line
+  nqueens squares 12 --place a1 --svg heat.svg";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The size, from 1 to 32
+    #[arg(value_parser = values::size)]
+    n: u32,
+
+    /// Only this row, from 0 at the top
+    #[arg(long, value_name = "R", value_parser = values::within("a row", 0..=MAX_SIZE - 1))]
+    row: Option<u32>,
+
+    /// Also draw a heat map
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    #[command(flatten)]
+    queens: Queens,
+
+    /// auto, colour, bitmask, iterative or recursive
+    #[arg(short, long, value_name = "NAME", value_parser = values::method())]
+    method: Option<Auto<Method>>,
+
+    #[command(flatten)]
+    machine: Machine,
+
+    #[command(flatten)]
+    format: FormatOption,
+
+    #[command(flatten)]
+    progress: ProgressOption,
+
+    /// Record finished pieces there, and resume from them
+    ///
+    /// It is a folder, with a checkpoint for each square that is counted.
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+
+    /// Count from the start, and leave a saved run alone
+    #[arg(long, conflicts_with = "checkpoint", hide_short_help = true)]
+    fresh: bool,
+}
+
+#[derive(Serialize)]
+struct RowRecord {
+    n: u32,
+    row: u32,
+    counts: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (n, board) = (args.n, args.queens.board(args.n)?);
+    let rows = args.row.map_or(0..n, |row| row..row + 1);
+    ensure!(
+        rows.end <= n,
+        Usage(format!(
+            "row {} is off the {n}×{n} board, whose rows are 0 to {}",
+            rows.start,
+            n - 1
+        ))
+    );
+    let count = Count::of(board).resources(args.machine.resources());
+    let count = with(count, args.method.flatten(), Count::method);
+    let count = with(count, args.checkpoint.as_ref(), Count::checkpoint);
+    let picture = args.svg.as_deref().map(OutputFile::check).transpose()?;
+
+    saving::until_delivered(args.fresh, |saving| {
+        let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
+        let counts = count.squares_saving(rows.clone(), saving, &mut watch);
+        let counts = watch.finish(counts, args.checkpoint.is_some() || saving.file().is_some())?;
+
+        // A reader who has seen enough of the lines must not cost the picture, nor the picture them.
+        let drawn = picture.map(|file| file.write(heat_map::draw(&board, rows.start, &counts)));
+        let printed = print(args, rows.start, &counts);
+        drawn.transpose()?;
+        Ok(printed?)
+    })
+}
+
+/// On a terminal the columns line up. A program gets one space between numbers.
+fn print(args: &Args, first: u32, counts: &[Vec<u128>]) -> io::Result<()> {
+    let most = counts.iter().flatten().max().filter(|_| io::stdout().is_terminal());
+    let width = most.map_or(0, |most| most.to_string().len());
+    let mut records = Records::new(args.format.format);
+    (first..).zip(counts).try_for_each(|(row, counts)| {
+        let text = Vec::from_iter(counts.iter().map(|count| format!("{count:width$}"))).join(" ");
+        let counts = Vec::from_iter(counts.iter().map(u128::to_string));
+        records.print(&text, &RowRecord { n: args.n, row, counts })
+    })
+}

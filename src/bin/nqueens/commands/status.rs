@@ -1,0 +1,210 @@
+//! `nqueens status`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use nqueens::checkpoint::{Account, Collection, Origin};
+use nqueens::{Edition, Square};
+use serde::Serialize;
+
+use super::audit::{Audited, Auditing};
+use super::saving;
+use crate::Usage;
+use crate::options::arguments;
+use crate::output::{self, FormatOption, Records, Restrictions, words};
+
+pub const EXAMPLES: &str = "Examples:
+  nqueens status                               the runs that were saved by default
+  nqueens status q24.txt
+  nqueens status q27/ --format json
+  nqueens status q27/ --audit 20               checks a count that is under way";
+
+/// A list of files stops after so many.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).help("Checkpoints, or folders of them [default: the saved runs]")))]
+pub struct Args {
+    #[command(flatten)]
+    files: Files,
+
+    #[command(flatten)]
+    auditing: Auditing,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// Checkpoints, or folders of them
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub format: FormatOption,
+}
+
+/// Reads checkpoints of one problem, of which there must be one.
+pub fn collect(paths: &[PathBuf]) -> Result<Collection> {
+    not_empty(Collection::of(paths)?, paths)
+}
+
+fn not_empty(mut collection: Collection, paths: &[PathBuf]) -> Result<Collection> {
+    let last_failure = collection.accounts.is_empty().then(|| collection.unreadable.pop());
+    let collection = warn(collection);
+    match last_failure {
+        Some(Some(failure)) => bail!(failure),
+        Some(None) => bail!("there is no checkpoint in {:?}", paths[0]),
+        None => Ok(collection),
+    }
+}
+
+/// Says what will be passed over.
+pub fn warn(collection: Collection) -> Collection {
+    for (path, lines) in &collection.damaged {
+        say!("nqueens: passing over {} in {path:?}", words::counted(*lines, "damaged line"));
+    }
+    for error in &collection.unreadable {
+        say!("nqueens: passing over a file: {error}");
+    }
+    if collection.accounts.iter().any(|account| account.is_abandoned) {
+        say!(
+            "nqueens: these files have different kinds of pieces, and only those of one kind add up:"
+        );
+        for account in &collection.accounts {
+            say!(
+                "  {}: `nqueens {}{}`, {} done, in {}",
+                if account.is_abandoned { "passed over" } else { "used" },
+                arguments::of_job(account.job()),
+                if account.job().edition == Edition::First { " --edition 1" } else { "" },
+                words::percent(account.share_done()),
+                file_names(account)
+            );
+        }
+    }
+    collection
+}
+
+fn file_names(account: &Account) -> String {
+    let names = account.files().take(MOST_LISTED).map(|path| format!("{path:?}"));
+    let others = account.files().len().saturating_sub(MOST_LISTED);
+    Vec::from_iter(names.chain((others > 0).then(|| format!("and {others} more")))).join(", ")
+}
+
+/// Says which shards lack a piece, if the files are shards and any does.
+pub fn missing_shards(account: &Account) -> Option<String> {
+    let shards = account.shards()?;
+    let missing = Some(account.missing_shards(shards)).filter(|missing| !missing.is_empty())?;
+    Some(format!("missing shards (of {shards}): {}", words::ranges(&missing)))
+}
+
+/// Says what counted the pieces and when, if the files know.
+fn origins(account: &Account) -> Option<String> {
+    let all = |field: fn(&Origin) -> &str| {
+        let names = BTreeSet::from_iter(account.stamps().map(|stamp| field(&stamp.origin)));
+        match names.len() {
+            ..=4 => Vec::from_iter(names).join(", ").escape_debug().to_string(),
+            many => format!("{many} different ones"),
+        }
+    };
+    let times = || account.stamps().map(|stamp| stamp.time);
+    Some(format!(
+        "from {} to {}; version {}; back end {}; machine {}",
+        humantime::format_rfc3339_seconds(times().min()?),
+        humantime::format_rfc3339_seconds(times().max()?),
+        all(|origin| &origin.version),
+        all(|origin| &origin.backend),
+        all(|origin| &origin.machine),
+    ))
+}
+
+#[derive(Serialize)]
+struct StatusRecord<'a> {
+    n: u32,
+    unique: bool,
+    place: Vec<Square>,
+    method: &'a str,
+    route: u8,
+    done: usize,
+    total: usize,
+    share: f64,
+    shards: Option<u32>,
+    missing_shards: Vec<u32>,
+    seconds: f64,
+    core_seconds: f64,
+    #[serde(flatten)]
+    restrictions: Restrictions,
+    seconds_left: Option<f64>,
+    #[serde(flatten)]
+    audited: Audited,
+}
+
+/// The runs that were saved by default.
+fn saved_runs() -> Result<Collection> {
+    let folder = saving::state_folder().filter(|folder| folder.is_dir());
+    let collection = Collection::of_any(folder.as_slice())?;
+    if collection.accounts.is_empty() {
+        say!("no run is saved");
+    }
+    Ok(collection)
+}
+
+pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<()> {
+    auditing.check_machine_is_used()?;
+    let mut collection = if paths.is_empty() {
+        ensure!(!auditing.is_asked_for(), Usage("an audit needs a checkpoint or a folder".into()));
+        saved_runs()?
+    } else {
+        not_empty(Collection::of_any(paths)?, paths)?
+    };
+    collection.wanted().try_for_each(Account::check)?;
+    let audits = auditing.run(&mut collection.accounts)?;
+    let mut records = Records::new(format.format);
+    for (account, audited) in collection.accounts.iter().zip(audits) {
+        let (share, job) = (account.share_done(), account.job());
+        let (shards, elapsed, left) = (account.shards(), account.elapsed(), account.seconds_left());
+        let mut text = format!(
+            "nqueens {}\n  {} done, {} of the work, in {}\n  {} on cores; the longest file ran for {}",
+            arguments::of_job(job),
+            words::pieces(account.pieces()),
+            words::percent(share),
+            words::counted(account.files().len(), "file"),
+            words::duration(account.busy().as_secs_f64()),
+            words::duration(elapsed.as_secs_f64()),
+        );
+        let time_left = left.filter(|_| !account.is_complete()).map(|left| {
+            let runs = words::counted(account.runs(), "run");
+            format!(
+                "about {} left for the whole count, with {runs} at this pace",
+                words::duration(left)
+            )
+        });
+        let again = Some(account.counted_again()).filter(|&pieces| pieces > 0).map(|pieces| {
+            format!(
+                "{} counted more than once, with the same subtotal",
+                words::counted(pieces, "piece")
+            )
+        });
+        let saved = paths.is_empty().then(|| format!("saved in {}", file_names(account)));
+        let lines = [origins(account), again, time_left, missing_shards(account), saved];
+        text.extend(lines.into_iter().flatten().map(|line| format!("\n  {line}")));
+        let record = StatusRecord {
+            n: job.problem.board.size(),
+            unique: job.problem.unique,
+            place: Vec::from_iter(job.problem.board.queens()),
+            method: job.method.name(),
+            route: job.route as u8,
+            done: account.pieces().0,
+            total: account.pieces().1,
+            share,
+            shards,
+            missing_shards: shards.map_or_else(Vec::new, |shards| account.missing_shards(shards)),
+            seconds: output::seconds(elapsed.as_secs_f64()),
+            core_seconds: output::seconds(account.busy().as_secs_f64()),
+            restrictions: Restrictions::of(&job.problem),
+            seconds_left: left.map(output::seconds),
+            audited,
+        };
+        records.print(&text, &record)?;
+    }
+    Ok(())
+}

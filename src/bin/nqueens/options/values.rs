@@ -1,0 +1,159 @@
+//! Reads the values of arguments: sizes, thread counts, amounts of memory and the names of pictures.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use nqueens::{Device, MAX_SIZE, MAX_THREADS, Method, Route, Simd, Symmetry};
+
+fn number(text: &str, what: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!("{what} is a whole number from {} to {}", range.start(), range.end())
+    })
+}
+
+/// Reads a whole number in a range, and names the range otherwise.
+pub fn within(
+    what: &'static str,
+    range: RangeInclusive<u32>,
+) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| number(text, what, range.clone())
+}
+
+pub fn size(text: &str) -> Result<u32, String> {
+    number(text, "a size", 1..=MAX_SIZE)
+}
+
+pub fn threads(text: &str) -> Result<u32, String> {
+    number(text, "a thread count", 1..=MAX_THREADS as u32)
+}
+
+/// Numbers and inclusive ranges, separated by commas or spaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct List {
+    pub numbers: Vec<u32>,
+    /// Whether it was written as one bare number.
+    pub single: bool,
+}
+
+fn list(text: &str, item: fn(&str) -> Result<u32, String>) -> Result<List, String> {
+    let mut numbers = Vec::new();
+    for part in text.split(',').filter(|part| !part.trim().is_empty()) {
+        match ["..=", "..", "-"].iter().find_map(|dots| part.split_once(dots)) {
+            Some((first, last)) => match (item(first)?, item(last)?) {
+                (first, last) if first <= last => numbers.extend(first..=last),
+                (first, last) => {
+                    return Err(format!("a range goes upwards, as in {last}..{first}"));
+                }
+            },
+            None => {
+                numbers.extend(part.split_whitespace().map(item).collect::<Result<Vec<_>, _>>()?)
+            }
+        }
+    }
+    match numbers[..] {
+        [] => item("").map(|_| unreachable!("no number is empty")),
+        _ => Ok(List { numbers, single: item(text).is_ok() }),
+    }
+}
+
+pub fn sizes(text: &str) -> Result<List, String> {
+    list(text, size)
+}
+
+pub fn thread_counts(text: &str) -> Result<List, String> {
+    list(text, threads)
+}
+
+/// Bytes, from `512M`, `1.5G`, `4GB` or `4GiB`, all in powers of 1024.
+pub fn memory(text: &str) -> Result<u64, &'static str> {
+    let config = parse_size::Config::new().with_binary();
+    config
+        .parse_size(text.trim())
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .ok_or("an amount of memory looks like 512M, 4G or 4GiB")
+}
+
+/// A file for an SVG. Any name will do that promises no other format, since scripts use such names as
+/// `/dev/stdout`.
+pub fn picture() -> impl TypedValueParser<Value = PathBuf> {
+    const OTHER_FORMATS: &str =
+        "apng avif bmp eps gif heic ico jpeg jpg mov mp4 pdf png ps svgz tif tiff webm webp";
+    PathBufValueParser::new().try_map(|path| {
+        let ending = path.extension().unwrap_or_default();
+        match OTHER_FORMATS.split(' ').any(|format| ending.eq_ignore_ascii_case(format)) {
+            true => Err(format!("pictures are SVG, so name it {:?}", path.with_extension("svg"))),
+            false => Ok(path),
+        }
+    })
+}
+
+pub fn route(text: &str) -> Result<Route, String> {
+    number(text, "a route", 1..=2)
+        .map(|number| if number == 1 { Route::First } else { Route::Second })
+}
+
+/// A value that `auto` leaves to the program. clap would take a plain `Option` for an absent one.
+pub type Auto<T> = Option<T>;
+
+pub const SIMDS: [Simd; 4] = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+
+/// Reads one of some names, in any letter case.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: impl IntoIterator<Item = (impl Into<PossibleValue>, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let (names, values): (Vec<PossibleValue>, Vec<T>) =
+        all.into_iter().map(|(name, value)| (name.into(), value)).unzip();
+    PossibleValuesParser::new(names.clone()).map(move |text| {
+        values[names.iter().position(|name| name.matches(&text, true)).expect("it is possible")]
+    })
+}
+
+pub fn method() -> impl TypedValueParser<Value = Auto<Method>> {
+    let named = |&method: &Method| {
+        let alias = (method == Method::Colour).then_some("color");
+        (PossibleValue::new(method.name()).aliases(alias), Some(method))
+    };
+    one_of([("auto".into(), None)].into_iter().chain(Method::ALL.iter().map(named)))
+}
+
+pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
+    let named = ["avx512", "avx2", "neon", "portable"].into_iter().zip(SIMDS.map(Some));
+    one_of([("auto", None)].into_iter().chain(named))
+}
+
+pub fn device() -> impl TypedValueParser<Value = Device> {
+    one_of([("cpu", Device::Cpu), ("gpu", Device::Gpu)])
+}
+
+pub fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
+    one_of(Symmetry::ALL.map(|turn| (turn.name(), turn)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_ranges() {
+        for text in ["4..6", "4..=6", "4-6", "4,5,6", " 4, 5 ,6,", "4 5 6", "4 .. 5,6"] {
+            assert_eq!(sizes(text), Ok(List { numbers: vec![4, 5, 6], single: false }), "{text}");
+        }
+        assert!(sizes(" 8\r").unwrap().single && !sizes("8..8").unwrap().single);
+        for text in ["", ",", "0", "-1", "33", "4..", "..4", "9..4", "1..2..3", "8.0", "eight"] {
+            assert!(sizes(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_is_in_powers_of_1024() {
+        for text in ["1536M", "1536mb", "1536 MiB", "1.5G", "1610612736"] {
+            assert_eq!(memory(text), Ok(1536 << 20), "{text}");
+        }
+        for text in ["", "0", "-1G", "G", "4X", "lots", "99999999999999T"] {
+            assert!(memory(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The counts of some rows of squares, as a picture.
+
+use nqueens::Board;
+use svg::node::element::{Group, Title};
+
+use super::board::{Drawing, INK, SQUARE, WIDEST, block, corner, page, rectangle, text};
+
+/// The colours of no solution, and of the most on any square. The fewest lie a little way along.
+const PALE: [f64; 3] = [255.0, 248.0, 225.0];
+const DARK: [f64; 3] = [12.0, 58.0, 122.0];
+
+/// Larger counts do not fit a square, so it shows their share of all solutions.
+const MOST_SPELLED: u128 = 99_999;
+
+/// The room for the caption is at least this many squares wide.
+const NARROWEST: u32 = 9;
+
+/// `counts` has the rows from `first` on.
+pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
+    let (n, rows, total) = (board.size(), counts.len() as u32, counts[0].iter().sum::<u128>());
+    let open = (first..).zip(counts).filter(|&(row, _)| board.column(row).is_none());
+    let used = open.flat_map(|(_, counts)| counts).copied().filter(|&count| count > 0);
+    let (least, most) = (used.clone().min().unwrap_or(0), used.max().unwrap_or(0));
+    let is_spelled = most <= MOST_SPELLED;
+
+    let (drawing, mut squares) = (Drawing { start: *board, labels: true }, Group::new());
+    for (row, counts) in (first..).zip(counts) {
+        for (column, &count) in (0..).zip(counts) {
+            let (square, is_queen) = ((row, column), board.column(row) == Some(column));
+            let heat = match is_queen || count == 0 {
+                true => 0.0,
+                false => 0.15 + 0.85 * (count - least) as f64 / (most - least).max(1) as f64,
+            };
+            let (x, y) = corner(square);
+            let ground = rectangle((x, y), (SQUARE, SQUARE), &colour(heat)).set("stroke", "white");
+            let cell = Group::new().add(Title::new(format!("{row},{column}: {count}"))).add(ground);
+            let figure = match is_spelled {
+                true => count.to_string(),
+                false => format!("{:.1}", 100.0 * count as f64 / total as f64),
+            };
+            let figure = text(figure, (x + SQUARE / 2, y + SQUARE / 2 + 4), 11);
+            squares = squares.add(match (is_queen, board.is_blocked(square)) {
+                (true, _) => cell.add(drawing.queen(square)),
+                (_, true) => cell.add(block(square)),
+                _ => cell.add(figure.set("fill", if heat > 0.55 { "white" } else { INK })),
+            });
+        }
+        squares = squares.add(text(row.to_string(), (-15, (SQUARE * row + 25) as i32), 14));
+    }
+    let top = (SQUARE * first) as i32;
+    for column in 0..n {
+        squares =
+            squares.add(text(column.to_string(), ((SQUARE * column + 20) as i32, top - 9), 14));
+    }
+
+    let (width, height) = (SQUARE * (n.max(NARROWEST) + 2), SQUARE * (rows + 2) + SQUARE / 2);
+    let shift = format!("translate({} {})", (width - SQUARE * n) / 2, SQUARE as i32 - top);
+    let what = if is_spelled { "solutions" } else { "per cent of the solutions" };
+    let caption = |line: String, above: u32| text(line, (width / 2, height - above), 14);
+    let page = page((width, height), width.min(WIDEST))
+        .add(squares.set("transform", shift))
+        .add(caption(format!("{what} with a queen on each square"), 34))
+        .add(caption(format!("{total} in all"), 14));
+    format!("{page}\n")
+}
+
+fn colour(heat: f64) -> String {
+    let [red, green, blue] = [0, 1, 2].map(|i| (PALE[i] + heat * (DARK[i] - PALE[i])) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,37 @@
+//! `--svg`: one solution, or a sheet of them.
+
+use nqueens::Solution;
+use svg::node::element::Group;
+
+use super::board::{Drawing, WIDEST, page, text};
+
+pub fn one(drawing: &Drawing, solution: &Solution) -> String {
+    let margin = drawing.margin();
+    let side = drawing.side() + 2 * margin;
+    let board = board(drawing, solution, (margin, margin));
+    format!("{}\n", page((side, side), side.min(WIDEST)).add(board))
+}
+
+/// Numbered solutions, in rows.
+pub fn sheet(drawing: &Drawing, solutions: &[Solution]) -> String {
+    let (side, margin) = (drawing.side(), drawing.margin());
+    let (gap, count) = (side / 6, solutions.len() as u32);
+    let across = (2 * count).isqrt().next_multiple_of(2).min(count).max(1);
+    let (pitch_x, pitch_y) = (margin + side + gap, margin + side + 3 * gap / 2);
+    let size = (gap + across * pitch_x, gap + count.div_ceil(across) * pitch_y);
+    let mut sheet = page(size, (size.0 / 2).min(WIDEST));
+    for (index, solution) in (0..).zip(solutions) {
+        let (x, y) = (index % across * pitch_x, index / across * pitch_y);
+        let number = text((index + 1).to_string(), (side / 2, side + 5 * gap / 6), 2 * gap / 3);
+        sheet =
+            sheet.add(board(drawing, solution, (gap + margin + x, gap + margin + y)).add(number));
+    }
+    format!("{sheet}\n")
+}
+
+fn board(drawing: &Drawing, solution: &Solution, corner: (u32, u32)) -> Group {
+    (0..)
+        .zip(solution.columns())
+        .map(|(row, &column)| drawing.queen((row, column.into())))
+        .fold(drawing.empty_board(corner), Group::add)
+}

@@ -1,0 +1,54 @@
+//! Ctrl-C and SIGTERM. SIGHUP is left alone, so that `nohup` can ignore it.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use nqueens::Cancel;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+/// The last signal, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static CANCELLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}", if *.0 == SIGINT as usize { "interrupted" } else { "terminated" })]
+pub struct Interrupted(usize);
+
+impl Interrupted {
+    pub fn exit_status(&self) -> u8 {
+        128 + self.0 as u8
+    }
+}
+
+/// Makes either signal end the process at once, with the status 128 + the signal.
+pub fn install() -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&EXIT_AT_ONCE))?;
+        flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+        flag::register(signal, Arc::clone(&CANCELLED))?;
+    }
+    // A limit on file size should be an error to report, as a full disk is.
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    Ok(())
+}
+
+/// From now on a signal only makes [`check`] fail, so that the command can save and report.
+pub fn defer() {
+    EXIT_AT_ONCE.store(false, SeqCst);
+}
+
+/// What a signal cancels.
+pub fn cancel() -> Cancel {
+    Arc::clone(&CANCELLED).into()
+}
+
+pub fn check() -> Result<(), Interrupted> {
+    match CAUGHT.load(SeqCst) {
+        0 => Ok(()),
+        signal => Err(Interrupted(signal)),
+    }
+}

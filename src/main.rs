@@ -1,5 +1,0 @@
-//! The `nqueens` command.
-
-fn main() -> std::process::ExitCode {
-    nqueens::__private::main()
-}
