@@ -10,6 +10,7 @@ use crate::checkpoint::single;
 use crate::error::Error;
 use crate::run::{Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session};
 use crate::search::{Search, Solutions, Step};
+use crate::simd::Simd;
 
 impl Count {
     /// Counts, and returns when the count is done.
@@ -92,7 +93,8 @@ impl Count {
     /// As [`Count::check`].
     pub fn solutions(&self) -> Result<impl Iterator<Item = Solution> + Send + use<>, Error> {
         let Problem { board, unique, symmetry } = self.problem;
-        let all = Solutions::new(board, symmetry, self.search()?);
+        let simd = self.resources.simd(Simd::has_words).unwrap_or(Simd::Portable);
+        let all = Solutions::new(board, symmetry, self.search()?, simd);
         Ok(all.filter(move |solution| !unique || solution.is_least()))
     }
 

@@ -186,16 +186,6 @@ fn checked(row: u32, counts: Vec<u128>, total: u128) -> Result<Vec<u128>, Error>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::bare;
-
-    #[test]
-    fn only_the_symmetries_that_a_board_keeps_save_counts() {
-        let counted = |board: Board| {
-            BTreeSet::from_iter((0..64).map(|at| least_image(&board, (at / 8, at % 8)))).len()
-        };
-        let boards = [bare(8), bare(8).with((1, 1)), bare(8).with_blocked(&[(0, 1)]).unwrap()];
-        assert_eq!(boards.map(counted), [10, 36, 64]);
-    }
 
     #[test]
     fn a_row_that_misses_the_total_is_a_miscount() {

@@ -168,30 +168,3 @@ impl Board {
         Board { masks: self.masks.map(mirror), blocked: self.blocked.map(mirror), ..*self }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bad_boards_are_refused() {
-        assert_eq!(Board::new(0, &[]), Err(Error::Size(0)));
-        assert_eq!(Board::new(33, &[]), Err(Error::Size(33)));
-        assert_eq!(Board::new(8, &[(0, 8)]), Err(Error::OffBoard { square: (0, 8), n: 8 }));
-        for attacker in [(4, 6), (0, 1), (6, 3), (5, 0)] {
-            assert_eq!(Board::new(8, &[(4, 1), attacker]), Err(Error::Attack((4, 1), attacker)));
-        }
-    }
-
-    #[test]
-    fn safe_columns_are_those_that_no_queen_attacks() {
-        let queens = [(0, 31), (17, 0), (31, 5)];
-        let board = Board::new(32, &[queens, queens].concat()).unwrap();
-        assert!(board.queens().eq(queens));
-        for row in board.open_rows() {
-            let safe =
-                (0..32).filter(|&column| queens.iter().all(|&queen| !attack(queen, (row, column))));
-            assert!(bits(board.safe_columns(row)).eq(safe));
-        }
-    }
-}

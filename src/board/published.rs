@@ -38,37 +38,6 @@ const ALL: [u128; 28] = [
 /// From github.com/peterallenwebb/pnqueens alone.
 const ALL_OF_29: u128 = 28_898_919_943_828_158_328;
 
-/// Q(n) up to rotation and reflection: sequence A002562.
-const UNIQUE: [u128; 27] = [
-    1,
-    0,
-    0,
-    1,
-    2,
-    1,
-    6,
-    12,
-    46,
-    92,
-    341,
-    1_787,
-    9_233,
-    45_752,
-    285_053,
-    1_846_955,
-    11_977_939,
-    83_263_591,
-    621_012_754,
-    4_878_666_808,
-    39_333_324_973,
-    336_376_244_042,
-    3_029_242_658_210,
-    28_439_272_956_934,
-    275_986_683_743_434,
-    2_789_712_466_510_289,
-    29_363_495_934_315_694,
-];
-
 /// The solutions that a half turn leaves unchanged: sequence A032522.
 const HALF_TURN: [u128; 32] = [
     1,
@@ -124,7 +93,14 @@ pub fn quarter_turn(n: u32) -> Option<u128> {
 /// The published number of solutions, or with `unique` of those up to symmetry, if there is one.
 /// It is for checking an answer.
 pub fn count(n: u32, unique: bool) -> Option<u128> {
-    of_size(if unique { &UNIQUE } else { &ALL }, n)
+    let all = of_size(&ALL, n)?;
+    // This gives sequence A002562. At n = 1 the reflections leave the solution unchanged too.
+    Some(if unique { (all + symmetric_share(n)?).div_ceil(8) } else { all })
+}
+
+/// What Burnside's lemma adds to the count of all solutions, before it divides by 8.
+pub fn symmetric_share(n: u32) -> Option<u128> {
+    Some(half_turn(n)? + 2 * quarter_turn(n)?)
 }
 
 /// A count of all solutions that has been published, but that nobody has confirmed.

@@ -39,16 +39,21 @@ impl Symmetry {
             .step_by(4 / self.order() as usize)
     }
 
+    /// Whether the queens of a square's orbit attack each other.
+    pub(crate) fn attacks_itself(self, n: u32, square: Square) -> bool {
+        self.orbit(n, square).any(|other| other != square && attack(square, other))
+    }
+
     /// A board that the turn leaves unchanged, with the same symmetric solutions as this one. On
     /// it, a queen on any safe square brings a whole orbit of safe ones. `None` if the queens and
     /// blocked squares of the board already rule the symmetry out.
     pub(crate) fn impose(self, board: &Board) -> Option<Board> {
         let n = board.size();
         let orbit = |square| self.orbit(n, square);
-        let attacks_itself =
-            |&square: &Square| orbit(square).any(|other| other != square && attack(square, other));
+
         let squares = (0..n * n).map(|index| (index / n, index % n));
-        let blocked = board.blocked().flat_map(orbit).chain(squares.filter(attacks_itself));
+        let blocked =
+            board.blocked().flat_map(orbit).chain(squares.filter(|&at| self.attacks_itself(n, at)));
         // The middle row turns into itself, so its queen must stay where she is.
         let centre = (n % 2 == 1).then_some((n / 2, n / 2));
         let queens = Vec::from_iter(board.queens().flat_map(orbit).chain(centre));

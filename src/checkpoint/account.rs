@@ -37,7 +37,7 @@ pub struct Account {
 impl Account {
     /// That of a count which has no file yet.
     pub fn empty(count: &Count) -> Result<Self, Error> {
-        count.check().map(|()| Account::new(Workload::new(count.job())))
+        Workload::try_new(count.job()?).map(Account::new)
     }
 
     /// What is counted, and how.

@@ -20,15 +20,3 @@ pub fn split(line: &[u8]) -> Option<(&str, u32)> {
 pub fn unseal(seed: u32, line: &[u8]) -> Option<&str> {
     split(line).filter(|&(text, sum)| sum == checksum(seed, text)).map(|(text, _)| text)
 }
-
-/// The line with each bit flipped in turn, and cut at each byte.
-#[cfg(test)]
-pub fn damaged(line: &str) -> impl Iterator<Item = Vec<u8>> {
-    let bytes = line.trim_end().as_bytes();
-    let flips = (0..8 * bytes.len()).map(|bit| {
-        let mut flipped = bytes.to_vec();
-        flipped[bit / 8] ^= 1 << (bit % 8);
-        flipped
-    });
-    flips.chain((0..bytes.len()).map(|len| bytes[..len].to_vec()))
-}

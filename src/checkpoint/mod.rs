@@ -27,7 +27,6 @@ pub use audit::Audit;
 pub use collection::Collection;
 pub use disk::write_whole;
 pub use reader::resembles_checkpoint;
-pub use record::Hosts;
 pub use saving::Saving;
 pub use total::{Total, Witness};
 

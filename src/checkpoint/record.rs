@@ -15,23 +15,15 @@ use super::reader::Reader;
 use crate::error::Error;
 use crate::run::{Entry, Origin};
 
-/// What a record calls the machines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hosts {
-    /// By their hosts' names.
-    Named,
-    /// `machine1`, `machine2` and so on.
-    Numbered,
-}
-
 impl Account {
     /// Fails if `path` is a checkpoint that has anything which this account lacks.
     pub fn check_may_replace(&self, path: &Path) -> Result<(), Error> {
         self.replaced_entries(path).map(drop)
     }
 
-    /// Writes every line that stands, in one step.
-    pub fn write(&mut self, path: &Path, hosts: Hosts) -> Result<(), Error> {
+    /// Writes every line that stands, in one step. Unless it `keeps_hosts`, it calls the
+    /// machines `machine1`, `machine2` and so on.
+    pub fn write(&mut self, path: &Path, keeps_hosts: bool) -> Result<(), Error> {
         let _lock = match path.is_file().then(|| Lock::take(path)) {
             Some(Err(in_use @ Defect::Locked(_))) => return Err(in_use.at(path)),
             lock => lock,
@@ -41,7 +33,7 @@ impl Account {
         self.settle()?;
         self.check()?;
         let mut entries = Vec::from_iter(self.entries().cloned());
-        if hosts == Hosts::Numbered {
+        if !keeps_hosts {
             number_machines(&mut entries);
         }
         let text = line::whole_text(&Header::new(&self.workload, None), &entries);

@@ -9,6 +9,7 @@ use super::saving::Saving;
 use crate::board::Symmetry;
 use crate::error::Error;
 use crate::run::{Basis, Count, Job, Observer};
+use crate::search::SymmetricPieces;
 use crate::work::{Device, Resources};
 
 /// Fewer pieces than this can agree by chance on a small board.
@@ -104,14 +105,13 @@ impl Total {
         }
         let n = problem.board.size();
         let count = Count::new(n).resources(Resources { device: Device::Cpu, ..resources.clone() });
-        // Only at n = 1 do the four reflections leave a solution unchanged.
-        let mut sum = self.count + if n == 1 { 4 } else { 0 };
+        let mut sum = self.count;
         for (turn, weight) in [(Symmetry::Quarter, 2), (Symmetry::Half, 1)] {
             let outcome = count.clone().symmetry(turn).run_saving(saving, observer)?;
             sum += weight * outcome.count().expect("it is no shard");
         }
-        // The plain total was held to these same numbers, so it divides.
-        let count = sum / 8;
+        let count =
+            SymmetricPieces::classes(n, sum).expect("the plain total was held to these numbers");
         Ok(Total { count, basis: Basis::of(problem, count)?, ..self })
     }
 }

@@ -43,7 +43,7 @@ impl Basis {
         if total > problem.most_solutions() {
             return wrong("is more than the ways to give each row a column of its own");
         }
-        let Some(symmetric) = symmetric_share(n).filter(|_| is_bare) else {
+        let Some(symmetric) = published::symmetric_share(n).filter(|_| is_bare) else {
             return Ok(Basis::Nothing);
         };
         // A count up to symmetry has met this already, when it was divided by 8.
@@ -58,18 +58,11 @@ impl Basis {
     }
 }
 
-/// What Burnside's lemma adds to the count of all solutions, before it divides by 8.
-fn symmetric_share(n: u32) -> Option<u128> {
-    Some(published::half_turn(n)? + 2 * published::quarter_turn(n)?)
-}
-
 /// For the same problem on a bare board.
 fn published_count(problem: &Problem) -> Option<u128> {
     let n = problem.board.size();
     match (problem.symmetry, problem.unique) {
-        (None, false) => published::count(n, false),
-        (None, true) => published::count(n, true)
-            .or_else(|| Some((published::count(n, false)? + symmetric_share(n)?) / 8)),
+        (None, unique) => published::count(n, unique),
         (Some(Symmetry::Half), false) => published::half_turn(n),
         (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
         (Some(turn), true) => {
@@ -97,40 +90,6 @@ impl fmt::Display for Basis {
                 f,
                 "there is no published count, so the total was checked against nothing but n!"
             ),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::bare;
-
-    #[test]
-    fn totals_beyond_the_published_ones_are_held_to_what_is_known() {
-        let basis = |board, unique, total| {
-            Basis::of(&Problem { board, unique, symmetry: None }, total).ok()
-        };
-        let [q28, theirs] = [2_564_269_152_506_723_832, 28_898_919_943_828_158_328];
-        assert_eq!(basis(bare(28), false, q28), Some(Basis::Published));
-        assert_eq!(basis(bare(28), true, (q28 + 1_250_967_232) / 8), Some(Basis::Published));
-        assert_eq!(basis(bare(28), false, q28 + 8), None);
-        for (total, agrees) in [(theirs, true), (theirs + 8, false)] {
-            assert_eq!(basis(bare(29), false, total), Some(Basis::ComputedOnce { theirs, agrees }));
-        }
-        assert_eq!(basis(bare(30), false, 10 * theirs), Some(Basis::Symmetries));
-        for (n, total) in [(29, theirs + 4), (30, 1), (31, 4), (30, 1 << 110)] {
-            assert_eq!(basis(bare(n), false, total), None);
-        }
-        let placed = bare(5).with((0, 0));
-        assert_eq!([24, 25].map(|total| basis(placed, false, total)), [Some(Basis::Nothing), None]);
-    }
-
-    #[test]
-    fn the_published_counts_fit_each_other() {
-        for n in 2..=27 {
-            let sum = published::count(n, false).unwrap() + symmetric_share(n).unwrap();
-            assert_eq!(sum, 8 * published::count(n, true).unwrap());
         }
     }
 }

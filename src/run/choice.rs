@@ -49,8 +49,13 @@ fn fastest(board: &Board) -> Method {
 }
 
 impl Count {
-    /// The job, with the defaults filled in. For a shard it does not depend on the machine.
-    pub(crate) fn job(&self) -> Job {
+    /// What would be counted and how, with the defaults filled in. A checkpoint or a lack of memory
+    /// can change that. For a shard it does not depend on the machine.
+    pub fn job(&self) -> Result<Job, Error> {
+        self.check().map(|()| self.default_job())
+    }
+
+    fn default_job(&self) -> Job {
         self.job_by(self.method.unwrap_or_else(|| self.default_method()))
     }
 
@@ -118,13 +123,12 @@ impl Count {
         let (method, edition) =
             (self.method.or(Some(stored.method)), self.edition.or(Some(stored.edition)));
         let resumed = Count { method, split_rows, edition, ..self.clone() };
-        if resumed.check().is_ok() { resumed.job() } else { self.job() }
+        resumed.job().unwrap_or_else(|_| self.default_job())
     }
 
     /// The job's workload, or the bitmask search's if the colour join lacks the memory.
     pub(crate) fn workload(&self, observer: &mut dyn Observer) -> Result<Workload, Error> {
-        self.check()?;
-        let workload = Workload::try_new(self.job())?;
+        let workload = Workload::try_new(self.job()?)?;
         let Err(shortage) = workload.check_memory(self.resources.memory()) else {
             return Ok(workload);
         };

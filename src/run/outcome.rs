@@ -44,6 +44,9 @@ impl Outcome {
     /// Compares it with the same count by another route or method. If they differ,
     /// [`Error::Miscount`] names the smallest part on which they do.
     pub fn confirm(&self, other: &Outcome) -> Result<(), Error> {
+        if self.job.problem != other.job.problem {
+            return Err(Error::Miscount("the two counts are of different problems".into()));
+        }
         self.parts.compare(&other.parts)
     }
 

@@ -29,7 +29,7 @@ impl Workload {
         Workload {
             job,
             pieces,
-            symmetric: adds_symmetric.then(|| SymmetricPieces::new(board.size(), route)),
+            symmetric: adds_symmetric.then(|| SymmetricPieces::new(board, route)),
         }
     }
 
@@ -47,10 +47,10 @@ impl Workload {
     /// The answer, from the sum of all subtotals. `None` means that the sum is wrong.
     pub(super) fn answer(&self, sum: u128) -> Option<u128> {
         let Problem { board, unique, symmetry } = self.job.problem;
-        match (symmetry, &self.symmetric) {
-            (Some(turn), _) if unique => TurnPieces::classes(board.size(), turn, sum),
-            (_, Some(symmetric)) => symmetric.classes(sum),
-            _ => Some(sum),
+        match symmetry {
+            _ if !unique => Some(sum),
+            Some(turn) => TurnPieces::classes(board.size(), turn, sum),
+            None => SymmetricPieces::classes(board.size(), sum),
         }
     }
 

@@ -10,16 +10,14 @@ mod counter;
 mod method;
 mod solutions;
 mod split;
-mod step;
 mod subtree;
 mod symmetric;
-#[cfg(test)]
-mod tests;
+
 mod textbook;
 mod walk;
 
 pub use solutions::Solutions;
 pub use split::most_pieces;
-pub use step::Step;
+
 pub use symmetric::{SymmetricPieces, TurnPieces};
-pub use walk::Search;
+pub use walk::{Search, Step};

@@ -37,11 +37,16 @@ pub struct Solutions {
 
 impl Solutions {
     /// With a symmetry, only the solutions that it leaves unchanged.
-    pub(crate) fn new(board: Board, symmetry: Option<Symmetry>, search: Search) -> Self {
+    pub(crate) fn new(
+        board: Board,
+        symmetry: Option<Symmetry>,
+        search: Search,
+        simd: Simd,
+    ) -> Self {
         let root = symmetry.map_or(Some(board.into()), |turn| Subtree::symmetric(&board, turn));
         Solutions {
             search,
-            simd: Simd::fastest(Simd::has_words),
+            simd,
             looks_ahead: search == Search::Bitmask && board.has_restrictions(),
             waiting: Vec::from_iter(root),
             round: 1,

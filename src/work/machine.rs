@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -32,19 +31,13 @@ pub fn most_threads() -> usize {
     usize::try_from(threads).unwrap_or(usize::MAX)
 }
 
-fn address_space() -> u64 {
-    static LIMIT: LazyLock<Option<u64>> =
-        LazyLock::new(|| ulimit(&fs::read_to_string("/proc/self/limits").ok()?));
-    LIMIT.unwrap_or(u64::MAX)
-}
-
 /// The lesser of the soft limits that `ulimit -v` and `ulimit -d` set.
-fn ulimit(limits: &str) -> Option<u64> {
-    let limit = |line: &str| {
-        let rest = line.strip_prefix("Max address space").or(line.strip_prefix("Max data size"))?;
-        rest.split_whitespace().next()?.parse().ok()
-    };
-    limits.lines().filter_map(limit).min()
+fn address_space() -> u64 {
+    #[cfg(unix)]
+    let limits = [rlimit::Resource::AS.get_soft(), rlimit::Resource::DATA.get_soft()];
+    #[cfg(not(unix))]
+    let limits: [Option<u64>; 0] = [];
+    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
 /// The least limit of the process's cgroup and its ancestors. sysinfo reads only the root's, and
@@ -68,13 +61,6 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_soft_limit_on_the_address_space_holds() {
-        let limits = "Max data size   unlimited  unlimited  bytes\nMax stack size  8  9  bytes\n";
-        assert_eq!(ulimit(limits), None);
-        assert_eq!(ulimit(&format!("{limits}Max address space  4096  8192  bytes\n")), Some(4096));
-    }
 
     #[test]
     fn the_least_limit_of_a_cgroup_and_its_ancestors_holds() {

@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
-use nqueens::{Count, Error, Method, Simd};
+use nqueens::checkpoint::{Collection, Saving};
+use nqueens::{Board, Count, Error, Method, Route, Shards, Simd};
 
 #[test]
 fn shards_have_no_count_until_all_are_merged() {
@@ -97,4 +99,114 @@ fn a_file_that_is_spoilt_during_a_run_is_whole_at_its_end() {
         let outcome = count.run_with(|_| half.take().map_or((), |half| mishap(&file, half)));
         assert_eq!((outcome.unwrap().count(), nqueens::merge([&file])), (Some(724), Ok(724)));
     }
+}
+
+#[test]
+fn a_set_of_shards_has_one_spelling_and_is_dealt_to_and_fro() {
+    for text in ["1-3,7/16", "7, 3,2 ,1 / 16", "1..2,2..=3,7-7/16", "1-3,2,7/16"] {
+        assert_eq!(text.parse::<Shards>().unwrap().to_string(), "1-3,7/16");
+    }
+    for text in ["", "3", "/4", "0/4", "5/4", "3-2/4", "1-5/4", "1,,2/4", "-1/4", "1/0"] {
+        assert!(text.parse::<Shards>().is_err(), "{text}");
+    }
+    for (shards, pieces) in
+        [("1/3", [0, 5, 6]), ("2/3", [1, 4, 7]), ("1-2,9/4294967295", [0, 1, 8])]
+    {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        Count::new(8)
+            .shards(shards.parse().unwrap())
+            .checkpoint(file.path())
+            .run_observed(&mut ())
+            .unwrap();
+        let account = Collection::of(&[file.path().into()]).unwrap().accounts.remove(0);
+        assert!((0..9).filter(|&piece| account.subtotal(piece).is_some()).eq(pieces), "{shards}");
+    }
+}
+
+#[test]
+fn no_flipped_bit_and_no_cut_changes_what_a_file_says() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |bytes: &[u8]| {
+        fs::write(&file, bytes).unwrap();
+        let account = Collection::of(&[file.path().into()]).ok()?.accounts.pop()?;
+        let pieces = (0..account.pieces().1).filter_map(|at| Some((at, account.subtotal(at)?)));
+        Some((*account.job(), Vec::from_iter(pieces), Vec::from_iter(account.stamps().cloned())))
+    };
+    for name in ["v1-bitmask-route2-place", "v2-quarter-route2-block", "v3-bitmask-audited"] {
+        let text = fs::read_to_string(format!("tests/fixtures/{name}.txt")).unwrap();
+        let whole = String::from_iter(text.split_inclusive('\n').take(2)).into_bytes();
+        let right = read(&whole).unwrap();
+        assert_eq!(right.1.len(), 1);
+        let flips = (0..8 * whole.len()).map(|bit| {
+            let mut flipped = whole.clone();
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            flipped
+        });
+        for bytes in flips.chain((0..whole.len()).map(|length| whole[..length].to_vec())) {
+            let is_sound = |found| found == right || found == (right.0, Vec::new(), Vec::new());
+            assert!(read(&bytes).is_none_or(is_sound), "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn only_the_symmetries_that_a_board_keeps_spare_squares_their_counts() {
+    let counted = |board: Board| {
+        let folder = tempfile::tempdir().unwrap();
+        Count::of(board).checkpoint(folder.path()).squares(0..6, |_| {}).unwrap();
+        folder.path().read_dir().unwrap().count() - 1
+    };
+    let blocked = |squares| Board::new(6, &[]).unwrap().with_blocked(squares).unwrap();
+    assert_eq!([&[][..], &[(1, 1)], &[(0, 1)]].map(blocked).map(counted), [6, 20, 35]);
+}
+
+/// Counts n = 9, and says whether it resumed.
+fn resumes(saving: &mut Saving, route: Route) -> bool {
+    let outcome = Count::new(9).route(route).run_saving(saving, &mut ()).unwrap();
+    assert_eq!(outcome.count(), Some(352));
+    outcome.is_resumed()
+}
+
+#[test]
+fn counts_that_end_before_the_delay_are_saved_once_it_has_passed() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = || folder.path().read_dir().unwrap().count();
+    let new = |delay| Saving::new(vec![folder.path().into()], delay, true);
+    assert!(!resumes(&mut new(Duration::from_secs(3600)), Route::First) && files() == 0);
+    let mut saving = new(Duration::from_millis(500));
+    assert!(!resumes(&mut saving, Route::First));
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(!resumes(&mut saving, Route::Second) && files() == 2);
+    let mut saving = new(Duration::from_secs(3600));
+    assert!(resumes(&mut saving, Route::First) && resumes(&mut saving, Route::Second));
+    saving.discard();
+    assert_eq!(files(), 0);
+}
+
+#[test]
+fn a_folder_that_fails_is_passed_over_and_never_ends_the_count() {
+    let (file, good) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    let bad = file.path().join("below a file");
+    resumes(
+        &mut Saving::new(vec![bad.clone(), good.path().into()], Duration::ZERO, true),
+        Route::First,
+    );
+    assert_eq!(nqueens::merge([&good]), Ok(352));
+    let mut saving = Saving::new(vec![bad], Duration::ZERO, true);
+    assert!(!resumes(&mut saving, Route::First) && saving.file().is_none());
+}
+
+#[test]
+fn a_saved_run_that_is_in_use_is_neither_resumed_nor_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let new = || Saving::new(vec![folder.path().into()], Duration::ZERO, true);
+    resumes(&mut new(), Route::First);
+    let file = folder.path().read_dir().unwrap().next().unwrap().unwrap();
+    let lock = folder.path().join(format!(".{}.lock", file.file_name().display()));
+    let lock = fs::File::create(lock).unwrap();
+    lock.lock().unwrap();
+    let mut second = new();
+    assert!(!resumes(&mut second, Route::First) && second.file() != Some(&file.path()));
+    second.discard();
+    assert!(file.path().exists());
 }

@@ -1,9 +1,10 @@
 //! Progress, cancellation, outcomes, estimates and messages.
 
 use std::sync::mpsc;
+use std::time::Duration;
 use std::{panic, thread};
 
-use nqueens::{Cancel, Count, Error, Method};
+use nqueens::{Cancel, Count, Error, Method, Notice, Observer, Resources, Route, Timer};
 
 /// Counts that would take years.
 fn endless() -> [Count; 2] {
@@ -90,4 +91,74 @@ fn the_other_questions_agree_with_each_other() {
     assert!(matches!(Count::new(8).unique(true).squares(0..1, |_| {}), Err(Error::Conflict(..))));
     assert_eq!(Count::new(8).unique(true).solutions().unwrap().count(), 12);
     assert_eq!(nqueens::check_solution(&nqueens::any_solution(1000).unwrap()), Ok(()));
+}
+
+#[test]
+fn a_fallback_is_told_to_the_observer_of_every_call() {
+    struct Fallbacks(usize);
+    impl Observer for Fallbacks {
+        fn notice(&mut self, notice: Notice) {
+            self.0 += usize::from(matches!(notice, Notice::FellBack(_)));
+        }
+    }
+    let (count, mut heard) = (Count::new(14).memory(1), Fallbacks(0));
+    count.run_observed(&mut heard).unwrap();
+    count.estimate_observed(&mut heard).unwrap();
+    Timer::new(&count, &mut heard).unwrap();
+    assert_eq!(heard.0, 3);
+    count.squares_observed(0..1, &mut heard).unwrap();
+    assert!(heard.0 > 3);
+}
+
+#[test]
+fn only_a_short_search_stands_in_for_the_colour_join() {
+    let timer = |n| Timer::new(&Count::new(n).threads(1).memory(1), &mut ());
+    assert_eq!(timer(19).unwrap().job().method, Method::Bitmask);
+    assert!(matches!(timer(21), Err(Error::TooLittleMemory { .. })));
+}
+
+#[test]
+fn a_search_is_split_at_two_rows_wherever_that_gives_short_pieces() {
+    let split = |count: Count| count.method(Method::Bitmask).job().unwrap().split_rows().unwrap();
+    assert_eq!([8, 20, 21, 22, 24].map(|n| split(Count::new(n))), [2, 2, 3, 4, 5]);
+    let far = (0..24u32 * 24).map(|at| (at / 24, at % 24)).filter(|(a, b)| a.abs_diff(*b) > 4);
+    assert_eq!(split(far.fold(Count::new(24), |count, (a, b)| count.block(a, b))), 2);
+    assert_eq!(split(Count::new(24).block(0, 0)), 5);
+}
+
+#[test]
+fn an_outcome_confirms_only_its_own_problem() {
+    let outcome = |count: Count| count.run_observed(&mut ()).unwrap();
+    let first = outcome(Count::new(5));
+    assert_eq!(first.confirm(&outcome(Count::new(5).route(Route::Second))), Ok(()));
+    for other in [Count::new(6), Count::new(5).unique(true)] {
+        assert!(matches!(first.confirm(&outcome(other)), Err(Error::Miscount(_))));
+    }
+}
+
+#[test]
+fn a_repeated_run_is_whole_counts_and_lasts_its_length() {
+    let on = Resources { threads: Some(3), ..Resources::default() };
+    for (count, solutions) in
+        [(Count::new(9), 352), (Count::new(9).unique(true), 46), (Count::new(2), 0)]
+    {
+        let timer = Timer::new(&count, &mut ()).unwrap();
+        let once = timer.repeat(&on, Duration::ZERO).unwrap();
+        assert_eq!((once.count, once.repeats), (solutions, 1));
+        let longer = timer.repeat(&on, Duration::from_millis(30)).unwrap();
+        assert_eq!(longer.count, solutions);
+        assert!(solutions == 0 || longer.seconds * longer.repeats as f64 >= 0.03);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_are_pinned_only_if_the_system_pinned_them_all() {
+    let timer = Timer::new(&Count::new(6), &mut ()).unwrap();
+    let pinned = |cores: &[usize]| {
+        let on = Resources { threads: Some(2), cores: cores.into(), ..Resources::default() };
+        timer.time(&on, drop).unwrap().pinned
+    };
+    let (present, absent) = (core_affinity::get_core_ids().unwrap()[0].id, 1023);
+    assert_eq!([&[present][..], &[present, absent], &[]].map(pinned), [true, false, false]);
 }

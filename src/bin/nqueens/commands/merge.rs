@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use nqueens::checkpoint::{Account, Collection, Hosts, Total, Witness};
+use nqueens::checkpoint::{Account, Collection, Total, Witness};
 use nqueens::{Basis, Error, Job, Square};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -83,9 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
             total => total,
         };
         if let Some(path) = &args.output {
-            let hosts =
-                if args.partial || args.keep_hosts { Hosts::Named } else { Hosts::Numbered };
-            write(&mut collection, path, hosts)?;
+            write(&mut collection, path, args.partial || args.keep_hosts)?;
         }
         total.map_or(Ok(()), |total| print(&total, &collection, audited, args.files.format.format))
     })
@@ -102,8 +100,8 @@ fn check_complete(account: &Account) -> Result<()> {
     Ok(())
 }
 
-fn write(collection: &mut Collection, path: &Path, hosts: Hosts) -> Result<()> {
-    collection.accounts[0].write(path, hosts)?;
+fn write(collection: &mut Collection, path: &Path, keeps_hosts: bool) -> Result<()> {
+    collection.accounts[0].write(path, keeps_hosts)?;
     let account = &collection.accounts[0];
     if !account.is_complete() {
         say!("{path:?} has the {} that are done", words::pieces(account.pieces()));

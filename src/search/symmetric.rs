@@ -1,11 +1,15 @@
-//! The pieces of a count of symmetric solutions alone: the ways to place two orbits.
+//! The pieces that count the solutions that a half or a quarter turn leaves unchanged. Each is a way
+//! to place two orbits.
+//!
+//! Checkpoints name both kinds by number, so neither may change. `docs/checkpoints.md` states them.
 
+use super::counter::{SearchCounter, Subtrees};
+use super::subtree::Subtree;
+use super::walk::Search;
 use crate::board::{Board, Symmetry, bits};
 use crate::error::Error;
-use crate::search::counter::{SearchCounter, Subtrees};
-use crate::search::subtree::Subtree;
-use crate::search::walk::Search;
-use crate::work::{Counter, Part, Pieces, Resources, Route};
+use crate::simd::Simd;
+use crate::work::{Counter, Part, PieceHandle, Pieces, Resources, Route, Stopped};
 
 const SPLIT_ORBITS: usize = 2;
 
@@ -96,4 +100,66 @@ impl Pieces for TurnPieces {
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         Ok(Box::new(SearchCounter::new(self.search, self, resources)?))
     }
+}
+
+/// The pieces that a count of all solutions needs besides its own, to count them up to symmetry.
+///
+/// By Burnside's lemma, those number (all + half + 2 × quarter) / 8, since no reflection leaves a
+/// solution unchanged for n > 1.
+pub struct SymmetricPieces(Vec<(Symmetry, Board)>);
+
+impl SymmetricPieces {
+    /// The board is bare.
+    pub fn new(board: Board, route: Route) -> Self {
+        // Central queens attack the most, so they prune soonest.
+        let (n, mut order) = (board.size(), Vec::from_iter(board.open_rows()));
+        order.sort_by_key(|row| (2 * row + 1).abs_diff(n));
+        if route == Route::Second {
+            order.swap(0, n as usize / 3);
+        }
+        let deepen = |(turn, board): (Symmetry, Board)| {
+            let Some(&row) = order.iter().find(|&&row| board.column(row).is_none()) else {
+                return vec![(turn, board)];
+            };
+            let squares = bits(board.safe_columns(row)).map(|column| (row, column));
+            let usable = squares.filter(|&square| !turn.attacks_itself(n, square));
+            usable.map(|square| (turn, turn.orbit(n, square).fold(board, Board::with))).collect()
+        };
+        let roots = Symmetry::ALL.into_iter().map(|turn| (turn, board));
+        SymmetricPieces(roots.flat_map(deepen).flat_map(deepen).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The expected work of a piece, in cycles. It is fitted to measured times.
+    pub fn cost(&self, piece: usize) -> f64 {
+        let half_turns = self.0.partition_point(|piece| piece.0 == Symmetry::Half);
+        let all = 2e8 * 3.1f64.powi(self.0[piece].1.size() as i32 - 20);
+        if piece < half_turns { all / half_turns as f64 } else { 1.0 }
+    }
+
+    /// A piece's solutions, once for each symmetry that they are counted under.
+    pub fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Stopped> {
+        let (turn, board) = self.0[piece];
+        let solutions =
+            Subtree::symmetric(&board, turn).map_or(Ok(0), |tree| count(tree, handle))?;
+        Ok(solutions * u128::from(turn.order() / 2))
+    }
+
+    /// The number of classes, from all solutions plus all these pieces. `None` means that the sum
+    /// is wrong.
+    pub fn classes(n: u32, sum: u128) -> Option<u128> {
+        let sum = sum + if n == 1 { 4 } else { 0 };
+        sum.is_multiple_of(8).then_some(sum / 8)
+    }
+}
+
+fn count(tree: Subtree, handle: &PieceHandle) -> Result<u128, Stopped> {
+    handle.check()?;
+    if tree.board.open_row_count() <= tree.leaf_rows(Search::Bitmask) {
+        return Ok(tree.count(Search::Bitmask, Simd::Portable).into());
+    }
+    tree.usual_squares().into_iter().map(|square| count(tree.with(square), handle)).sum()
 }
