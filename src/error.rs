@@ -39,6 +39,7 @@ pub enum Error {
     /// sets it, followed by its value if that matters.
     #[error("`{0}` cannot be used with `{1}`")]
     Conflict(String, String),
+
     /// A shard was run without a checkpoint, or by [`Count::run`](crate::Count::run).
     #[error("a shard has no count of its own; give it a checkpoint, and call `run_with`")]
     ShardHasNoCount,

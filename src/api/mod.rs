@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use crate::board::{Board, Solution};
 #[cfg(feature = "checkpoint")]
-use crate::checkpoint::single;
+use crate::checkpoint::{Saving, single};
 use crate::error::Error;
 use crate::run::{Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session};
 use crate::search::{Search, Solutions, Step};
@@ -54,6 +54,16 @@ impl Count {
             _ if self.shards.is_some() => self.check().and(Err(Error::ShardHasNoCount)),
             _ => Session::begin(self, observer)?.run(&self.resources, &mut (), observer),
         }
+    }
+
+    /// As [`Count::run_observed`], but `saving` keeps the pieces if no checkpoint was named.
+    #[cfg(feature = "checkpoint")]
+    pub fn run_saving(
+        &self,
+        saving: &mut Saving,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Error> {
+        if self.is_stored() { self.run_observed(observer) } else { saving.run(self, observer) }
     }
 
     /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.

@@ -50,7 +50,6 @@ impl Symmetry {
     pub(crate) fn impose(self, board: &Board) -> Option<Board> {
         let n = board.size();
         let orbit = |square| self.orbit(n, square);
-
         let squares = (0..n * n).map(|index| (index / n, index % n));
         let blocked =
             board.blocked().flat_map(orbit).chain(squares.filter(|&at| self.attacks_itself(n, at)));

@@ -43,7 +43,6 @@ impl Header {
             let symmetry = problem.symmetry.map_or("", Symmetry::name);
             text += &format!(" block={} symmetry={symmetry}", squares_text(board.blocked()));
         }
-
         text + &format!(" method={method} split={split_rows} route={route} pieces={pieces}")
     }
 

@@ -33,21 +33,6 @@ pub struct Saving {
     files: Vec<PathBuf>,
 }
 
-impl Count {
-    /// As [`Count::run_observed`], but `saving` keeps the pieces if no checkpoint was named.
-    pub fn run_saving(
-        &self,
-        saving: &mut Saving,
-        observer: &mut dyn Observer,
-    ) -> Result<Outcome, Error> {
-        match &self.checkpoint {
-            Some(path) => single::run(self, path, observer),
-            None if self.shards.is_some() => Err(Error::ShardHasNoCount),
-            None => saving.run(self, observer),
-        }
-    }
-}
-
 impl Saving {
     /// It uses the first of the `folders` that works, and writes nothing until `delay` has passed.
     /// Unless it `resumes`, earlier files are left alone.
@@ -72,7 +57,11 @@ impl Saving {
         }
     }
 
-    fn run(&mut self, count: &Count, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+    pub(crate) fn run(
+        &mut self,
+        count: &Count,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Error> {
         let mut session = Session::begin(count, observer)?;
         let header = Header::new(&session.workload, None);
         match self.resumes.then(|| self.reopen(&header, observer)).flatten() {

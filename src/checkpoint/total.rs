@@ -107,7 +107,7 @@ impl Total {
         let count = Count::new(n).resources(Resources { device: Device::Cpu, ..resources.clone() });
         let mut sum = self.count;
         for (turn, weight) in [(Symmetry::Quarter, 2), (Symmetry::Half, 1)] {
-            let outcome = count.clone().symmetry(turn).run_saving(saving, observer)?;
+            let outcome = saving.run(&count.clone().symmetry(turn), observer)?;
             sum += weight * outcome.count().expect("it is no shard");
         }
         let count =

@@ -10,10 +10,10 @@ const TAIL_FOR_A_THREAD: usize = 4;
 /// Mixes the pieces, so that the finished ones are a fair sample of all, and their pace predicts the
 /// rest even where `cost` misjudges a whole class. The run ends on short pieces.
 pub fn mixed(mut pieces: Vec<usize>, threads: usize, cost: impl Fn(usize) -> f64) -> Vec<usize> {
-    // By place and not by number, since a shard's numbers have a pattern of their own.
-    let mut places = Vec::from_iter(0..pieces.len());
-    places.sort_unstable_by_key(|&place| (place as u64 + 1).wrapping_mul(GOLDEN_STEP));
-    pieces = Vec::from_iter(places.into_iter().map(|place| pieces[place]));
+    // By index and not by number, since a shard's numbers have a pattern of their own.
+    let mut indexes = Vec::from_iter(0..pieces.len());
+    indexes.sort_unstable_by_key(|&index| (index as u64 + 1).wrapping_mul(GOLDEN_STEP));
+    pieces = Vec::from_iter(indexes.into_iter().map(|index| pieces[index]));
     let tail = pieces.len().saturating_sub(TAIL_FOR_A_THREAD * threads);
     pieces[tail..].sort_by(|&a, &b| cost(b).total_cmp(&cost(a)));
     pieces

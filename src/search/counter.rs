@@ -19,9 +19,6 @@ use crate::work::{Counter, PieceHandle, Pieces, Resources, Stopped};
 pub trait Subtrees: Pieces {
     /// A piece's subtree, and how many solutions each of its own stands for.
     fn subtree(&self, piece: usize) -> (Subtree, u128);
-
-    /// Whether the job has fixed queens or blocked squares.
-    fn has_restrictions(&self) -> bool;
 }
 
 /// A search, ready to count.
@@ -44,6 +41,7 @@ impl<'a> SearchCounter<'a> {
     pub fn new(
         search: Search,
         pieces: &'a dyn Subtrees,
+        has_restrictions: bool,
         resources: &Resources,
     ) -> Result<Self, Error> {
         let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
@@ -52,7 +50,7 @@ impl<'a> SearchCounter<'a> {
             pieces,
             simd: if is_bitmask { simd } else { Simd::Portable },
             threads: resources.useful_threads(),
-            looks_ahead: is_bitmask && pieces.has_restrictions(),
+            looks_ahead: is_bitmask && has_restrictions,
         })
     }
 

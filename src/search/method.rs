@@ -49,10 +49,6 @@ impl Subtrees for SearchPieces {
         let board = self.split.board(piece);
         (board.into(), self.split.weight(&board))
     }
-
-    fn has_restrictions(&self) -> bool {
-        self.has_restrictions
-    }
 }
 
 impl Pieces for SearchPieces {
@@ -65,6 +61,6 @@ impl Pieces for SearchPieces {
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(self.search, self, resources)?))
+        Ok(Box::new(SearchCounter::new(self.search, self, self.has_restrictions, resources)?))
     }
 }

@@ -12,12 +12,23 @@ mod solutions;
 mod split;
 mod subtree;
 mod symmetric;
-
 mod textbook;
 mod walk;
 
 pub use solutions::Solutions;
 pub use split::most_pieces;
-
 pub use symmetric::{SymmetricPieces, TurnPieces};
-pub use walk::{Search, Step};
+pub use walk::Search;
+
+use crate::board::Square;
+
+/// What a search does next. Every search takes the same steps in the same order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// A queen is put on this square.
+    Place(Square),
+    /// The queen on this square is lifted.
+    Backtrack(Square),
+    /// Every row has its queen.
+    Solved,
+}

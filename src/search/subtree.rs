@@ -1,8 +1,8 @@
 //! A part of a search: the ways to complete one board.
 
+use super::Step;
 use super::bitmask::vector;
 use super::walk::Search;
-use super::walk::Step;
 use crate::board::{Board, MAX_SIZE, Solution, Square, Symmetry, bits};
 use crate::simd::Simd;
 

@@ -77,10 +77,6 @@ impl Subtrees for TurnPieces {
     fn subtree(&self, piece: usize) -> (Subtree, u128) {
         self.pieces[piece]
     }
-
-    fn has_restrictions(&self) -> bool {
-        self.has_restrictions
-    }
 }
 
 impl Pieces for TurnPieces {
@@ -98,7 +94,7 @@ impl Pieces for TurnPieces {
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(self.search, self, resources)?))
+        Ok(Box::new(SearchCounter::new(self.search, self, self.has_restrictions, resources)?))
     }
 }
 

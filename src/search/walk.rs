@@ -1,20 +1,9 @@
 //! The three searches, as streams of steps.
 
+use super::Step;
 use super::bitmask::plain;
 use super::textbook::{iterative, recursive};
 use crate::board::Board;
-use crate::board::Square;
-
-/// What a search does next. Every search takes the same steps in the same order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// A queen is put on this square.
-    Place(Square),
-    /// The queen on this square is lifted.
-    Backtrack(Square),
-    /// Every row has its queen.
-    Solved,
-}
 
 /// A way to search row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

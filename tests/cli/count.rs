@@ -67,10 +67,32 @@ fn unique_counts_match_the_published_ones() {
 fn a_single_size_prints_its_count_alone() {
     let ran = run("8");
     assert_eq!((&*ran.out, &*ran.err), ("92\n", ""));
-    for sizes in ["7 8", "7,8", "7, 8", "7..8", "7..=8", "7-8", "count 7 -j 2 8"] {
+    for sizes in [
+        "7 8",
+        "7,8",
+        "7, 8",
+        "7..8",
+        "7..=8",
+        "7-8",
+        "' 7, 8 ,'",
+        "'7 8'",
+        "'7 .. 7,8'",
+        "count 7 -j 2 8",
+    ] {
         assert_eq!(run(sizes).ok(), "7 40\n8 92\n");
     }
-    assert_eq!(run("8..8").ok(), "8 92\n");
+    assert_eq!([run("8..8").ok(), run("' 8\r'").ok()], ["8 92\n", "92\n"]);
+}
+
+#[test]
+fn memory_is_in_powers_of_1024() {
+    for amount in ["1536M", "1536mb", "1536 MiB", "1.5G", "1610612736"] {
+        let script = run(&format!("slurm 8 --shards 1 --dir d --dry-run --memory '{amount}'")).ok();
+        assert!(script.contains(" --memory 1610612736 "), "{amount}: {script}");
+    }
+    for amount in ["", "0", "-1G", "G", "4X", "lots", "99999999999999T"] {
+        run(&format!("8 --memory '{amount}'")).refused(2, "512M");
+    }
 }
 
 #[test]
@@ -135,12 +157,14 @@ fn wrong_usage_gets_its_cause_and_status_2() {
     for size in ["0", "-1", "33", "eight", "123456789012345678901234567890", "8 33", "''"] {
         run(size).refused(2, "1 to 32");
     }
+    for size in [",", "4..", "..4", "1..2..3", "8.0"] {
+        run(size).refused(2, "a size is a whole number");
+    }
     let cases = [
         ("9..4", "4..9"),
         ("8 -t 0", "1 to 4096"),
         ("8 -t 1000000", "1 to 4096"),
         ("8 --split-rows 1", "from 2"),
-        ("8 --memory lots", "512M"),
         ("8 --method fast", "bitmask"),
         ("8 --route 3", "1 to 2"),
         ("8 --place 8,0", "8,0 is off the 8×8 board"),

@@ -2,7 +2,7 @@
 
 use super::{columns_of, is_safe};
 use crate::board::Board;
-use crate::search::walk::Step;
+use crate::search::Step;
 
 /// Takes every step towards the solutions of `board`, until `visit` fails.
 pub fn search<E>(board: &Board, visit: &mut impl FnMut(Step) -> Result<(), E>) -> Result<(), E> {

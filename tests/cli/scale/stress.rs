@@ -41,7 +41,11 @@ fn a_test_that_was_stopped_has_not_passed() {
 
 #[test]
 fn a_time_needs_a_unit() {
-    for time in ["10", "0s", "-5m", "long"] {
+    for time in ["' 1MS 500us '", "0.0015s"] {
+        let ran = run(&format!("stress --for {time} -t 1"));
+        assert!(ran.status == Some(0) && ran.err.contains("for 1ms 500us"), "{ran:?}");
+    }
+    for time in ["''", "10", "0s", "-1s", "soon"] {
         run(&format!("stress --for {time}")).refused(2, "10m");
     }
 }

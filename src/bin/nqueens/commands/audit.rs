@@ -5,7 +5,7 @@ use nqueens::checkpoint::{Account, Audit};
 use serde::Serialize;
 
 use crate::Usage;
-use crate::options::{Machine, values};
+use crate::options::{MachineOptions, values};
 use crate::output::watch::{Watch, When};
 use crate::output::words;
 
@@ -26,7 +26,7 @@ pub struct Auditing {
     seed: Option<u64>,
 
     #[command(flatten)]
-    pub machine: Machine,
+    pub machine: MachineOptions,
 }
 
 /// The fields that tell of an audit.

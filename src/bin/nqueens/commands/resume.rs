@@ -6,7 +6,7 @@ use nqueens::checkpoint::Account;
 
 use super::audit::Audited;
 use super::{merge, status};
-use crate::options::Machine;
+use crate::options::MachineOptions;
 use crate::output::watch::{ProgressOption, Watch};
 
 pub const EXAMPLES: &str = "Examples:
@@ -24,7 +24,7 @@ pub struct Args {
     shard: Option<Shards>,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 
     #[command(flatten)]
     progress: ProgressOption,

@@ -11,7 +11,7 @@ use super::saving;
 use crate::Usage;
 use crate::options::queens::Queens;
 use crate::options::values::{self, Auto};
-use crate::options::{Machine, with};
+use crate::options::{MachineOptions, with};
 use crate::output::watch::{ProgressOption, Watch};
 use crate::output::{FormatOption, OutputFile, Records};
 use crate::show::picture::heat_map;
@@ -43,7 +43,7 @@ pub struct Args {
     method: Option<Auto<Method>>,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 
     #[command(flatten)]
     format: FormatOption,

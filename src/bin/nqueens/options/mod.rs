@@ -16,7 +16,7 @@ use crate::signals;
 
 /// The options that can change no subtotal.
 #[derive(clap::Args)]
-pub struct Machine {
+pub struct MachineOptions {
     /// Threads [default: the usable cores]
     #[arg(short, long, short_alias = 'j', value_name = "N", value_parser = values::threads)]
     threads: Option<u32>,
@@ -38,9 +38,9 @@ pub struct Machine {
     device: Option<Device>,
 }
 
-impl Machine {
+impl MachineOptions {
     pub fn is_given(&self) -> bool {
-        let Machine { threads, simd, memory, device } = self;
+        let MachineOptions { threads, simd, memory, device } = self;
         threads.is_some() || simd.is_some() || memory.is_some() || device.is_some()
     }
 
@@ -68,7 +68,7 @@ pub fn with<T>(count: Count, value: Option<T>, set: impl FnOnce(Count, T) -> Cou
 #[derive(clap::Args)]
 pub struct Counting {
     #[command(flatten)]
-    pub machine: Machine,
+    pub machine: MachineOptions,
 
     /// auto, colour, bitmask, iterative or recursive
     ///

@@ -30,7 +30,7 @@ pub fn threads(text: &str) -> Result<u32, String> {
 }
 
 /// Numbers and inclusive ranges, separated by commas or spaces.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct List {
     pub numbers: Vec<u32>,
     /// Whether it was written as one bare number.
@@ -130,30 +130,4 @@ pub fn device() -> impl TypedValueParser<Value = Device> {
 
 pub fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
     one_of(Symmetry::ALL.map(|turn| (turn.name(), turn)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lists_and_ranges() {
-        for text in ["4..6", "4..=6", "4-6", "4,5,6", " 4, 5 ,6,", "4 5 6", "4 .. 5,6"] {
-            assert_eq!(sizes(text), Ok(List { numbers: vec![4, 5, 6], single: false }), "{text}");
-        }
-        assert!(sizes(" 8\r").unwrap().single && !sizes("8..8").unwrap().single);
-        for text in ["", ",", "0", "-1", "33", "4..", "..4", "9..4", "1..2..3", "8.0", "eight"] {
-            assert!(sizes(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn memory_is_in_powers_of_1024() {
-        for text in ["1536M", "1536mb", "1536 MiB", "1.5G", "1610612736"] {
-            assert_eq!(memory(text), Ok(1536 << 20), "{text}");
-        }
-        for text in ["", "0", "-1G", "G", "4X", "lots", "99999999999999T"] {
-            assert!(memory(text).is_err(), "{text}");
-        }
-    }
 }

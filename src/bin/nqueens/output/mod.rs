@@ -105,7 +105,7 @@ impl Records {
 }
 
 /// A list's items are separated by spaces, and a square's row and column by a comma.
-fn cell(value: &Value, separator: &str) -> String {
+pub fn cell(value: &Value, separator: &str) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
@@ -116,7 +116,7 @@ fn cell(value: &Value, separator: &str) -> String {
     }
 }
 
-/// The fields of a problem that follow a record's released ones.
+/// The fields of a problem that come after a record's first ones.
 #[derive(Serialize)]
 pub struct Restrictions {
     block: Vec<Square>,

@@ -1,14 +1,13 @@
 //! The options of `solve` and `list`, and the refusal of those that cannot work together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use nqueens::{MAX_SIZE, Method};
 
 use super::grid::Grid;
-use super::layout::Layout;
-use super::picture::Pictures;
+use super::printer::Printer;
 use super::selection::{Goal, Selection};
 use super::style::{MOST_DRAWN, Style};
 use crate::Usage;
@@ -76,7 +75,7 @@ pub struct Options {
 
     /// Number the rows and columns of a board, and of a picture
     #[arg(long, hide_short_help = true)]
-    labels: bool,
+    pub(super) labels: bool,
 
     #[command(flatten)]
     format: FormatOption,
@@ -87,13 +86,13 @@ pub struct Options {
 
     /// Also draw a picture
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    pub(super) svg: Option<PathBuf>,
 
     /// Also draw the search tree, as SVG
     ///
     /// The search may have up to 5000 steps.
     #[arg(long, value_name = "FILE", hide_short_help = true)]
-    tree: Option<PathBuf>,
+    pub(super) tree: Option<PathBuf>,
 
     /// Show each placement and each backtrack
     #[arg(long)]
@@ -103,7 +102,7 @@ pub struct Options {
     ///
     /// Also marks the row that has no square left, which is why the search turns back.
     #[arg(long)]
-    attacks: bool,
+    pub(super) attacks: bool,
 
     /// Trace, with a pause after each step
     ///
@@ -117,7 +116,7 @@ pub struct Options {
     /// The search may have up to 5000 steps. Each lasts half a second, or as long as --delay says.
     /// --attacks and --delay then apply to the picture, and the steps are printed only with --trace.
     #[arg(long, value_name = "FILE")]
-    animate: Option<PathBuf>,
+    pub(super) animate: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -153,9 +152,9 @@ impl Options {
         self.trace.then_some("--trace").or(implied.filter(|_| self.animate.is_none()))
     }
 
-    pub(super) fn layout(&self, n: u32, usual_style: Style, numbered: bool) -> Result<Layout> {
-        let (format, pictures) = (self.format.format, self.pictures());
-        let text_needs_labels = self.labels && pictures.paths().next().is_none();
+    pub(super) fn printer(&self, n: u32, usual_style: Style, numbered: bool) -> Result<Printer> {
+        let format = self.format.format;
+        let text_needs_labels = self.labels && self.pictures().next().is_none();
         let trace = self.trace_option();
         let wants_board = text_needs_labels || self.attacks && trace.is_some();
         let style = self.style.unwrap_or(if wants_board { Style::Board } else { usual_style });
@@ -184,18 +183,12 @@ impl Options {
         let blocked =
             if n > MAX_SIZE { Vec::new() } else { self.queens.board(n)?.blocked().collect() };
         let grid = Grid::new(self.labels, blocked);
-        Ok(Layout { format, style, numbered, attacks: self.attacks, grid })
+        Ok(Printer { format, style, numbered, attacks: self.attacks, grid })
     }
 
-    pub(super) fn pictures(&self) -> Pictures<'_> {
-        Pictures {
-            solutions: self.svg.as_deref(),
-            animation: self.animate.as_deref(),
-            tree: self.tree.as_deref(),
-            labels: self.labels,
-            attacks: self.attacks,
-            delay: self.delay(),
-        }
+    /// The files to draw.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = &Path> {
+        [&self.svg, &self.animate, &self.tree].into_iter().flat_map(Option::as_deref)
     }
 
     pub(super) fn delay(&self) -> Option<Duration> {

@@ -3,8 +3,8 @@
 mod args;
 mod frame;
 mod grid;
-mod layout;
 pub mod picture;
+mod printer;
 mod selection;
 mod style;
 mod trace;
@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use nqueens::{MAX_SIZE, any_solution};
 
 use self::args::Options;
-use self::layout::Layout;
+use self::printer::Printer;
 use self::selection::{Goal, Selection, Shown};
 use self::style::Style;
 use crate::Usage;
@@ -36,7 +36,7 @@ pub fn solve(&Args { n, any, show: ref options }: &Args) -> Result<()> {
         ))
     );
     let selection = options.selection(n, Goal::First)?;
-    let shown = show(options, &selection, &options.layout(n, Style::Board, false)?)?;
+    let shown = show(options, &selection, &options.printer(n, Style::Board, false)?)?;
     ensure!(
         shown.solutions > 0 || shown.quit,
         "the {n}×{n} board has no solution{}",
@@ -46,18 +46,18 @@ pub fn solve(&Args { n, any, show: ref options }: &Args) -> Result<()> {
 }
 
 fn construct(n: u32, options: &Options) -> Result<()> {
-    let layout =
-        options.layout(n, if n <= MAX_SIZE { Style::Board } else { Style::Columns }, false)?;
+    let printer =
+        options.printer(n, if n <= MAX_SIZE { Style::Board } else { Style::Columns }, false)?;
     let columns = any_solution(n).with_context(|| format!("the {n}×{n} board has no solution"))?;
-    options.pictures().write_one(&columns)?;
-    let mut text = Vec::from(layout.heading());
-    layout.solution(1, &columns, &mut text)?;
+    picture::write_one(options, &columns)?;
+    let mut text = Vec::from(printer.heading());
+    printer.solution(1, &columns, &mut text)?;
     Ok(Stdout::new().finish_with(&text)?)
 }
 
 pub fn list(&ListArgs { n, show: ref options, numbered, limit, unique }: &ListArgs) -> Result<()> {
     let selection = options.selection(n, Goal::List { unique, limit })?;
-    let shown = show(options, &selection, &options.layout(n, Style::Columns, numbered)?)?;
+    let shown = show(options, &selection, &options.printer(n, Style::Columns, numbered)?)?;
     if numbered {
         let extent = if shown.quit {
             ", as far as the search went"
@@ -71,29 +71,33 @@ pub fn list(&ListArgs { n, show: ref options, numbered, limit, unique }: &ListAr
     Ok(())
 }
 
-fn show(options: &Options, selection: &Selection, layout: &Layout) -> Result<Shown> {
+fn show(options: &Options, selection: &Selection, printer: &Printer) -> Result<Shown> {
     // Pictures come first, so that they are whole even if the listing is cut short.
-    options.pictures().write(selection)?;
+    picture::write(options, selection)?;
     let mut out = Stdout::new();
     let shown = if options.trace_option().is_some() {
-        trace::run(selection, layout, options.delay(), &mut out)?
+        trace::run(selection, printer, options.delay(), &mut out)?
     } else {
-        print_solutions(selection, layout, &mut out)?
+        print_solutions(selection, printer, &mut out)?
     };
     out.flush()?;
     Ok(shown)
 }
 
-fn print_solutions(selection: &Selection, layout: &Layout, out: &mut Stdout) -> io::Result<Shown> {
-    out.write_all(layout.heading().as_bytes())?;
+fn print_solutions(
+    selection: &Selection,
+    printer: &Printer,
+    out: &mut Stdout,
+) -> io::Result<Shown> {
+    out.write_all(printer.heading().as_bytes())?;
     let (mut text, mut solutions) = (Vec::new(), 0);
     for solution in selection.solutions() {
         text.clear();
-        if solutions > 0 && layout.is_multiline() {
+        if solutions > 0 && printer.is_multiline() {
             text.push(b'\n');
         }
         solutions += 1;
-        layout.solution(solutions, solution.columns(), &mut text)?;
+        printer.solution(solutions, solution.columns(), &mut text)?;
         out.write_all(&text)?;
         if selection.is_slow() || solutions == 1 {
             out.flush()?;

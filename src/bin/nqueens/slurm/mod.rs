@@ -15,7 +15,7 @@ use nqueens::checkpoint::{Account, Collection};
 use nqueens::{Count, Device, Job, Resources};
 
 use self::passed::Passed;
-use self::queue::{Array, List, Live, Submitted};
+use self::queue::{Array, JobList, Live, Submitted};
 use self::sbatch::Sbatch;
 use crate::commands::status;
 use crate::options::{Counting, arguments, values};
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir:?}"))?;
         OutputFile::check(&dir.join("count.txt"))?;
-        List::open(&dir).map(|(list, live)| (Some(list), live))?
+        JobList::open(&dir).map(|(list, live)| (Some(list), live))?
     };
     let job = *account.job();
     if list.is_some() && account.files().len() > 0 {
@@ -128,7 +128,7 @@ fn account(count: &Count, dir: &Path) -> Result<(Account, BTreeSet<PathBuf>)> {
     let begun = accounts.iter().position(|account| count.can_continue(account.job()));
     let rival = accounts.iter().find(|account| account.job().route == empty.job().route);
     let account = match (begun, rival) {
-        (Some(place), _) => accounts.remove(place),
+        (Some(index), _) => accounts.remove(index),
         (None, Some(rival)) => bail!(taken(arguments::of_job(rival.job()))),
         (None, None) => empty,
     };
@@ -160,7 +160,7 @@ struct Submission<'a> {
     job: Job,
     sbatch: Sbatch<'a>,
     /// A dry run has none.
-    list: Option<List>,
+    list: Option<JobList>,
     live: Vec<Live>,
     /// What has been done, for the user.
     told: Vec<String>,

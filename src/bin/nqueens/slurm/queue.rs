@@ -53,9 +53,9 @@ pub struct Live {
 }
 
 /// The list of a folder's jobs, open for adding to. Only one command at a time has it.
-pub struct List(File);
+pub struct JobList(File);
 
-impl List {
+impl JobList {
     /// Returns the live jobs too.
     pub fn open(dir: &Path) -> Result<(Self, Vec<Live>)> {
         let path = dir.join(LIST);
@@ -70,7 +70,7 @@ impl List {
             // Slurm uses a number again in the end.
             file.set_len(0)?;
         }
-        Ok((List(file), live))
+        Ok((JobList(file), live))
     }
 
     pub fn add(&mut self, job: &Submitted) -> Result<()> {

@@ -4,6 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::output::cell;
+
 const MOST_ROWS: usize = 10_000;
 
 /// In memory a value takes up to a hundred bytes, however short its text.
@@ -72,21 +74,13 @@ fn json(text: &str) -> Result<Vec<Row>> {
         };
         for object in objects {
             let fields = object.as_object().context(NO_RESULTS)?.iter();
-            let cells = fields.map(|(name, value)| (name.to_lowercase(), cell(value)));
+            let cells = fields
+                .map(|(name, value)| (name.to_lowercase(), cell(value, " ").trim().to_owned()));
             let location = format!("row {}", rows.len() + 1);
             rows.push(Row { location, ..Row::deserialize(Value::from_iter(cells))? });
         }
     }
     Ok(rows)
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().into(),
-        Value::Array(items) => Vec::from_iter(items.iter().map(cell)).join(" "),
-        other => other.to_string(),
-    }
 }
 
 /// Spreadsheets save with commas, semicolons or tabs, and people put a title above the heading.

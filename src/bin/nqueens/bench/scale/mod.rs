@@ -1,7 +1,6 @@
 //! `nqueens scale`.
 
 mod args;
-
 mod report;
 mod results;
 mod rounds;

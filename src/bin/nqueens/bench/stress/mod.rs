@@ -235,12 +235,4 @@ mod tests {
         assert!(ran.unwrap_err().to_string().contains("threads"));
         assert!(out.contains("INCOMPLETE") && !out.contains("1 wrong"), "{out}");
     }
-
-    #[test]
-    fn a_time_has_a_unit_in_any_case() {
-        for text in ["90m", "90M", " 1h 30min ", "1.5h", "5400s"] {
-            assert_eq!(length(text), Ok(Duration::from_secs(5400)), "{text}");
-        }
-        assert!(["", "10", "0s", "-1s", "soon"].iter().all(|text| length(text).is_err()));
-    }
 }

@@ -45,14 +45,14 @@ impl Worker {
 }
 
 /// Makes one count of the [`ROUND`] on a core, unless it is stopped. Says whether it was pinned.
-pub type Counter<'a> = dyn Fn(usize, Option<usize>, &Cancel) -> Result<bool, Error> + Sync + 'a;
+pub type CountOnCore<'a> = dyn Fn(usize, Option<usize>, &Cancel) -> Result<bool, Error> + Sync + 'a;
 
 /// Has a worker on each of `cores` make rounds until the time is up.
 ///
 /// `observe` is called at every tick, and hears the counts a second when an interval has ended. Its
 /// first error, or one of a count that is not a miscount, ends the test.
 pub fn run(
-    count: &Counter,
+    count: &CountOnCore,
     tell_wrong: fn(String),
     cores: &[Option<usize>],
     length: Duration,
@@ -95,7 +95,7 @@ fn lock(worker: &Mutex<Worker>) -> MutexGuard<'_, Worker> {
 }
 
 fn work(
-    count: &Counter,
+    count: &CountOnCore,
     tell_wrong: fn(String),
     worker: &Mutex<Worker>,
     time_is_left: impl Fn() -> bool,

@@ -6,13 +6,13 @@ pub mod heat_map;
 mod solutions;
 mod tree;
 
-use std::path::{self, Path};
-use std::time::Duration;
+use std::path;
 
 use anyhow::{Result, ensure};
 use nqueens::{Board, Solution};
 
 use self::board::Drawing;
+use super::args::Options;
 use super::frame::Frame;
 use super::selection::{Goal, Selection};
 use crate::Usage;
@@ -24,65 +24,46 @@ const MOST_BOARDS: usize = 500;
 /// The most placements and backtracks in a picture of a search.
 const MOST_STEPS: usize = 5000;
 
-/// The pictures that the options ask for.
-pub struct Pictures<'a> {
-    pub solutions: Option<&'a Path>,
-    pub animation: Option<&'a Path>,
-    pub tree: Option<&'a Path>,
-    pub labels: bool,
-    pub attacks: bool,
-    pub delay: Option<Duration>,
+/// Draws a solution that no search found.
+pub(super) fn write_one(options: &Options, columns: &[u32]) -> Result<()> {
+    let Some(path) = &options.svg else { return Ok(()) };
+    let solution =
+        Solution::from_columns(&Vec::from_iter(columns.iter().map(|&column| column as u8)))?;
+    let drawing = Drawing { start: Board::new(columns.len() as u32, &[])?, labels: options.labels };
+    OutputFile::check(path)?.write(solutions::one(&drawing, &solution))
 }
 
-impl Pictures<'_> {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [self.solutions, self.animation, self.tree].into_iter().flatten()
+/// Writes none if one is refused.
+pub(super) fn write(options: &Options, selection: &Selection) -> Result<()> {
+    let [solutions, animation, tree] = [&options.svg, &options.animate, &options.tree]
+        .map(|path| path.as_deref().map(OutputFile::check).transpose());
+    let (solutions, animation, tree) = (solutions?, animation?, tree?);
+    let paths = options.pictures().map(path::absolute).collect::<Result<Vec<_>, _>>()?;
+    ensure!(
+        (1..paths.len()).all(|index| !paths[..index].contains(&paths[index])),
+        Usage("each picture needs a file of its own".into())
+    );
+    let frames = match animation.is_some() || tree.is_some() {
+        true => record(selection).map_err(|solutions| too_long(selection, solutions))?,
+        false => Vec::new(),
+    };
+
+    let drawing = Drawing { start: selection.board, labels: options.labels };
+    if let Some(file) = animation {
+        file.write(animation::draw(&drawing, &frames, options.attacks, options.delay()))?;
     }
-
-    /// Draws a solution that no search found.
-    pub fn write_one(&self, columns: &[u32]) -> Result<()> {
-        let Some(path) = self.solutions else { return Ok(()) };
-        let solution =
-            Solution::from_columns(&Vec::from_iter(columns.iter().map(|&column| column as u8)))?;
-        let drawing =
-            Drawing { start: Board::new(columns.len() as u32, &[])?, labels: self.labels };
-        OutputFile::check(path)?.write(solutions::one(&drawing, &solution))
+    if let Some(file) = tree {
+        file.write(tree::draw(&selection.board, &frames, options.labels))?;
     }
-
-    /// Writes none if one is refused.
-    pub fn write(&self, selection: &Selection) -> Result<()> {
-        let [solutions, animation, tree] = [self.solutions, self.animation, self.tree]
-            .map(|path| path.map(OutputFile::check).transpose());
-        let (solutions, animation, tree) = (solutions?, animation?, tree?);
-        let paths = self.paths().map(path::absolute).collect::<Result<Vec<_>, _>>()?;
-        ensure!(
-            (1..paths.len()).all(|index| !paths[..index].contains(&paths[index])),
-            Usage("each picture needs a file of its own".into())
-        );
-        let frames = match animation.is_some() || tree.is_some() {
-            true => record(selection).map_err(|solutions| too_long(selection, solutions))?,
-            false => Vec::new(),
-        };
-
-        let drawing = Drawing { start: selection.board, labels: self.labels };
-        if let Some(file) = animation {
-            file.write(animation::draw(&drawing, &frames, self.attacks, self.delay))?;
-        }
-        if let Some(file) = tree {
-            file.write(tree::draw(&selection.board, &frames, self.labels))?;
-        }
-        let Some(file) = solutions else { return Ok(()) };
-        let mut found = Vec::from_iter(selection.solutions().take(MOST_BOARDS + 1));
-        if found.len() > MOST_BOARDS {
-            say!("nqueens: the sheet has only the first {MOST_BOARDS} solutions");
-            found.pop();
-        }
-        match selection.goal {
-            Goal::First => {
-                found.iter().try_for_each(|one| file.write(solutions::one(&drawing, one)))
-            }
-            Goal::List { .. } => file.write(solutions::sheet(&drawing, &found)),
-        }
+    let Some(file) = solutions else { return Ok(()) };
+    let mut found = Vec::from_iter(selection.solutions().take(MOST_BOARDS + 1));
+    if found.len() > MOST_BOARDS {
+        say!("nqueens: the sheet has only the first {MOST_BOARDS} solutions");
+        found.pop();
+    }
+    match selection.goal {
+        Goal::First => found.iter().try_for_each(|one| file.write(solutions::one(&drawing, one))),
+        Goal::List { .. } => file.write(solutions::sheet(&drawing, &found)),
     }
 }
 

@@ -12,27 +12,27 @@ use anyhow::Result;
 
 use self::screen::REDRAW;
 use super::frame::{Frame, Totals};
-use super::layout::Layout;
+use super::printer::Printer;
 use super::selection::{Selection, Shown};
 use crate::output::{Format, Stdout};
 
 pub fn run(
     selection: &Selection,
-    layout: &Layout,
+    printer: &Printer,
     delay: Option<Duration>,
     out: &mut Stdout,
 ) -> Result<Shown> {
-    let in_place = delay.is_some() && layout.format == Format::Text && screen::can_redraw();
+    let in_place = delay.is_some() && printer.format == Format::Text && screen::can_redraw();
     let mut text = Vec::new();
     let mut print = |frame: &Frame, out: &mut Stdout| {
         text.clear();
-        layout.frame(frame, &mut text)?;
-        text.extend(layout.is_multiline().then_some(b'\n'));
+        printer.frame(frame, &mut text)?;
+        text.extend(printer.is_multiline().then_some(b'\n'));
         out.write_all(&text)
     };
     let (totals, quit) = match delay {
         Some(delay) if in_place && screen::can_read_keys() => {
-            let ending = player::play(selection, layout, delay, out)?;
+            let ending = player::play(selection, printer, delay, out)?;
             // The player's screen is gone, and the last board should stay.
             ending.frame.iter().try_for_each(|frame| print(frame, out))?;
             (ending.frame.map_or_else(Totals::default, |frame| frame.totals), ending.quit)
@@ -51,6 +51,6 @@ pub fn run(
     if quit {
         write!(out, "stopped after ")?;
     }
-    layout.totals(totals, out)?;
+    printer.totals(totals, out)?;
     Ok(Shown { solutions: totals.solutions, quit })
 }

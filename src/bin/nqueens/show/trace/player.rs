@@ -11,7 +11,7 @@ use super::screen::Screen;
 use super::viewport;
 use crate::output::Stdout;
 use crate::show::frame::Frame;
-use crate::show::layout::Layout;
+use crate::show::printer::Printer;
 use crate::show::selection::Selection;
 use crate::signals;
 
@@ -43,7 +43,7 @@ enum Action {
 
 struct Player<'a> {
     screen: Screen<'a>,
-    layout: &'a Layout,
+    printer: &'a Printer,
     frames: VecDeque<Frame>,
     /// The index of the frame on the screen.
     current: usize,
@@ -54,7 +54,7 @@ struct Player<'a> {
 
 pub fn play(
     selection: &Selection,
-    layout: &Layout,
+    printer: &Printer,
     delay: Duration,
     out: &mut Stdout,
 ) -> Result<Ending> {
@@ -62,7 +62,7 @@ pub fn play(
     signals::defer();
     let mut player = Player {
         screen: Screen::open(out)?,
-        layout,
+        printer,
         frames: VecDeque::new(),
         current: 0,
         delay,
@@ -126,7 +126,7 @@ impl Player<'_> {
             self.delay.as_millis()
         );
         let frame = &self.frames[self.current];
-        let text = viewport::text(self.layout, frame, &state, self.screen.window()?)?;
+        let text = viewport::text(self.printer, frame, &state, self.screen.window()?)?;
         Ok(self.screen.draw(&text)?)
     }
 

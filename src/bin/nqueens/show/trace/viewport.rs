@@ -8,20 +8,20 @@ use nqueens::Step;
 
 use super::screen::Window;
 use crate::show::frame::Frame;
-use crate::show::layout::Layout;
+use crate::show::printer::Printer;
 
 const KEYS: &str = "space: pause or play   left, right: step   + -: speed   q: quit";
 
 /// Text that fits the window. A board that is too tall scrolls with the search.
-pub fn text(layout: &Layout, frame: &Frame, state: &str, window: Window) -> io::Result<String> {
+pub fn text(printer: &Printer, frame: &Frame, state: &str, window: Window) -> io::Result<String> {
     let mut text = Vec::new();
-    layout.frame(frame, &mut text)?;
+    printer.frame(frame, &mut text)?;
     let mut lines = Vec::from_iter(String::from_utf8_lossy(&text).lines().map(String::from));
     let fits =
         lines.len() < window.height && lines[1..].iter().all(|line| width(line) <= window.width);
 
     // The sentence and the labels stay above the rows, and the state below.
-    let row_count = if layout.is_multiline() { frame.board.size() as usize } else { 1 };
+    let row_count = if printer.is_multiline() { frame.board.size() as usize } else { 1 };
     let rows = lines.split_off(lines.len() - row_count);
     let room = window.height.saturating_sub(lines.len() + 1).clamp(1, row_count);
     let busy_row = match frame.step {

@@ -11,7 +11,7 @@ use super::grid::Grid;
 use super::style::{Columns, Style};
 use crate::output::Format;
 
-pub struct Layout {
+pub struct Printer {
     pub format: Format,
     pub style: Style,
     pub numbered: bool,
@@ -46,7 +46,7 @@ struct TotalsRecord {
     backtracks: usize,
 }
 
-impl Layout {
+impl Printer {
     pub fn is_multiline(&self) -> bool {
         self.format == Format::Text && self.style.is_drawn()
     }
