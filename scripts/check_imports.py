@@ -31,6 +31,17 @@ LAYERS: dict[Name, list[str]] = {
     ("colour",): ["math", "pieces"],
 }
 
+# The same for the command, which the compiler holds to the library's public items.
+COMMAND_LAYERS: dict[Name, list[str]] = {
+    (): [
+        "help signals suggestion",
+        "options output",
+        "bench show",
+        "commands",
+        "slurm",
+    ],
+}
+
 
 def read_modules(src: Path) -> dict[Name, str]:
     """Each module's code, without its comments and tests."""
@@ -95,7 +106,7 @@ def faults(modules: dict[Name, str], order: dict[Name, list[str]]) -> Iterator[s
 def main() -> None:
     src = Path(__file__).parent.parent / "src"
     library, command = read_modules(src), read_modules(src / "bin" / "nqueens")
-    if found := sorted([*faults(library, LAYERS), *faults(command, {})]):
+    if found := sorted([*faults(library, LAYERS), *faults(command, COMMAND_LAYERS)]):
         sys.exit("\n".join(found))
     print(f"the imports of {len(library) + len(command)} modules run one way")
 
