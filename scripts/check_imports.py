@@ -68,7 +68,7 @@ def paths(code: str) -> Iterator[Name]:
 
 def resolve(modules: dict[Name, str], at: Name, path: Name) -> Name:
     """The module that defines what `path` names in the module `at`."""
-    for place, word in enumerate(path):
+    for index, word in enumerate(path):
         if word in ("crate", "super", "self"):
             at = {"crate": (), "super": at[:-1], "self": at}[word]
         elif (*at, word) in modules:
@@ -76,7 +76,7 @@ def resolve(modules: dict[Name, str], at: Name, path: Name) -> Name:
         else:
             exports = re.findall(r"(?m)^pub(?:\(\w+\))? use [^;]*", modules[at])
             for export in paths(" ".join(exports)):
-                if place > 0 and export[-1] == word:
+                if index > 0 and export[-1] == word:
                     return resolve(modules, at, export)
             break
     return at

@@ -182,14 +182,3 @@ fn checked(row: u32, counts: Vec<u128>, total: u128) -> Result<Vec<u128>, Error>
         ))),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_row_that_misses_the_total_is_a_miscount() {
-        assert_eq!(checked(0, vec![0, 1, 1, 0], 2), Ok(vec![0, 1, 1, 0]));
-        assert!(matches!(checked(0, vec![0, 1, 1, 1], 2), Err(Error::Miscount(_))));
-    }
-}

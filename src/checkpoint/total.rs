@@ -110,8 +110,8 @@ impl Total {
             let outcome = saving.run(&count.clone().symmetry(turn), observer)?;
             sum += weight * outcome.count().expect("it is no shard");
         }
-        let count =
-            SymmetricPieces::classes(n, sum).expect("the plain total was held to these numbers");
+        let count = SymmetricPieces::up_to_symmetry(n, sum)
+            .expect("the plain total was held to these numbers");
         Ok(Total { count, basis: Basis::of(problem, count)?, ..self })
     }
 }

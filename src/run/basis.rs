@@ -67,7 +67,7 @@ fn published_count(problem: &Problem) -> Option<u128> {
         (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
         (Some(turn), true) => {
             let half = if turn == Symmetry::Half { published::half_turn(n)? } else { 0 };
-            TurnPieces::classes(n, turn, half + published::quarter_turn(n)?)
+            TurnPieces::up_to_symmetry(n, turn, half + published::quarter_turn(n)?)
         }
     }
 }

@@ -146,7 +146,7 @@ impl Count {
         self
     }
 
-    /// Counts only part `number` of `of`, counted from 1. Run it with [`Count::run_with`] and a
+    /// Counts only shard `number` of `of`, counted from 1. Run it with [`Count::run_with`] and a
     /// checkpoint of its own; [`merge`](crate::merge) adds those up. A new shard takes the method and
     /// the pieces of the same count in its checkpoint's folder.
     #[cfg(feature = "checkpoint")]

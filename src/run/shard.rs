@@ -1,4 +1,4 @@
-//! Shards: the parts of a job that different machines count.
+//! Shards: the shares of a job's pieces that different machines count.
 //!
 //! Checkpoints name their shards, so which pieces one holds may never change.
 

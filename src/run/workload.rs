@@ -49,8 +49,8 @@ impl Workload {
         let Problem { board, unique, symmetry } = self.job.problem;
         match symmetry {
             _ if !unique => Some(sum),
-            Some(turn) => TurnPieces::classes(board.size(), turn, sum),
-            None => SymmetricPieces::classes(board.size(), sum),
+            Some(turn) => TurnPieces::up_to_symmetry(board.size(), turn, sum),
+            None => SymmetricPieces::up_to_symmetry(board.size(), sum),
         }
     }
 

@@ -39,13 +39,15 @@ impl Subtree {
         self.board.open_row_count() == 0
     }
 
-    /// The most open rows of a *leaf*: a subtree that takes some milliseconds.
+    /// The most open rows of a *leaf*: a subtree that takes some milliseconds. More keep the vector
+    /// kernel's stacks fuller. On a larger board, more queens above have thinned the same number of rows.
     pub fn leaf_rows(&self, search: Search) -> u32 {
         let n = self.board.size();
         match (search, self.symmetry) {
             (Search::Bitmask, Some(Symmetry::Half)) => 2 * (n / 8 + 7),
             (Search::Bitmask, Some(Symmetry::Quarter)) => 16,
-            _ => search.leaf_rows(n),
+            (Search::Bitmask, None) => n / 8 + 12,
+            _ => n / 8 + 9,
         }
     }
 

@@ -25,7 +25,7 @@ pub struct TurnPieces {
 
 impl TurnPieces {
     /// The subtotals add up to the number of solutions. With `unique`, for which the board must be
-    /// bare, they add up to what [`TurnPieces::classes`] takes.
+    /// bare, they add up to what [`TurnPieces::up_to_symmetry`] takes.
     pub fn new(
         search: Search,
         board: &Board,
@@ -41,13 +41,13 @@ impl TurnPieces {
         TurnPieces { search, has_restrictions: board.has_restrictions(), pieces, own }
     }
 
-    /// The number of classes, from the sum of the pieces with `unique`. `None` means that the sum
+    /// The count up to symmetry, from the sum of the pieces with `unique`. `None` means that the sum
     /// is wrong.
     ///
     /// No reflection leaves a solution unchanged for n > 1. So a class has two solutions if a
     /// quarter turn does, and four if only a half turn does. The half turn's sum has the first kind
     /// twice.
-    pub fn classes(n: u32, symmetry: Symmetry, sum: u128) -> Option<u128> {
+    pub fn up_to_symmetry(n: u32, symmetry: Symmetry, sum: u128) -> Option<u128> {
         let each = u128::from(if n == 1 { 4 } else { 8 } / symmetry.order());
         sum.is_multiple_of(each).then_some(sum / each)
     }
@@ -144,9 +144,9 @@ impl SymmetricPieces {
         Ok(solutions * u128::from(turn.order() / 2))
     }
 
-    /// The number of classes, from all solutions plus all these pieces. `None` means that the sum
+    /// The count up to symmetry, from all solutions plus all these pieces. `None` means that the sum
     /// is wrong.
-    pub fn classes(n: u32, sum: u128) -> Option<u128> {
+    pub fn up_to_symmetry(n: u32, sum: u128) -> Option<u128> {
         let sum = sum + if n == 1 { 4 } else { 0 };
         sum.is_multiple_of(8).then_some(sum / 8)
     }

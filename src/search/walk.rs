@@ -29,12 +29,6 @@ impl Search {
         }
     }
 
-    /// The open rows of a subtree that takes some milliseconds. More keep the vector kernel's
-    /// stacks fuller. On a larger board, more queens above have thinned the same number of rows.
-    pub(super) fn leaf_rows(self, n: u32) -> u32 {
-        n / 8 + if self == Search::Bitmask { 12 } else { 9 }
-    }
-
     /// Takes every step towards the solutions of `board`.
     pub(super) fn all_steps(self, board: &Board, mut visit: impl FnMut(Step)) {
         let Ok(()) = self.steps(board, &mut |step| {

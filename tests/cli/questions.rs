@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::published;
-use crate::support::{Folder, fixture, run, subtotals};
+use crate::support::{Folder, fixture, run, subtotals, with_wrong_subtotal};
 
 fn count(arguments: &str) -> u128 {
     run(arguments).ok().trim_end().parse().unwrap()
@@ -141,4 +141,14 @@ fn squares_have_formats_a_picture_and_refusals() {
     folder.run("squares 8 --svg c").refused(1, "is a checkpoint");
     run("squares 8 --row 8").refused(2, "row 8 is off");
     run("squares 8 --device gpu --simd avx2").refused(2, "--simd");
+}
+
+#[test]
+fn squares_print_nothing_if_a_row_misses_the_total() {
+    let (folder, file) = (Folder::new(), "saved/row0-column1.txt");
+    assert_eq!(folder.run("squares 8 --row 0 --checkpoint saved").ok(), "4 8 16 18 18 16 8 4\n");
+    folder.write(file, with_wrong_subtotal(&folder.read(file), 0));
+    let ran = folder.run("squares 8 --row 0 --checkpoint saved");
+    assert!(ran.status == Some(1) && ran.out.is_empty(), "{ran:?}");
+    assert!(ran.err.contains("row 0 add up to 108, but the board has 92"), "{ran:?}");
 }

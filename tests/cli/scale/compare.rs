@@ -284,3 +284,43 @@ fn names_stay_text_in_every_format() {
     assert!(svg.contains("end of 2 physical cores"));
     assert!([csv, markdown, svg, output("")].iter().all(|text| !text.contains('\u{1b}')));
 }
+
+/// The lines of text in the plot of one count, whose rows are its threads and their median.
+fn plotted(physical_cores: u32, rows: &[(u32, f64)]) -> Vec<String> {
+    let row = |(threads, median): &(u32, f64)| {
+        format!("17,bitmask,{threads},{median},{physical_cores}\n")
+    };
+    let (folder, rows) = (Folder::new(), String::from_iter(rows.iter().map(row)));
+    folder.write("a", format!("n,method,threads,median,physical_cores\n{rows}"));
+    folder.run("compare a --plot a.svg").ok();
+    folder.read("a.svg").lines().filter(|line| !line.starts_with('<')).map(String::from).collect()
+}
+
+#[test]
+fn the_serial_fraction_is_fitted_within_the_physical_cores() {
+    let fraction = |physical_cores, rows: &[(u32, f64)]| {
+        let lines = plotted(physical_cores, rows);
+        lines.iter().find_map(|line| Some(line.split_once("; serial fraction ")?.1.to_owned()))
+    };
+    let law = |&threads: &u32| (threads, 7.0 * (0.05 + 0.95 / f64::from(threads.min(8))));
+    for threads in [&[1, 2][..], &[2, 3, 8], &[1, 2, 4, 8, 16]] {
+        assert_eq!(fraction(8, &Vec::from_iter(threads.iter().map(law))).unwrap(), "5.00%");
+    }
+    let of_two = |second| fraction(1, &[(1, 1.0), (2, second)]).unwrap();
+    assert_eq!([of_two(0.4), of_two(3.0)], ["0.00%", "100.00%"]);
+    assert_eq!(fraction(8, &[(4, 0.3)]), None);
+}
+
+#[test]
+fn the_ticks_of_a_plot_are_round_and_few() {
+    let text = |rows: &[(u32, f64)]| plotted(1, rows).join("|");
+    for (rows, ticks) in [
+        (&[(3, 1.0)][..], "|3|efficiency"),
+        (&[(1, 1.0), (2, 0.6)], "|1|2|efficiency"),
+        (&[(1, 1.0), (12, 0.5)], "|2|4|6|8|10|12|efficiency"),
+        (&[(1, 1.0), (32, 0.5)], "|1|2|4|8|16|32|efficiency"),
+        (&[(1, 20.0), (2, 1.0)], "|seconds (log scale)|threads|1|2|5|10|20|"),
+    ] {
+        assert!(text(rows).contains(ticks), "{ticks}: {}", text(rows));
+    }
+}

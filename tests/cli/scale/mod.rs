@@ -15,14 +15,14 @@ fn each_method_and_thread_count_has_a_row() {
         rows.iter().map(|row| format!("{} {}", row["method"].as_str().unwrap(), row["threads"])),
     );
     assert_eq!(keys, ["bitmask 1", "bitmask 2", "bitmask 3", "colour 1", "colour 2", "colour 3"]);
-    for (place, row) in rows.iter().enumerate() {
+    for (index, row) in rows.iter().enumerate() {
         let number = |field: &str| row[field].as_f64().unwrap();
         let mut times = Vec::from_iter(
             row["times"].as_array().unwrap().iter().map(|time| time.as_f64().unwrap()),
         );
         times.sort_by(f64::total_cmp);
         assert_eq!(times, [number("min"), number("median"), number("max")]);
-        let base = rows[place / 3 * 3]["median"].as_f64().unwrap();
+        let base = rows[index / 3 * 3]["median"].as_f64().unwrap();
         assert!((number("speedup") * number("median") / base - 1.0).abs() < 0.05);
         assert!((number("efficiency") * number("threads") - number("speedup")).abs() < 1e-9);
         assert!(
@@ -31,6 +31,17 @@ fn each_method_and_thread_count_has_a_row() {
                 && row["processor"].is_string()
         );
     }
+}
+
+#[test]
+fn statistics_are_against_the_fewest_threads() {
+    let rows = run("scale 12 -t 2,8 --runs 2 -f json").json();
+    let number = |row: usize, field: &str| rows[row][field].as_f64().unwrap();
+    assert_eq!([number(0, "speedup"), number(0, "efficiency")], [1.0, 1.0]);
+    assert!((4.0 * number(1, "efficiency") - number(1, "speedup")).abs() < 1e-9);
+    let [least, greatest] = [number(1, "min"), number(1, "max")];
+    assert!((number(1, "median") - least.midpoint(greatest)).abs() < 2e-9);
+    assert!((number(1, "deviation") - (greatest - least) / 2f64.sqrt()).abs() < 2e-9);
 }
 
 #[test]

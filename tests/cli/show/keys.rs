@@ -1,4 +1,4 @@
-//! The keys of `--trace --delay`, in tmux.
+//! What needs a terminal, in tmux: the keys of `--trace --delay`, and the width of a table.
 
 use std::process::Command;
 use std::thread;
@@ -24,7 +24,7 @@ impl Terminal {
 
     fn start_under(wrapper: &str, arguments: &str) -> Option<Self> {
         if Command::new("tmux").arg("-V").output().is_err() {
-            skipped("the keys of the trace, for want of tmux");
+            skipped("a test on a terminal, for want of tmux");
             return None;
         }
         let terminal = Terminal(Folder::new());
@@ -155,4 +155,22 @@ fn a_background_job_plays_without_keys() {
         return;
     };
     assert!(terminal.ends(0).starts_with("solution 1\n"));
+}
+
+#[test]
+fn a_table_is_cut_to_fit_the_window_and_loses_no_column() {
+    let (folder, names) = (Folder::new(), ["first", "second"].map(|name| format!("{name:_<40}")));
+    for (name, median) in names.iter().zip([2, 1]) {
+        folder.write(name, format!("n,method,threads,median\n17,bitmask,1,{median}.0000\n"));
+    }
+    let in_folder =
+        format!("env -C {}", shlex::try_quote(folder.path("").to_str().unwrap()).unwrap());
+    let Some(terminal) = Terminal::start_under(&in_folder, &format!("compare {}", names.join(" ")))
+    else {
+        return;
+    };
+    let screen = terminal.shows("status 0");
+    let [first, second] = names;
+    assert!(screen.contains(&format!("\nthreads  {first}\n")), "{screen}");
+    assert!(screen.contains(&format!("\nthreads  {second}  ratio\n")), "{screen}");
 }

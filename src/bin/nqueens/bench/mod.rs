@@ -5,7 +5,7 @@ pub mod compare;
 mod comparison;
 mod cores;
 mod describe;
-mod layout;
+mod format;
 mod machine;
 mod plot;
 pub mod scale;

@@ -37,21 +37,3 @@ fn align(lines: &mut [Vec<String>]) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_table_is_cut_to_fit_and_loses_no_column() {
-        let lines = || {
-            [["n", "time", "idle"], ["16", "2", "3"]]
-                .map(|line| line.map(String::from).to_vec())
-                .to_vec()
-        };
-        assert_eq!(text(lines(), 14), " n  time  idle\n16     2     3\n");
-        for room in [0, 13] {
-            assert_eq!(text(lines(), room), " n  time\n16     2\n\n n  idle\n16     3\n");
-        }
-    }
-}

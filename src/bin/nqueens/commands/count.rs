@@ -55,9 +55,9 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["checkpoint", "shard"], hide_short_help = true)]
     fresh: bool,
 
-    /// Do only part I of K; needs --checkpoint
+    /// Count only shard I of K; needs --checkpoint
     ///
-    /// Several parts go into one checkpoint as 1-3,7/16.
+    /// Several shards go into one checkpoint as 1-3,7/16.
     #[arg(long, value_name = "I/K", requires = "checkpoint")]
     shard: Option<Shards>,
 }

@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     files: status::Files,
 
-    /// Count only what part I of K of the whole job lacks
+    /// Count only what shard I of K of the whole job lacks
     #[arg(long, value_name = "I/K")]
     shard: Option<Shards>,
 

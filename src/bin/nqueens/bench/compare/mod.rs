@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::comparison::{Pair, Saved, Timing};
-use super::layout::{LayoutOption, printable};
+use super::format::{ReportFormatOption, printable};
 use super::{describe, plot, table};
 use crate::Usage;
 use crate::output::{Stdout, words};
@@ -36,7 +36,7 @@ pub struct Args {
     fail_below: Option<f64>,
 
     #[command(flatten)]
-    layout: LayoutOption,
+    format: ReportFormatOption,
 }
 
 fn ratio(text: &str) -> Result<f64, &'static str> {
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
 
     let plotted = plot.map_or(Ok(()), |file| file.write(plot::draw(&files)?));
-    let report = report::render(&files, args.layout.format, table::room())?;
+    let report = report::render(&files, args.format.format, table::room())?;
     let printed = Stdout::new().finish_with(report.as_bytes());
     let (base, others) = (&files[0], &files[1..]);
     for other in others {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::bench::comparison::{self, Key, Saved, Scores, Timing, Timings};
 use crate::bench::describe;
-use crate::bench::layout::Layout;
+use crate::bench::format::ReportFormat;
 
 const RANKING_HEADING: [&str; 7] =
     ["file", "one-core", "ratio", "all-core", "ratio", "nqueens", "back end"];
@@ -39,9 +39,9 @@ struct Record<'a> {
 }
 
 /// The first file is the base. A table in text is at most `room` characters wide.
-pub fn render(files: &[Saved], layout: Layout, room: usize) -> Result<String> {
-    if !layout.is_for_people() {
-        return layout.records(files.iter().enumerate().flat_map(|(index, saved)| {
+pub fn render(files: &[Saved], format: ReportFormat, room: usize) -> Result<String> {
+    if !format.is_for_people() {
+        return format.records(files.iter().enumerate().flat_map(|(index, saved)| {
             saved.against(&files[0]).map(move |pair| Record {
                 file: &saved.file,
                 n: pair.key.n,
@@ -60,23 +60,23 @@ pub fn render(files: &[Saved], layout: Layout, room: usize) -> Result<String> {
     let (mut out, ranking, base) = (String::new(), comparison::ranking(files), files[0].scores());
     if !ranking.is_empty() {
         let lines = ranking.iter().map(|scores| rank(scores, base.as_ref()));
-        let table = layout.table(RANKING_HEADING, lines, room);
+        let table = format.table(RANKING_HEADING, lines, room);
         writeln!(out, "Scores of the standard run, in counts a minute:\n\n{table}")?;
         out.extend(describe::mixed_kernels(&ranking).map(|caveat| format!("{caveat}\n\n")));
     }
-    out += &layout.list(files.iter().map(|saved| {
+    out += &format.list(files.iter().map(|saved| {
         let (processor, release) = (describe::processor_of(saved), describe::release(saved));
         format!("{}: {}", saved.file, describe::joined([&processor, &release, &saved.date], "; "))
     }));
     for (key, columns) in tables(files) {
         let shared = columns.iter().all(|column| column.key == key);
         let backend = if shared { key.backend.clone() } else { String::new() };
-        let title = layout.escape(&describe::work(&Key { backend, ..key.clone() }));
-        let table = table(&columns, &files[0], layout, room);
+        let title = format.escape(&describe::work(&Key { backend, ..key.clone() }));
+        let table = table(&columns, &files[0], format, room);
         write!(out, "\nMedian seconds at {title}:\n\n{table}")?;
     }
     let notes = NOTES.iter().filter(|(mark, _)| out.contains(&format!(" {mark}")));
-    let notes = layout.list(notes.map(|(_, note)| note.to_string()));
+    let notes = format.list(notes.map(|(_, note)| note.to_string()));
     Ok(if notes.is_empty() { out } else { format!("{out}\n{notes}") })
 }
 
@@ -115,7 +115,7 @@ fn tables(files: &[Saved]) -> BTreeMap<&Key, Vec<Column<'_>>> {
     tables
 }
 
-fn table(columns: &[Column], base: &Saved, layout: Layout, room: usize) -> String {
+fn table(columns: &[Column], base: &Saved, format: ReportFormat, room: usize) -> String {
     let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|it| it.timings.keys()));
     let mut heading = vec!["threads"];
     let mut lines = Vec::from_iter(all_threads.iter().map(|threads| vec![threads.to_string()]));
@@ -131,5 +131,5 @@ fn table(columns: &[Column], base: &Saved, layout: Layout, room: usize) -> Strin
             line.extend(base.map(|base| ratio(own, base.get(threads))));
         }
     }
-    layout.table(heading, lines, room)
+    format.table(heading, lines, room)
 }

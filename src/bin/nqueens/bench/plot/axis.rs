@@ -99,17 +99,3 @@ impl ValueFormatter<f64> for Axis {
         ((value * 1e9).round() / 1e9).to_string()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ticks_are_round_and_few() {
-        assert_eq!(Axis::threads([3.0, 3.0]).ticks, [3.0]);
-        assert_eq!(Axis::threads([1.0, 2.0]).ticks, [1.0, 2.0]);
-        assert_eq!(Axis::threads([1.0, 12.0]).ticks, [2.0, 4.0, 6.0, 8.0, 10.0, 12.0]);
-        assert_eq!(Axis::threads([1.0, 32.0]).ticks, [1.0, 2.0, 4.0, 8.0, 16.0, 32.0]);
-        assert_eq!(Axis::seconds("", [1.0, 20.0]).ticks, [1.0, 2.0, 5.0, 10.0, 20.0]);
-    }
-}

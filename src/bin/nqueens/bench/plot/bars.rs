@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::pen::{Area, GREY, text};
-use super::shown::Shown;
+use super::plotted::Plotted;
 use crate::bench::comparison::Scores;
 use crate::bench::describe;
 
@@ -22,7 +22,7 @@ pub fn height(ranking: &[Scores]) -> i32 {
     if ranking.is_empty() { 0 } else { TOP + ROW_HEIGHT * ranking.len() as i32 + 16 }
 }
 
-pub fn draw(page: &Area, ranking: &[Scores], shown: &Shown) -> Result<()> {
+pub fn draw(page: &Area, ranking: &[Scores], plotted: &Plotted) -> Result<()> {
     if ranking.is_empty() {
         return Ok(());
     }
@@ -50,7 +50,8 @@ pub fn draw(page: &Area, ranking: &[Scores], shown: &Shown) -> Result<()> {
         let best = ranking.iter().filter_map(score).fold(0.0, f64::max);
         for (y, scores) in rows() {
             let Some((score, row)) = score(scores).zip(scores.rows[column]) else { continue };
-            let curve = shown.curves.iter().find(|(_, curve)| std::ptr::eq(curve.key, scores.key));
+            let curve =
+                plotted.curves.iter().find(|(_, curve)| std::ptr::eq(curve.key, scores.key));
             let colour = curve.map_or(GREY, |(pen, _)| pen.colour());
             let colour = colour.mix(if row.is_noisy() { 0.35 } else { 1.0 });
             let right = left + (LONGEST_BAR * score / best).ceil() as i32;

@@ -6,7 +6,7 @@ mod bars;
 mod curve;
 mod panel;
 mod pen;
-mod shown;
+mod plotted;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -17,7 +17,7 @@ use plotters::style::text_anchor::HPos;
 
 use self::curve::Curve;
 use self::pen::{Area, LINE_HEIGHT, Pen};
-use self::shown::Shown;
+use self::plotted::Plotted;
 use super::comparison::{self, Saved};
 use super::describe;
 use crate::Usage;
@@ -44,11 +44,11 @@ pub fn draw(files: &[Saved]) -> Result<String> {
         saved.series.iter().map(move |(key, timings)| Curve { saved, key, timings })
     }));
     let sizes = Vec::from_iter(BTreeSet::from_iter(curves.iter().map(|curve| curve.key.n)));
-    let (shown, ranking) = (Shown::of(&curves), comparison::ranking(files));
-    let mut panels = vec![shown.speedup(), shown.efficiency()];
-    panels.extend((!files[0].file.is_empty()).then(|| shown.time()));
-    panels.extend((sizes.len() > 1).then(|| shown.growth(&curves)));
-    let (entries, rows) = (shown.legend(), Vec::from_iter(panels.chunks(2)));
+    let (plotted, ranking) = (Plotted::of(&curves), comparison::ranking(files));
+    let mut panels = vec![plotted.speedup(), plotted.efficiency()];
+    panels.extend((!files[0].file.is_empty()).then(|| plotted.time()));
+    panels.extend((sizes.len() > 1).then(|| plotted.growth(&curves)));
+    let (entries, rows) = (plotted.legend(), Vec::from_iter(panels.chunks(2)));
 
     let mut heading = vec![format!("Scaling of the count of {} queens", words::ranges(&sizes))];
     for saved in files.iter().filter(|saved| saved.scores().is_none()) {
@@ -57,10 +57,10 @@ pub fn draw(files: &[Saved]) -> Result<String> {
         heading.push(describe::joined([&saved.file, &machine], ": "));
     }
     heading.push("Points are medians; whiskers span the least to the greatest time.".into());
-    if shown.left_out > 0 {
+    if plotted.left_out > 0 {
         heading.push(format!(
             "There is no room for {}.",
-            words::counted(shown.left_out, "more curve")
+            words::counted(plotted.left_out, "more curve")
         ));
     }
     let heading_top = bars::height(&ranking);
@@ -71,7 +71,7 @@ pub fn draw(files: &[Saved]) -> Result<String> {
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
     page.fill(&WHITE)?;
-    bars::draw(&page, &ranking, &shown)?;
+    bars::draw(&page, &ranking, &plotted)?;
     for (line, text) in (0..).zip(&heading) {
         let (size, y) = if line == 0 { (26, 22) } else { (16, 28 + line * LINE_HEIGHT) };
         pen::text(&page, text, LONGEST_LINE, size, HPos::Center, (WIDTH / 2, heading_top + y))?;

@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::bench::layout::printable;
+use crate::bench::format::printable;
 
 pub const FONT: &str = "sans-serif";
 pub const LINE_HEIGHT: i32 = 22;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use nqueens::{Count, Error, Method, Resources, Simd};
 
-use crate::bench::layout::LayoutOption;
+use crate::bench::format::ReportFormatOption;
 use crate::bench::machine::Machine;
 use crate::bench::standard;
 use crate::options::values::{self, Auto, List};
@@ -48,7 +48,7 @@ pub struct Args {
     pub plot: Option<PathBuf>,
 
     #[command(flatten)]
-    pub layout: LayoutOption,
+    pub format: ReportFormatOption,
 
     /// Also write a .json, .csv or .md file; may be repeated
     #[arg(long, value_name = "FILE")]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use self::results::Results;
 use self::rounds::Rounds;
-use super::layout::Layout;
+use super::format::ReportFormat;
 use super::machine::Machine;
 use super::{plot, table};
 use crate::output::{OutputFile, Stdout, words};
@@ -25,8 +25,11 @@ pub const EXAMPLES: &str = "Examples:
 
 pub fn run(args: &Args) -> Result<()> {
     let counts = args.counts()?;
-    let layouts =
-        args.output.iter().map(|path| Layout::of_file(path)).collect::<Result<Vec<_>, _>>()?;
+    let formats = args
+        .output
+        .iter()
+        .map(|path| ReportFormat::of_file(path))
+        .collect::<Result<Vec<_>, _>>()?;
     let plot = args.plot.as_deref().map(plot::file).transpose()?;
     let outputs =
         args.output.iter().map(|path| OutputFile::check(path)).collect::<Result<Vec<_>>>()?;
@@ -44,10 +47,10 @@ pub fn run(args: &Args) -> Result<()> {
         let results = Results { standard: args.is_standard(), machine, series };
         // No failure to write one of these may lose the others.
         let mut saved = plot.map_or(Ok(()), |file| file.write(plot::draw(&[results.as_saved()])?));
-        for (file, layout) in outputs.iter().zip(layouts) {
-            saved = saved.and(file.write(report::render(&results, layout, usize::MAX)?));
+        for (file, format) in outputs.iter().zip(formats) {
+            saved = saved.and(file.write(report::render(&results, format, usize::MAX)?));
         }
-        let report = report::render(&results, args.layout.format, table::room())?;
+        let report = report::render(&results, args.format.format, table::room())?;
         let printed = Stdout::new().finish_with(report.as_bytes());
         report::warn(&results, args);
         saved.and(printed.map_err(Into::into))?;

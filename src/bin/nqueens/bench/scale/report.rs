@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::Args;
 use super::results::{Results, Series};
-use crate::bench::layout::Layout;
+use crate::bench::format::ReportFormat;
 use crate::bench::statistics::Row;
 use crate::bench::{describe, standard};
 use crate::output::words;
@@ -24,23 +24,23 @@ const SHORT_RUN: f64 = 0.2;
 const NOISY: f64 = 0.05;
 
 /// A table in text is at most `room` characters wide.
-pub fn render(results: &Results, layout: Layout, room: usize) -> Result<String> {
-    if !layout.is_for_people() {
-        return layout.records(results.records());
+pub fn render(results: &Results, format: ReportFormat, room: usize) -> Result<String> {
+    if !format.is_for_people() {
+        return format.records(results.records());
     }
-    let mut out = layout.list(describe::machine(&results.machine));
+    let mut out = format.list(describe::machine(&results.machine));
     for of_size in results.series.chunk_by(|a, b| a.work.n == b.work.n) {
         writeln!(out, "\n{}", introduction(results, &of_size[0]))?;
         for Series { work, rows, .. } in of_size {
             let heading = HEADING.into_iter().chain(results.standard.then_some("score"));
             let lines = rows.iter().map(|row| cells(row, results.standard));
-            let table = layout.table(heading, lines, room);
+            let table = format.table(heading, lines, room);
             write!(out, "\nMethod {}, back end {}:\n\n{table}", work.method, work.backend)?;
         }
     }
     if results.series.len() > 1 {
         let lines = results.series.iter().map(|series| summary(results, series));
-        let table = layout.table(SUMMARY_HEADING, lines, room);
+        let table = format.table(SUMMARY_HEADING, lines, room);
         write!(out, "\nSummary, with each count at its fastest:\n\n{table}")?;
     }
     out += &serial_fractions(results);
@@ -51,7 +51,7 @@ pub fn render(results: &Results, layout: Layout, room: usize) -> Result<String> 
         format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
     }));
     if !scores.is_empty() {
-        let (version, scores) = (standard::VERSION, layout.list(scores));
+        let (version, scores) = (standard::VERSION, format.list(scores));
         write!(
             out,
             "\nVersion {version} of the standard run. A score is counts a minute.\n\n{scores}"

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::workers::{ROUND, Worker};
 use super::describe;
-use super::layout::Layout;
+use super::format::ReportFormat;
 use super::machine::Machine;
 use crate::options::values::{self, Auto};
 use crate::output::{Format, FormatOption, OutputFile, Stdout, words};
@@ -102,10 +102,10 @@ pub fn run(args: &Args) -> Result<()> {
         let resources = Resources { cores: Vec::from_iter(core), cancel: stopped.clone(), ..on(1) };
         Ok(round[step].time(&resources, drop)?.pinned)
     };
-    let layout = match args.format.format {
-        Format::Text => Layout::Text,
-        Format::Json => Layout::Json,
-        Format::Csv => Layout::Csv,
+    let format = match args.format.format {
+        Format::Text => ReportFormat::Text,
+        Format::Json => ReportFormat::Json,
+        Format::Csv => ReportFormat::Csv,
     };
 
     let workers = words::counted(cores.len(), "worker");
@@ -116,8 +116,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (workers, ran) = workers::run(&count, tell_wrong, &cores, args.length, |rate| {
         if let Some(rate) = rate {
             let line = throughput_line(began.elapsed(), rate, *first.get_or_insert(rate));
-            match layout {
-                Layout::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
+            match format {
+                ReportFormat::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
                 _ => say!("{line}"),
             }
             lines.push(line);
@@ -128,13 +128,13 @@ pub fn run(args: &Args) -> Result<()> {
     let seconds = began.elapsed().as_secs_f64();
     let report = Report { machine, backend, workers, seconds, whole: ran.is_ok() };
     let saved = output.zip(args.output.as_deref()).map_or(Ok(()), |(file, path)| {
-        file.write(report.render(Layout::of_file(path).unwrap_or(layout), &lines)?)
+        file.write(report.render(ReportFormat::of_file(path).unwrap_or(format), &lines)?)
     });
-    let printed = out.finish_with(report.render(layout, &[])?.as_bytes());
+    let printed = out.finish_with(report.render(format, &[])?.as_bytes());
     if report.workers.iter().any(|worker| worker.core.is_none()) {
         say!("nqueens: the system did not pin every worker, so a wrong answer may name no core");
     }
-    if layout != Layout::Text {
+    if format != ReportFormat::Text {
         say!("{}", report.conclusion());
     }
     // Neither a stop nor a closed pipe may hide a wrong answer.
@@ -170,16 +170,16 @@ impl Report {
     }
 
     /// For people, it begins with the lines of `throughput`.
-    fn render(&self, layout: Layout, throughput: &[String]) -> Result<String> {
-        if layout.is_for_people() {
+    fn render(&self, format: ReportFormat, throughput: &[String]) -> Result<String> {
+        if format.is_for_people() {
             let workers = self.workers.iter().map(|worker| {
                 format!("{}: {} counts, {} wrong", worker.name(), worker.counts, worker.errors)
             });
-            let details = layout.list(throughput.iter().cloned().chain(workers));
-            let machine = layout.list(describe::machine(&self.machine));
+            let details = format.list(throughput.iter().cloned().chain(workers));
+            let machine = format.list(describe::machine(&self.machine));
             return Ok(format!("{details}\n{machine}\n{}\n", self.conclusion()));
         }
-        layout.records(self.workers.iter().map(|worker| Record {
+        format.records(self.workers.iter().map(|worker| Record {
             worker: worker.number,
             core: worker.core,
             counts: worker.counts,
@@ -215,7 +215,7 @@ mod tests {
         let (workers, ran) = workers::run(&count, drop, &cores, Duration::ZERO, |_| Ok(()));
         let (machine, backend) = (Machine::detect(), "neon".into());
         let report = Report { machine, backend, workers, seconds: 1.0, whole: ran.is_ok() };
-        (ran, report.render(Layout::Text, &[]).unwrap())
+        (ran, report.render(ReportFormat::Text, &[]).unwrap())
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::Usage;
 use crate::output::{Format, Records};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Layout {
+pub enum ReportFormat {
     #[value(alias = "txt")]
     Text,
     Json,
@@ -22,29 +22,29 @@ pub enum Layout {
 }
 
 #[derive(clap::Args)]
-pub struct LayoutOption {
+pub struct ReportFormatOption {
     /// text, json, csv or markdown
     #[arg(short, long, default_value = "text")]
     #[arg(hide_default_value = true)]
-    pub format: Layout,
+    pub format: ReportFormat,
 }
 
-impl Layout {
+impl ReportFormat {
     pub fn of_file(path: &Path) -> Result<Self, Usage> {
-        let layout =
-            path.extension().and_then(|ending| Layout::from_str(ending.to_str()?, true).ok());
-        layout.ok_or_else(|| {
+        let format =
+            path.extension().and_then(|ending| ReportFormat::from_str(ending.to_str()?, true).ok());
+        format.ok_or_else(|| {
             Usage(format!("--output needs a file that ends in .json, .csv or .md, not {path:?}"))
         })
     }
 
     pub fn is_for_people(self) -> bool {
-        matches!(self, Layout::Text | Layout::Markdown)
+        matches!(self, ReportFormat::Text | ReportFormat::Markdown)
     }
 
     /// A line of JSON or CSV for each struct.
     pub fn records(self, all: impl Iterator<Item = impl Serialize>) -> Result<String> {
-        let format = if self == Layout::Csv { Format::Csv } else { Format::Json };
+        let format = if self == ReportFormat::Csv { Format::Csv } else { Format::Json };
         let (mut records, mut out) = (Records::new(format), Vec::new());
         for record in all {
             let mut record = serde_json::to_value(record)?;
@@ -60,7 +60,7 @@ impl Layout {
 
     /// Lines that stay apart.
     pub fn list(self, lines: impl IntoIterator<Item = String>) -> String {
-        let item = if self == Layout::Markdown { "- " } else { "" };
+        let item = if self == ReportFormat::Markdown { "- " } else { "" };
         lines.into_iter().map(|line| format!("{item}{}\n", self.escape(&line))).collect()
     }
 
@@ -74,18 +74,22 @@ impl Layout {
         let lines = [heading.into_iter().map(String::from).collect()].into_iter().chain(lines);
         let lines =
             lines.map(|line: Vec<_>| line.iter().map(|it| self.escape(it)).collect()).collect();
-        if self == Layout::Markdown { table::markdown(lines) } else { table::text(lines, room) }
+        if self == ReportFormat::Markdown {
+            table::markdown(lines)
+        } else {
+            table::text(lines, room)
+        }
     }
 
     /// Keeps a name from being taken for a formula, for markup or for a terminal's command.
     pub fn escape(self, text: &str) -> String {
         match self {
-            Layout::Json => text.into(),
-            Layout::Csv if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            ReportFormat::Json => text.into(),
+            ReportFormat::Csv if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{}", printable(text))
             }
-            Layout::Csv | Layout::Text => printable(text),
-            Layout::Markdown => {
+            ReportFormat::Csv | ReportFormat::Text => printable(text),
+            ReportFormat::Markdown => {
                 let escape = |letter| r"\`*_[]<>|&~$#".contains(letter).then_some('\\');
                 let text = printable(text);
                 text.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()

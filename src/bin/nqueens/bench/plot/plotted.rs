@@ -13,23 +13,24 @@ use crate::output::words;
 const MOST_CURVES: usize = 28;
 
 /// The curves that are drawn against threads, each with its pen.
-pub struct Shown<'a> {
+pub struct Plotted<'a> {
     pub curves: Vec<(Pen, Curve<'a>)>,
     pub left_out: usize,
     /// The fewest and the most.
     threads: [f64; 2],
 }
 
-impl<'a> Shown<'a> {
+impl<'a> Plotted<'a> {
     /// Of more curves than there are colours, only each family's largest size.
     pub fn of(all: &[Curve<'a>]) -> Self {
         let largest = BTreeMap::from_iter(all.iter().map(|curve| (curve.family(), curve.key.n)));
-        let is_shown = |it: &Curve| all.len() <= COLOURS.len() || largest[&it.family()] == it.key.n;
-        let mut shown = all.iter().copied().filter(is_shown);
-        let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::Curve).zip(&mut shown));
+        let is_plotted =
+            |it: &Curve| all.len() <= COLOURS.len() || largest[&it.family()] == it.key.n;
+        let mut plotted = all.iter().copied().filter(is_plotted);
+        let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::Curve).zip(&mut plotted));
         let threads = curves.iter().flat_map(|(_, curve)| curve.timings.keys());
         let threads = extent(threads.map(|&threads| threads as f64));
-        Shown { curves, left_out: shown.count(), threads }
+        Plotted { curves, left_out: plotted.count(), threads }
     }
 
     /// Where physical cores end: in grey if the curves agree, and else in the colour of a curve.
