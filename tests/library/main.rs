@@ -4,6 +4,7 @@ mod basics;
 #[cfg(feature = "checkpoint")]
 mod checkpoint;
 mod counting;
+mod released;
 mod search;
 mod solution;
 mod totals;
