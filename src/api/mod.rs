@@ -3,12 +3,15 @@
 mod squares;
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use crate::board::{Board, Solution};
 #[cfg(feature = "checkpoint")]
 use crate::checkpoint::{Saving, single};
 use crate::error::Error;
-use crate::run::{Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session};
+use crate::run::{
+    Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session, Simulation,
+};
 use crate::search::{Search, Solutions, Step};
 use crate::simd::Simd;
 
@@ -83,7 +86,18 @@ impl Count {
             Some(path) => single::preview(self, path, observer)?,
             _ => Session::begin(self, observer)?,
         };
-        Estimate::of(&session, &self.resources)
+        Estimate::of(&session, &self.resources, observer)
+    }
+
+    /// Shows how well a processor's threads would be kept at work, however many they are. It runs the
+    /// real scheduler, but counts nothing: the threads sleep for the expected time of each step,
+    /// scaled so that the whole takes about `length`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`] before it starts, and with `unique` or a symmetry.
+    pub fn simulate(&self, length: Duration) -> Result<Simulation, Error> {
+        Simulation::of(&Session::begin(self, &mut ())?, &self.resources, length)
     }
 
     /// The solutions that [`Count::run`] would count, in lexicographic order. With

@@ -4,33 +4,36 @@
 //! A colour's time is its cells, times a cost for each that grows with the placements in a cell:
 //!
 //! ```text
-//! (CELL + STATES × orders^0.446 × exp(−0.375 k² / (n × spread))) × cells
+//! (CELL + STATES × orders^ORDERS × exp(−CROWDING × k² / (n × spread))) × cells
 //! ```
 //!
 //! *Orders* are the ways to give each of a cell's rows a column, if diagonals did not matter. The
-//! last factor is the chance that they are safe, for k queens whose rows lie this far out. Units and
-//! targets share their cores and levels, so fewer of them save less than their share.
+//! last factor is the chance that they are safe, for k queens whose rows lie this far out.
 //!
-//! The constants are a least-squares fit to the times of 420 random pieces of n = 18 to 28, on one
-//! core with AVX2. Most of those are within a quarter of the formula.
+//! The constants are fitted to 4100 timed samples of pieces, a group of each colour from each, on
+//! one core with AVX2. They are of n = 16 to 28, on bare boards and with up to four fixed queens.
+//! Half of the samples are within a factor of 1.5 of the formula.
 
-use super::lists;
 use super::math::class::{COLOURS, Class, Colour, Lines, Set};
-use super::math::lattice::Lattice;
 use super::pieces::{ClassPieces, Numbering, Piece, RUN};
 use crate::board::bits;
 use crate::simd::LANES;
 
 /// In cycles.
-const CELL: f64 = 0.36;
-const STATES: f64 = 1.38;
-const PLANNING: f64 = 1e5;
+const CELL: f64 = 0.29;
+const STATES: f64 = 1.31;
+pub const PLANNING: f64 = 7e5;
 
-/// A join's time against the formula's, and its factor for each fixed queen, who leaves lanes
-/// emptier and lists less shared. They are fitted to random boards of n = 17 to 28, but for the
-/// 1.1, which is judged from a few timed boards of n = 18 to 22.
-const BY_LISTS: (f64, f64) = (0.65, 1.1);
-const MERGED: (f64, f64) = (1.0, 1.2);
+const ORDERS: f64 = 0.314;
+const CROWDING: f64 = 0.165;
+
+/// Units share their cores, and targets their levels. So a part of either takes this power of its
+/// share of the time.
+const UNITS: f64 = 0.6;
+const TARGETS: f64 = 0.16;
+
+/// The factor for each fixed queen, who leaves lanes emptier.
+const FIXED_QUEEN: f64 = 1.09;
 
 /// The pieces of a class whose mean stands for all.
 const SAMPLES: usize = 101;
@@ -41,9 +44,9 @@ pub struct Costs(Vec<[ColourCosts; 2]>);
 struct ColourCosts {
     /// Raised to its power.
     orders: f64,
-    /// The sum of the rows' [`spread`]: for each p, and the mean for each run of q.
+    /// The sum of the rows' [`spread`]: for each p, and for all q before each one.
     of_p: Vec<f64>,
-    of_run: Vec<f64>,
+    before_q: Vec<f64>,
 }
 
 impl Costs {
@@ -53,26 +56,25 @@ impl Costs {
     }
 
     pub fn cycles(&self, piece: &Piece) -> f64 {
-        let limits = &piece.class_pieces.limits;
-        let (class, units) = (&limits.class, piece.units().count() as f64);
-        let of_colour = |(colour, costs): (Colour, &ColourCosts)| {
-            let (lanes, targets) = limits.rankings(colour);
-            let all_targets = targets.sets.len() as f64;
-            let cells = lanes.limit(piece.p).max(LANES) as f64 * RUN as f64 * all_targets;
-            let used = (units / RUN as f64).powf(0.62)
-                * (targets.limit(piece.p) as f64 / all_targets).powf(0.3);
-            let white = class.white_queens();
-            let k = f64::from(if colour == Colour::White { white } else { class.n - white });
-            let spread =
-                (costs.of_p[piece.p_place] + costs.of_run[piece.run]).max(0.1) / k.max(1.0);
-            let safe = (-0.375 * k * k / (f64::from(class.n) * spread)).exp();
-            (CELL + STATES * costs.orders * safe) * cells * used
-        };
-        let colours: f64 = COLOURS.into_iter().zip(&self.0[piece.class_place]).map(of_colour).sum();
+        PLANNING + COLOURS.map(|colour| self.of_colour(piece, colour)).iter().sum::<f64>()
+    }
+
+    /// A piece's cycles for the searches of one colour, and for half of the products.
+    pub fn of_colour(&self, piece: &Piece, colour: Colour) -> f64 {
+        let (limits, costs) = (&piece.class.limits, &self.0[piece.class_index][colour as usize]);
+        let (class, columns) = (&limits.class, limits.columns(piece.p));
+        let lanes = columns[colour as usize].len().max(LANES) as f64;
+        let [targets, all_targets] =
+            [columns, limits.all_columns()].map(|both| both[1 - colour as usize].len() as f64);
+        let cells = lanes * RUN as f64 * all_targets;
+        let used = (piece.counted_qs() as f64 / RUN as f64).powf(UNITS)
+            * (targets / all_targets.max(1.0)).powf(TARGETS);
+
+        let k = f64::from(class.queens(colour));
+        let spread = costs.spread(piece).max(0.1) / k.max(1.0);
+        let safe = (-CROWDING * k * k / (f64::from(class.n) * spread)).exp();
         let fixed = (class.n - class.board.open_row_count()) as i32;
-        let (factor, for_a_fixed_queen) =
-            if lists::SIZES.contains(&class.n) { BY_LISTS } else { MERGED };
-        (PLANNING + colours) * factor * for_a_fixed_queen.powi(fixed)
+        (CELL + STATES * costs.orders * safe) * cells * used * FIXED_QUEEN.powi(fixed)
     }
 
     /// The sum over all pieces, from a few of each class.
@@ -81,29 +83,32 @@ impl Costs {
             let sample = |i| self.cycles(&pieces.get(class.first + i * class.len() / SAMPLES));
             (0..SAMPLES).map(sample).sum::<f64>() * class.len() as f64 / SAMPLES as f64
         };
-        pieces.classes.iter().map(of_class).sum()
+        pieces.classes.iter().filter(|class| class.len() > 0).map(of_class).sum()
     }
 }
 
 impl ColourCosts {
-    fn new(ClassPieces { limits, qs, .. }: &ClassPieces, colour: Colour) -> Self {
+    fn new(ClassPieces { limits, ps, qs, .. }: &ClassPieces, colour: Colour) -> Self {
         let class = &limits.class;
         let sum = |lines: Lines, set: Set| -> f64 {
             bits(lines.used_by(colour, set)).map(|i| spread(class.n, 2 * i + lines.parity)).sum()
         };
-        let mean =
-            |run: &[Set]| run.iter().map(|&q| sum(class.other, q)).sum::<f64>() / run.len() as f64;
-        let lattices =
-            [class.lattice_of_p(colour, limits.ps[0]), class.lattice_of_q(colour, qs[0])];
+        let after_q = qs.iter().scan(0.0, |all, &q| {
+            *all += sum(class.other, q);
+            Some(*all)
+        });
         ColourCosts {
-            orders: lattices
-                .map(|lattice| orders(class, &lattice))
-                .iter()
-                .product::<f64>()
-                .powf(0.446),
-            of_p: limits.ps.iter().map(|&p| sum(class.lead, p)).collect(),
-            of_run: qs.chunks(RUN).map(mean).collect(),
+            orders: (orders(class, colour, class.lead) * orders(class, colour, class.other))
+                .powf(ORDERS),
+            of_p: ps.iter().map(|&p| sum(class.lead, p)).collect(),
+            before_q: std::iter::once(0.0).chain(after_q).collect(),
         }
+    }
+
+    /// The q that go with a p lie about evenly among all.
+    fn spread(&self, Piece { p_index, run, among, class, .. }: &Piece) -> f64 {
+        let [first, end] = [run.start, run.end].map(|at| at * class.qs.len() / among);
+        self.of_p[*p_index] + (self.before_q[end] - self.before_q[first]) / (end - first) as f64
     }
 }
 
@@ -112,13 +117,17 @@ fn spread(n: u32, row: u32) -> f64 {
     3.0 * (f64::from((2 * row + 1).abs_diff(n)) / f64::from(n)).powi(2)
 }
 
-/// The orders of a lattice's open rows, thinned by the share of its squares that are allowed.
-fn orders(Class { board, .. }: &Class, lattice: &Lattice) -> f64 {
-    let Some(parity) = lattice.rows.first().map(|row| row % 2) else { return 1.0 };
-    let rows = Vec::from_iter(board.open_rows().filter(|row| row % 2 == parity));
-    let columns = board.open_columns().filter(|column| column % 2 == lattice.column_parity).count();
-    let allowed: u32 = rows.iter().map(|&row| lattice.allowed_columns(row).count_ones()).sum();
-    let share = f64::from(allowed) / (rows.len() * columns).max(1) as f64;
-    let open = lattice.rows.iter().filter(|row| rows.contains(row)).count();
+/// The orders of a colour's open rows among these, thinned by the share of its squares that are safe.
+fn orders(Class { board, .. }: &Class, colour: Colour, lines: Lines) -> f64 {
+    let column_parity = (lines.parity + colour as u32) % 2;
+    let safe = |row| board.safe_columns(row) & 0x5555_5555 << column_parity;
+    let rows = board.open_rows().filter(|row| row % 2 == lines.parity).map(safe);
+    let squares = Vec::from_iter(rows.map(u32::count_ones).filter(|&squares| squares > 0));
+    let columns = board.open_columns().filter(|column| column % 2 == column_parity).count();
+    let share = f64::from(squares.iter().sum::<u32>()) / (squares.len() * columns).max(1) as f64;
+
+    let all = if colour == Colour::White { lines.white } else { lines.width - lines.white };
+    let is_own = |&(row, column): &_| row % 2 == lines.parity && column % 2 == column_parity;
+    let open = all as usize - board.queens().filter(is_own).count();
     (1..=open).map(|choices| choices as f64 * share).product()
 }

@@ -1,18 +1,12 @@
 //! The colour join as a method of counting.
 
 use super::cost::Costs;
-use super::cpu::{Allowance, MergedJoin, fastest_tail};
-use super::lists::ListJoin;
+use super::cpu::{Allowance, Processor, Sleeper};
 use super::pieces::Numbering;
-use super::plan::TailLength;
 use crate::board::Board;
 use crate::error::Error;
 use crate::simd::Simd;
 use crate::work::{Abilities, Algorithm, Counter, Device, Edition, Part, Pieces, Resources, Route};
-
-/// From this size on, the merged join with long tails beats the list join on a bare board. With a
-/// fixed queen it takes 1.4 times as long at n = 21, and 1.1 times at 22.
-const LONG_TAILS_WIN_FROM: u32 = 21;
 
 pub struct ColourJoin;
 
@@ -25,17 +19,23 @@ impl Algorithm for ColourJoin {
         Abilities { vectors: true, gpu: true, short_piece_rows: None, costs_in_cycles: true }
     }
 
-    fn pieces(&self, board: &Board, _split_rows: u32, route: Route, _: Edition) -> Box<dyn Pieces> {
-        let numbering = Numbering::new(board, route);
+    fn pieces(
+        &self,
+        board: &Board,
+        _split_rows: u32,
+        route: Route,
+        edition: Edition,
+    ) -> Box<dyn Pieces> {
+        let numbering = Numbering::new(board, route, edition);
         Box::new(ColourPieces { n: board.size(), costs: Costs::new(&numbering), numbering })
     }
 
     fn has_two_editions(&self, board: &Board) -> bool {
-        !board.has_restrictions() && board.size().is_multiple_of(2)
+        Numbering::has_two_editions(board)
     }
 
     fn cycles(&self, board: &Board) -> Option<f64> {
-        let numbering = Numbering::new(board, Route::First);
+        let numbering = Numbering::new(board, Route::First, Edition::Second);
         Some(Costs::new(&numbering).of_all(&numbering))
     }
 }
@@ -67,7 +67,7 @@ impl Pieces for ColourPieces {
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         match resources.device {
-            Device::Cpu => self.on_processor(resources),
+            Device::Cpu => Ok(Box::new(self.processor(resources)?)),
             #[cfg(feature = "cuda")]
             Device::Gpu => {
                 let gpus = super::cuda::Gpus::open(&self.numbering, resources)?;
@@ -77,20 +77,22 @@ impl Pieces for ColourPieces {
             Device::Gpu => Err(Error::NoGpu("this build lacks the feature `cuda`".into())),
         }
     }
+
+    fn sleeper(
+        &self,
+        resources: &Resources,
+        pieces: &[usize],
+        pace: f64,
+    ) -> Result<Box<dyn Counter + '_>, Error> {
+        Ok(Box::new(Sleeper::new(self.processor(resources)?, &self.costs, pieces, pace)))
+    }
 }
 
 impl ColourPieces {
-    fn on_processor(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        let (n, pieces, simd) = (self.n, &self.numbering, resources.simd(Simd::has_bytes)?);
+    fn processor(&self, resources: &Resources) -> Result<Processor<'_>, Error> {
+        let simd = resources.simd(Simd::has_lanes)?;
         let (memory, threads) = (resources.memory(), resources.useful_threads());
-        let is_bare = pieces.classes.iter().all(|class| class.limits.class.is_bare);
-        let lists_win =
-            n < LONG_TAILS_WIN_FROM || !is_bare || fastest_tail(simd) == TailLength::Short;
-        Ok(match ListJoin::new(n, pieces, simd, memory, threads).filter(|_| lists_win) {
-            Some(lists) => Box::new(lists),
-            None => {
-                Box::new(MergedJoin::new(pieces, simd, Allowance::new(n, pieces, memory, threads)?))
-            }
-        })
+        let allowance = Allowance::new(self.n, &self.numbering, memory, threads)?;
+        Ok(Processor::new(&self.numbering, simd, allowance))
     }
 }

@@ -1,4 +1,4 @@
-//! The pieces of the colour join: a class, a run of q, and one p.
+//! The pieces of the colour join: a class, one p and a run of q.
 //!
 //! Checkpoints name pieces by number, so nothing in this file may change which units a number
 //! stands for. `docs/checkpoints.md` states the order.
@@ -6,63 +6,172 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::math::class::{Class, Set};
-use super::math::lattice::central_first;
+use super::math::class::{Class, Colour, Lines, Set, Unit};
 use super::math::limits::Limits;
+use super::math::order::Order;
 use crate::board::Board;
-use crate::work::Route;
+use crate::work::{Edition, Route};
 
-/// The sets in a run of q.
+/// The most sets in a run of q.
 pub const RUN: usize = 64;
 
 /// The pieces of one class.
 pub struct ClassPieces {
     pub limits: Limits,
-    /// Every q, ordered so that neighbours share their most central rows.
+    /// By descending rank.
+    pub ps: Vec<Set>,
+    /// Ordered so that neighbours share their most central rows.
     pub qs: Vec<Set>,
     /// The number of the class's first piece.
     pub first: usize,
+    runs: Runs,
+}
+
+/// How the q are cut into runs.
+enum Runs {
+    /// The first edition cuts all q into runs of 64, and p changes fastest.
+    Shared,
+    /// The second cuts those that p's necklace allows into runs of about one size, and the run
+    /// changes fastest.
+    OfEachP {
+        /// For each q, the necklace that limits it.
+        necklaces: Vec<Set>,
+        /// For each p, its number of q, and the end of its pieces.
+        sizes: Vec<(usize, usize)>,
+    },
 }
 
 impl ClassPieces {
-    pub fn new(class: Class, first: usize) -> Self {
-        let lines = central_first(class.n, class.other.complement(0), class.other.parity);
-        let mut qs = Vec::from_iter(class.other.sets());
+    /// `None` if the class has no pieces.
+    fn new(class: Class, route: Route, edition: Edition, first: usize) -> Option<Self> {
+        let Class { n, lead, other, is_bare, .. } = class;
+        let order = match (edition, route) {
+            (Edition::Second, Route::First) if is_bare => Order::ByNecklace,
+            (Edition::Second, Route::Second) if is_bare => Order::AgainstNecklace,
+            _ => Order::ByValue,
+        };
+        let fits =
+            if edition == Edition::First { Lines::suits_fixed_queens } else { Lines::is_possible };
+        let [mut ps, mut qs, ss, ts] = (class.lines())
+            .map(|lines| Vec::from_iter(lines.all_sets().filter(|&set| fits(lines, set))));
+        if [&ps, &qs, &ss, &ts].iter().any(|sets| sets.is_empty()) {
+            return None;
+        }
+        let limits = Limits::new(class, order);
+        ps.retain(|&p| limits.counts_p(p) && partner(&limits, p).is_none_or(|other| other < p));
+        ps.sort_by_key(|&p| Reverse(limits.rank(p)));
+
+        // A pair of p shares its rows in the mirror about the middle of the leading lines.
+        let twice_centre = if limits.pairs_rows { 2 * (n / 2 - 1 + lead.parity) } else { n - 1 };
+        let mut lines = Vec::from_iter(0..other.width);
+        lines.sort_by_key(|line| (2 * (2 * line + other.parity)).abs_diff(twice_centre));
         qs.sort_by_cached_key(|q| {
-            Reverse(lines.iter().fold(0, |key, line| key << 1 | q >> (line / 2) & 1))
+            Reverse(lines.iter().fold(0, |key, line| key << 1 | q >> line & 1))
         });
-        ClassPieces { limits: Limits::new(class), qs, first }
+
+        let runs =
+            if order == Order::ByValue { Runs::Shared } else { Runs::of_each_p(&limits, &ps, &qs) };
+        Some(ClassPieces { limits, ps, qs, first, runs })
     }
 
     pub fn len(&self) -> usize {
-        self.qs.len().div_ceil(RUN) * self.limits.ps.len()
+        match &self.runs {
+            Runs::Shared => self.qs.len().div_ceil(RUN) * self.ps.len(),
+            Runs::OfEachP { sizes, .. } => sizes.last().map_or(0, |&(_, end)| end),
+        }
     }
+
+    /// A piece, by its number within the class.
+    fn get(&self, class_index: usize, number: usize) -> Piece<'_> {
+        let (p_index, run, among) = match &self.runs {
+            Runs::Shared => {
+                let first = number / self.ps.len() * RUN;
+                (number % self.ps.len(), first..self.qs.len().min(first + RUN), self.qs.len())
+            }
+            Runs::OfEachP { sizes, .. } => {
+                let p_index = sizes.partition_point(|&(_, end)| end <= number);
+                let (qs, end) = sizes[p_index];
+                let runs = qs.div_ceil(RUN);
+                let run = number + runs - end;
+                (p_index, run * qs / runs..(run + 1) * qs / runs, qs)
+            }
+        };
+        Piece { class: self, class_index, p_index, p: self.ps[p_index], run, among }
+    }
+}
+
+impl Runs {
+    fn of_each_p(limits: &Limits, ps: &[Set], qs: &[Set]) -> Self {
+        let necklaces = Vec::from_iter(qs.iter().map(|&q| limiting_necklace(limits, q)));
+        let (mut ascending, mut end) = (necklaces.clone(), 0);
+        ascending.sort_unstable();
+        let sizes = ps.iter().map(|&p| {
+            let limit = limiting_necklace(limits, p);
+            let qs = ascending.partition_point(|&necklace| necklace <= limit);
+            end += qs.div_ceil(RUN);
+            (qs, end)
+        });
+        Runs::OfEachP { sizes: sizes.collect(), necklaces }
+    }
+}
+
+/// A q goes with p only if this is no greater for q. On an odd board every q does.
+fn limiting_necklace(Limits { class, order, .. }: &Limits, set: Set) -> Set {
+    let necklace = |set| order.necklace(class.lead, set);
+    match (class.is_odd(), class.is_balanced()) {
+        (true, _) => 0,
+        (false, false) => necklace(set),
+        (false, true) => necklace(set).max(necklace(class.lead.complement(set))),
+    }
+}
+
+/// The other p whose units are counted with this one's: its reverse.
+fn partner(limits: &Limits, p: Set) -> Option<Set> {
+    let reverse = limits.class.lead.reversed(p);
+    (limits.pairs_rows && reverse != p && limits.counts_p(reverse)).then_some(reverse)
 }
 
 /// A piece, spelled out.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Piece<'a> {
-    pub class_pieces: &'a ClassPieces,
-    /// The place of the class among the board's.
-    pub class_place: usize,
-    /// The place of `p` among the class's.
-    pub p_place: usize,
+    pub class: &'a ClassPieces,
+    pub class_index: usize,
+    /// That of `p` among the class's.
+    pub p_index: usize,
     pub p: Set,
-    /// The place of `qs` among the class's runs.
-    pub run: usize,
-    pub qs: &'a [Set],
+    /// Its q are these, `among` so many that go with p.
+    pub run: Range<usize>,
+    pub among: usize,
 }
 
 impl Piece<'_> {
-    /// The q of its [`Piece::units`].
-    pub fn counted_qs(&self) -> Vec<Set> {
-        self.units().map(|place| self.qs[place]).collect()
+    /// How many of its q have a unit, or nearly so. It is quick to find.
+    pub fn counted_qs(&self) -> usize {
+        match self.class.runs {
+            Runs::Shared => self.units().len(),
+            Runs::OfEachP { .. } => self.run.len(),
+        }
     }
 
-    /// The places in the run of the units that can hold a counted cell.
-    pub fn units(&self) -> impl Iterator<Item = usize> {
-        (0..self.qs.len())
-            .filter(|&place| self.class_pieces.limits.counts_unit(self.p, self.qs[place]))
+    /// The units that can hold a counted cell. Each with p's partner follows the one whose
+    /// reflection it is, but for the row that has no image on the board.
+    pub fn units(&self) -> Vec<Unit> {
+        let (ClassPieces { limits, qs, runs, .. }, p) = (self.class, self.p);
+        if !limits.class.lead.is_possible(p) || limits.columns(p).iter().any(|sets| sets.is_empty())
+        {
+            return Vec::new();
+        }
+        let qs = match runs {
+            Runs::Shared => qs[self.run.clone()].to_vec(),
+            Runs::OfEachP { necklaces, .. } => {
+                let limit = limiting_necklace(limits, p);
+                let allowed = qs.iter().zip(necklaces).filter(|&(_, &own)| own <= limit);
+                allowed.skip(self.run.start).take(self.run.len()).map(|(&q, _)| q).collect()
+            }
+        };
+        let (other, partner) = (limits.class.other, partner(limits, p));
+        let both = |q| [Some(Unit { p, q }), partner.map(|p| Unit { p, q: other.reflected(q) })];
+        qs.into_iter().flat_map(both).flatten().filter(|&unit| limits.counts_unit(unit)).collect()
     }
 }
 
@@ -72,12 +181,21 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    pub fn new(board: &Board, route: Route) -> Self {
+    pub fn new(board: &Board, route: Route, edition: Edition) -> Self {
         let mut pieces = Numbering { classes: Vec::new() };
         for class in Class::all(board, route) {
-            pieces.classes.push(ClassPieces::new(class, pieces.len()));
+            pieces.classes.extend(ClassPieces::new(class, route, edition, pieces.len()));
         }
         pieces
+    }
+
+    /// The second edition orders a bare board's sets by necklace, and leaves out the sets that
+    /// are impossible on any other.
+    pub fn has_two_editions(board: &Board) -> bool {
+        let classes = Class::all(board, Route::First);
+        classes
+            .iter()
+            .any(|class| class.is_bare || class.lines().iter().any(|own| own.has_barred_line()))
     }
 
     pub fn len(&self) -> usize {
@@ -85,23 +203,15 @@ impl Numbering {
     }
 
     pub fn get(&self, number: usize) -> Piece<'_> {
-        let class_place =
-            self.classes.partition_point(|class_pieces| class_pieces.first <= number) - 1;
-        let class_pieces = &self.classes[class_place];
-        let ps = &class_pieces.limits.ps;
-        let (run, p_place) =
-            ((number - class_pieces.first) / ps.len(), (number - class_pieces.first) % ps.len());
-        let qs = &class_pieces.qs[run * RUN..class_pieces.qs.len().min((run + 1) * RUN)];
-        Piece { class_pieces, class_place, p_place, p: ps[p_place], run, qs }
+        let index = self.classes.partition_point(|class| class.first <= number) - 1;
+        self.classes[index].get(index, number - self.classes[index].first)
     }
 
     /// Each class's white queens, and the numbers of its pieces.
     pub fn ranges(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
-        self.classes.iter().map(|class_pieces| {
-            (
-                class_pieces.limits.class.white_queens(),
-                class_pieces.first..class_pieces.first + class_pieces.len(),
-            )
-        })
+        let range = |class: &ClassPieces| class.first..class.first + class.len();
+        self.classes
+            .iter()
+            .map(move |class| (class.limits.class.queens(Colour::White), range(class)))
     }
 }

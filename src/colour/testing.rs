@@ -1,15 +1,17 @@
-//! Random boards for the tests of the joins.
+//! Random boards and cells, for the tests of the join.
 
 use fastrand::Rng;
 
 use super::math::cell::Cell;
-use super::math::class::{Class, Colour};
-use super::math::limits::Limits;
+use super::math::class::{COLOURS, Class, Colour, Unit};
+use super::math::limits::{Columns, Limits};
+use super::math::order::Order;
 use super::pieces::Numbering;
-use super::plan::{Batch, Join, TailLength};
 use crate::board::{Board, Square, bits};
 use crate::testing::{bare, random_solution};
-use crate::work::{ROUTES, Route};
+use crate::work::{Edition, ROUTES, Route};
+
+pub const EDITIONS: [Edition; 2] = [Edition::First, Edition::Second];
 
 /// A board that has a solution, with up to three fixed queens and up to 2n blocked squares.
 pub fn restricted_board(n: u32, rng: &mut Rng) -> Board {
@@ -23,10 +25,10 @@ pub fn restricted_board(n: u32, rng: &mut Rng) -> Board {
         .unwrap()
 }
 
-/// On either route, of a board that is bare as often as not.
+/// On either route and of either edition, for a board that is bare as often as not.
 pub fn random_pieces(n: u32, rng: &mut Rng) -> Numbering {
     let board = if rng.bool() { bare(n) } else { restricted_board(n, rng) };
-    Numbering::new(&board, rng.choice(ROUTES).unwrap())
+    Numbering::new(&board, rng.choice(ROUTES).unwrap(), rng.choice(EDITIONS).unwrap())
 }
 
 /// One cell of a board that is too large to count.
@@ -37,52 +39,70 @@ pub struct LargeCell {
 
 impl LargeCell {
     /// The cell of a solution that has at least so many queens on one lattice, so that neither of
-    /// its counts is 0.
-    pub fn of_a_solution(n: u32, queens: u32, rng: &mut Rng) -> Self {
-        let solution = lopsided_solution(n, queens, rng);
-        let route = rng.choice(ROUTES).unwrap();
-        let mut cell: Cell = [0; 4];
-        for &(row, column) in solution.iter().filter(|(row, column)| (row + column) % 2 == 0) {
-            let other = usize::from((row % 2 == 1) == (route == Route::First));
-            cell[other] |= 1 << (row / 2);
-            cell[2 + other] |= 1 << (column / 2);
-        }
-        let white = cell[0].count_ones() + cell[1].count_ones();
-        let classes = Class::all(&Self::thinned(n, &solution, rng), route);
-        let class = classes.into_iter().find(|class| class.white_queens() == white).unwrap();
-        LargeCell { limits: Limits::new(class), cell }
+    /// its counts is 0. Unless the board `is_bare`, it has many blocked squares.
+    pub fn of_a_solution(n: u32, queens: u32, is_bare: bool, rng: &mut Rng) -> Self {
+        let (solution, route) = (lopsided_solution(n, queens, rng), rng.choice(ROUTES).unwrap());
+        let mirrored = Vec::from_iter(solution.iter().map(|&(row, column)| (row, n - 1 - column)));
+        // A bare board counts only one of the two.
+        let counted = [solution, mirrored].into_iter().find_map(|solution| {
+            let mut cell: Cell = [0; 4];
+            for &(row, column) in solution.iter().filter(|(row, column)| (row + column) % 2 == 0) {
+                let other = usize::from((row % 2 == 1) == (route == Route::First));
+                cell[other] |= 1 << (row / 2);
+                cell[2 + other] |= 1 << (column / 2);
+            }
+            let board = if is_bare { bare(n) } else { thinned(n, &solution, rng) };
+            let white = cell[0].count_ones() + cell[1].count_ones();
+            let mut classes = Class::all(&board, route).into_iter();
+            let class = classes.find(|class| class.queens(Colour::White) == white)?;
+            let limits = Limits::new(class, Order::ByNecklace);
+            let has_s = limits.all_columns()[0].iter().any(|own| own.set == cell[2]);
+            has_s.then_some(LargeCell { limits, cell })
+        });
+        counted.expect("a solution or its mirror image is counted")
     }
 
-    /// A random cell of each class. Few of those in lopsided classes have a placement.
+    /// A random cell of each class, on a board with many blocked squares. Few of those in lopsided
+    /// classes have a placement.
     pub fn of_each_class(n: u32, rng: &mut Rng) -> Vec<Self> {
-        let classes = Class::all(&Self::thinned(n, &[], rng), rng.choice(ROUTES).unwrap());
+        let classes = Class::all(&thinned(n, &[], rng), rng.choice(ROUTES).unwrap());
         let of_class = |class: Class| {
-            let parts = [class.lead, class.other, class.lead_columns, class.other_columns];
-            let cell = parts.map(|lines| rng.choice(Vec::from_iter(lines.sets())).unwrap());
-            LargeCell { limits: Limits::new(class), cell }
+            let cell = class.lines().map(|lines| rng.choice(Vec::from_iter(lines.sets())).unwrap());
+            LargeCell { limits: Limits::new(class, Order::ByValue), cell }
         };
         classes.into_iter().map(of_class).collect()
     }
 
-    /// Blocked squares lift the limits, so that every cell is counted, and keep the lists short.
-    fn thinned(n: u32, spared: &[Square], rng: &mut Rng) -> Board {
-        let squares =
-            (0..n * n).map(|at| (at / n, at % n)).filter(|square| !spared.contains(square));
-        bare(n)
-            .with_blocked(&Vec::from_iter(squares.filter(|_| rng.u32(..100) < 2 * n - 30)))
-            .unwrap()
+    /// Its own, and where rows have views, one with the reverse of its p.
+    pub fn units(&self) -> Vec<Unit> {
+        let (Class { lead, other, .. }, [p, q, ..]) = (self.limits.class, self.cell);
+        let reflected = Unit { p: lead.reversed(p), q: other.reflected(q) };
+        [Unit { p, q }].into_iter().chain(self.limits.pairs_rows.then_some(reflected)).collect()
     }
 
-    /// With one lane and one target for each colour, and so only what leads to the cell.
-    pub fn batch(&self, longest: TailLength) -> Batch<'_> {
-        let (limits, [p, _, s, t], qs) = (&self.limits, self.cell, &self.cell[1..2]);
-        let (lead, other) = (limits.class.lead, limits.class.other);
-        let join = |colour, lane, target| {
-            Join::new(&limits.class, colour, p, qs, vec![lane], vec![target], longest)
-        };
-        let black = join(Colour::Black, other.complement(t), lead.complement(s));
-        Batch { limits, p, qs, white: join(Colour::White, s, t), black, mirrors: false }
+    /// The sets of s and of t that have the same shapes as its own, which come first.
+    pub fn columns(&self) -> [Vec<Columns>; 2] {
+        COLOURS.map(|colour| {
+            let (lines, own) =
+                (self.limits.class.lines()[2 + colour as usize], self.cell[2 + colour as usize]);
+            let shape = |set| {
+                let set = lines.used_by(colour, set);
+                [set, lines.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
+            };
+            let all = self.limits.all_columns()[colour as usize].iter().copied();
+            let mut alike = Vec::from_iter(all.filter(|other| shape(other.set) == shape(own)));
+            alike.sort_by_key(|other| other.set != own);
+            alike.truncate(4);
+            alike
+        })
     }
+}
+
+/// Blocked squares keep the searches of a large board short.
+fn thinned(n: u32, spared: &[Square], rng: &mut Rng) -> Board {
+    let squares = (0..n * n).map(|at| (at / n, at % n)).filter(|square| !spared.contains(square));
+    let blocked = Vec::from_iter(squares.filter(|_| rng.u32(..100) < 2 * n - 30));
+    bare(n).with_blocked(&blocked).unwrap()
 }
 
 /// A random solution with at least so many queens on one lattice: it prefers one colour for as long

@@ -4,6 +4,7 @@ use core_affinity::{CoreId, set_for_current};
 use fastrand::Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::progress::{Notice, Observer};
 use super::workload::Workload;
 use crate::error::Error;
 use crate::work::{Counter, PieceHandle, Resources};
@@ -19,7 +20,14 @@ pub struct Backend<'a> {
 
 impl<'a> Backend<'a> {
     pub fn new(workload: &'a Workload, resources: &Resources) -> Result<Self, Error> {
-        let counter = workload.pieces.counter(resources)?;
+        Self::with_counter(workload, workload.pieces.counter(resources)?, resources)
+    }
+
+    pub(super) fn with_counter(
+        workload: &'a Workload,
+        counter: Box<dyn Counter + 'a>,
+        resources: &Resources,
+    ) -> Result<Self, Error> {
         let pool = ThreadPoolBuilder::new().num_threads(counter.threads()).build();
         let pool = pool.map_err(|error| Error::Spawn(error.to_string()))?;
         let cores = &resources.cores;
@@ -27,6 +35,14 @@ impl<'a> Backend<'a> {
         let pinned =
             !cores.is_empty() && !pool.broadcast(|thread| pin(thread.index())).contains(&false);
         Ok(Backend { workload, counter, pinned, pool })
+    }
+
+    /// Says so if fewer threads have work than were asked for.
+    pub(super) fn tell_of_threads(&self, resources: &Resources, observer: &mut dyn Observer) {
+        let (threads, bytes) = (self.counter.threads(), self.counter.memory_for_all_threads());
+        if threads < resources.threads() {
+            observer.notice(Notice::FewerThreads(threads, bytes.map(|bytes| bytes as u64)));
+        }
     }
 
     pub fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {

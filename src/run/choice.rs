@@ -24,7 +24,7 @@ const TEXTBOOK_SLOWNESS: f64 = 100.0;
 /// Beyond this split there are too many pieces to store.
 const MOST_SPLIT_ROWS: u32 = 5;
 
-/// Below this size the bitmask search is done before the colour join has built its lists.
+/// Below this size the bitmask search is done before the colour join has made its plans.
 const SMALLEST_FOR_COLOUR: u32 = 14;
 
 /// A search of fewer cycles is done in the time that it takes to price the colour join.
@@ -64,7 +64,7 @@ impl Count {
         // A shard's method may not depend on the machine.
         let lacks_kernels = self.shards.is_none()
             && board.has_restrictions()
-            && resources.simd.is_some_and(|simd| !simd.has_bytes());
+            && resources.simd.is_some_and(|simd| !simd.has_lanes());
         if resources.device == Device::Gpu {
             Method::Colour
         } else if symmetry.is_some() || self.split_rows.is_some() || lacks_kernels {
@@ -132,9 +132,12 @@ impl Count {
         let Err(shortage) = workload.check_memory(self.resources.memory()) else {
             return Ok(workload);
         };
+        // That is what the processor would need. A GPU counts in memory of its own.
+        if self.resources.device == Device::Gpu {
+            return Ok(workload);
+        }
         // Shards on machines with different memories must still agree on the method.
-        let is_bound =
-            self.method.is_some() || self.resources.device == Device::Gpu || self.shards.is_some();
+        let is_bound = self.method.is_some() || self.shards.is_some();
         let cores = self.resources.threads().min(Resources::usable_cores());
         if is_bound || self.search_seconds() / cores as f64 > LONGEST_FALLBACK_SECONDS {
             return Err(shortage);

@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::backend::Backend;
 use super::methods::Method;
+use super::progress::Observer;
 use super::session::Session;
 use crate::error::Error;
 use crate::work::{Cancel, Resources};
@@ -33,12 +34,17 @@ pub struct Estimate {
 
 impl Estimate {
     /// For the pieces that a session lacks.
-    pub(crate) fn of(session: &Session, resources: &Resources) -> Result<Self, Error> {
+    pub(crate) fn of(
+        session: &Session,
+        resources: &Resources,
+        observer: &mut dyn Observer,
+    ) -> Result<Self, Error> {
         let (workload, missing) = (&session.workload, session.missing());
         let add = |sum, piece| sum + workload.cost(piece);
         let share = missing.iter().copied().fold(0.0, add)
             / (0..workload.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
         let backend = Backend::new(workload, resources)?;
+        backend.tell_of_threads(resources, observer);
         let budget = Self::sampling_time(workload.job.problem.board.size());
         let core_seconds = core_seconds(&backend, &missing, budget, &resources.cancel)?;
         let counter = &backend.counter;

@@ -16,6 +16,7 @@ mod progress;
 mod runner;
 mod session;
 mod shard;
+mod simulation;
 mod timer;
 mod workload;
 
@@ -32,5 +33,6 @@ pub use progress::{Notice, Observer, Progress};
 pub use runner::{Event, run};
 pub use session::{Session, Store};
 pub use shard::{Shards, shard_of};
+pub use simulation::Simulation;
 pub use timer::{TimedRun, Timer};
 pub use workload::Workload;

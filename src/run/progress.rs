@@ -74,8 +74,8 @@ impl<F: FnMut(Progress)> Observer for F {
 pub enum Notice {
     /// The bitmask search is used, because the colour join met this.
     FellBack(Error),
-    /// Only so many threads fit the memory or the cores.
-    FewerThreads(usize),
+    /// Only so many threads have work. If the memory is why, so many bytes would feed them all.
+    FewerThreads(usize, Option<u64>),
     /// This checkpoint cannot be locked, for this cause.
     Unlocked(PathBuf, io::Error),
     /// This checkpoint's file system cannot sync.
@@ -102,9 +102,13 @@ impl fmt::Display for Notice {
             |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         f.write_str(&match self {
             Self::FellBack(why) => format!("{why}, so the much slower bitmask search is used"),
-            Self::FewerThreads(threads) => format!(
-                "using {}, since the memory or the cores allow no more",
-                counted(*threads, "thread")
+            Self::FewerThreads(threads, None) => {
+                format!("using {}, since the machine allows no more", counted(*threads, "thread"))
+            }
+            Self::FewerThreads(threads, Some(bytes)) => format!(
+                "the memory gives work to only {}, and {} MiB would feed them all",
+                counted(*threads, "thread"),
+                bytes.div_ceil(1 << 20)
             ),
             Self::Unlocked(path, why) => {
                 format!("cannot lock {path:?} ({why}), so take care that no other process uses it")

@@ -1,13 +1,14 @@
 //! Runs pieces over rayon, while the calling thread hears of their results.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
 
 use super::backend::Backend;
 use super::ledger::{Ledger, Record};
 use crate::error::Error;
-use crate::work::RunHandle;
+use crate::work::{Feed, RunHandle};
 
 /// How often the observer gets to draw, to sync, and to stop the run.
 const TICK: Duration = Duration::from_millis(50);
@@ -81,22 +82,16 @@ fn count_all(
     results: mpsc::Sender<Result<Record, Error>>,
 ) {
     let going = run.for_piece(0.0);
-    let cost = |&piece: &usize| going.check().map(|()| backend.workload.cost(piece));
-    let Ok(all) = pieces.iter().map(cost).sum::<Result<f64, _>>() else { return };
-    // Each thread takes whole pieces while there are any, and only then steals from inside others.
-    let next = AtomicUsize::new(0);
-    rayon::broadcast(|thread| {
-        if thread.index() >= backend.counter.pieces_at_once() {
-            return;
-        }
-        while let (Ok(()), Some(&piece)) = (going.check(), pieces.get(next.fetch_add(1, Relaxed))) {
-            let handle = run.for_piece(backend.workload.cost(piece) / all);
-            let result = backend.count(piece, &handle).map(|subtotal| Record {
-                piece,
-                subtotal,
-                busy: handle.finish(),
-            });
-            results.send(result).expect("the receiver outlives the senders");
-        }
-    });
+    let cost = |&piece: &usize| going.check().map(|()| (piece, backend.workload.cost(piece)));
+    let Ok(costs) = pieces.par_iter().map(cost).collect::<Result<Vec<_>, _>>() else { return };
+    let all: f64 = costs.iter().map(|&(_, cost)| cost).sum();
+    let shares = costs.into_iter().map(|(piece, cost)| (piece, cost / all));
+    let (own, symmetric): (Vec<_>, Vec<_>) =
+        shares.partition(|&(piece, _)| backend.workload.as_symmetric(piece).is_none());
+    let deliver = |result: Result<_, Error>| {
+        let record = result.map(|(piece, subtotal, busy)| Record { piece, subtotal, busy });
+        results.send(record).expect("the receiver outlives the senders");
+    };
+    backend.counter.count_all(&Feed::new(run, &own, &deliver));
+    Feed::new(run, &symmetric, &deliver).count_each(|piece, handle| backend.count(piece, handle));
 }

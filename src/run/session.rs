@@ -92,9 +92,7 @@ impl Session {
         }
         let backend = Backend::new(workload, resources)?;
         let (threads, name) = (backend.counter.threads(), backend.counter.backend());
-        if threads < resources.threads() {
-            observer.notice(Notice::FewerThreads(threads));
-        }
+        backend.tell_of_threads(resources, observer);
         // Threads that share a core each see its whole time pass.
         let share_of_a_core = (Resources::default().threads() as f64 / threads as f64).min(1.0);
         let origin = Arc::new(Origin::here(&name));

@@ -4,7 +4,8 @@
 //! split further, down to *leaves* of about a millisecond. Idle threads steal those, and between
 //! them the piece reports its progress and hears of a stop.
 
-use std::time::Instant;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -21,12 +22,26 @@ pub trait Subtrees: Pieces {
     fn subtree(&self, piece: usize) -> (Subtree, u128);
 }
 
+/// The bytes of the program, of a thread's stacks, and of a piece's place in the lists of a run. All
+/// are rounded up from the resident memory of counts.
+const PROGRAM: usize = 7 << 20;
+const THREAD: usize = 256 << 10;
+const PIECE: usize = 48;
+
+fn bytes(pieces: &dyn Subtrees, threads: usize) -> usize {
+    PROGRAM + threads * THREAD + pieces.len() * PIECE
+}
+
 /// A search, ready to count.
 pub struct SearchCounter<'a> {
     search: Search,
     pieces: &'a dyn Subtrees,
     simd: Simd,
     threads: usize,
+    /// As many as would work if there were the memory.
+    wanted_threads: usize,
+    /// In a simulation, the seconds that leaves sleep for each unit of cost.
+    pace: Option<f64>,
     /// Restrictions can leave any row or column with few squares. Without them, it is the next.
     looks_ahead: bool,
 }
@@ -45,13 +60,22 @@ impl<'a> SearchCounter<'a> {
         resources: &Resources,
     ) -> Result<Self, Error> {
         let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
+        let wanted_threads = resources.useful_threads();
+        let fitting = resources.memory().saturating_sub(bytes(pieces, 0)) / THREAD;
         Ok(SearchCounter {
             search,
             pieces,
             simd: if is_bitmask { simd } else { Simd::Portable },
-            threads: resources.useful_threads(),
+            threads: wanted_threads.min(fitting.max(1)),
+            wanted_threads,
+            pace: None,
             looks_ahead: is_bitmask && has_restrictions,
         })
+    }
+
+    /// The same for a simulation.
+    pub fn sleeping(self, pace: f64) -> Self {
+        SearchCounter { pace: Some(pace), ..self }
     }
 
     fn work(&self, tree: Subtree) -> Work {
@@ -69,14 +93,26 @@ impl<'a> SearchCounter<'a> {
     }
 
     /// The solutions of a subtree that is this `share` of its piece.
-    fn count_tree(&self, tree: Subtree, share: f64, handle: &PieceHandle) -> Result<u128, Stopped> {
+    fn count_tree(
+        &self,
+        piece: usize,
+        tree: Subtree,
+        share: f64,
+        handle: &PieceHandle,
+    ) -> Result<u128, Stopped> {
         handle.check()?;
         let solutions = match handle.timed(|| self.work(tree)) {
-            Work::Leaf(leaf) => handle.timed(|| leaf.count(self.search, self.simd)),
+            Work::Leaf(leaf) => handle.timed(|| match self.pace {
+                None => leaf.count(self.search, self.simd),
+                Some(pace) => {
+                    sleep(Duration::from_secs_f64(pace * share * self.pieces.cost(piece)));
+                    0
+                }
+            }),
             Work::Children(children) if children.is_empty() => 0,
             Work::Children(children) => {
                 return (children.into_par_iter().with_max_len(1))
-                    .map(|(child, part)| self.count_tree(child, share * part, handle))
+                    .map(|(child, part)| self.count_tree(piece, child, share * part, handle))
                     .try_reduce(|| 0, |a, b| Ok(a + b));
             }
         };
@@ -94,13 +130,17 @@ impl Counter for SearchCounter<'_> {
         self.threads
     }
 
+    fn memory_for_all_threads(&self) -> Option<usize> {
+        (self.threads < self.wanted_threads).then(|| bytes(self.pieces, self.wanted_threads))
+    }
+
     fn peak_memory(&self) -> usize {
-        (6 << 20) + self.threads * (1 << 18) + 48 * self.pieces.len()
+        bytes(self.pieces, self.threads)
     }
 
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
         let (tree, weight) = self.pieces.subtree(piece);
-        Ok(weight * self.count_tree(tree, 1.0, handle)?)
+        Ok(weight * self.count_tree(piece, tree, 1.0, handle)?)
     }
 
     /// Times one random leaf.

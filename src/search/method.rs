@@ -63,4 +63,14 @@ impl Pieces for SearchPieces {
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         Ok(Box::new(SearchCounter::new(self.search, self, self.has_restrictions, resources)?))
     }
+
+    fn sleeper(
+        &self,
+        resources: &Resources,
+        _: &[usize],
+        pace: f64,
+    ) -> Result<Box<dyn Counter + '_>, Error> {
+        let counter = SearchCounter::new(self.search, self, self.has_restrictions, resources)?;
+        Ok(Box::new(counter.sleeping(pace)))
+    }
 }

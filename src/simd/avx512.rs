@@ -4,14 +4,25 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use super::{ByteOps, Isa, Line, WordOps, operations};
+use super::{
+    BLOCK, Block, ByteOps, CountOps, Isa, LANES, LINE, LaneOps, Line, Vector, WordOps, intrinsics,
+};
 
 #[derive(Clone, Copy)]
 pub struct Words(());
 
 /// Skylake and Cascade Lake servers lack `BITALG`, and count bits with shuffles from a table.
 #[derive(Clone, Copy)]
-pub struct Bytes<const BITALG: bool>(pub(super) Avx2);
+pub struct Lanes<const BITALG: bool>(Avx2);
+
+#[derive(Clone, Copy)]
+pub struct Counts(Lanes<true>);
+
+impl Counts {
+    pub fn detect() -> Option<Self> {
+        Lanes::detect().map(Counts)
+    }
+}
 
 impl Words {
     pub fn detect() -> Option<Self> {
@@ -20,13 +31,15 @@ impl Words {
     }
 }
 
-impl<const BITALG: bool> Bytes<BITALG> {
+impl<const BITALG: bool> Lanes<BITALG> {
     pub fn detect() -> Option<Self> {
         let present = Words::detect().is_some()
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
-            && (!BITALG || is_x86_feature_detected!("avx512bitalg"));
-        Avx2::detect().filter(|_| present).map(Bytes)
+            && (!BITALG
+                || is_x86_feature_detected!("avx512bitalg")
+                    && is_x86_feature_detected!("avx512vbmi"));
+        Avx2::detect().filter(|_| present).map(Lanes)
     }
 }
 
@@ -42,10 +55,12 @@ impl Isa for Words {
     }
 }
 
-impl<const BITALG: bool> Isa for Bytes<BITALG> {
+impl<const BITALG: bool> Isa for Lanes<BITALG> {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")]
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx512vbmi,bmi1,bmi2,popcnt"
+        )]
         fn with_bitalg<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -58,13 +73,21 @@ impl<const BITALG: bool> Isa for Bytes<BITALG> {
     }
 }
 
+impl Isa for Counts {
+    #[inline(always)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.enable(work)
+    }
+}
+
 type V = __m512i;
+type Half = __m256i;
 
 impl WordOps for Words {
     const LANES: usize = 16;
     type Words = V;
 
-    operations! {
+    intrinsics! {
         fn splat(word: u32) -> V { _mm512_set1_epi32(word as i32) }
         fn load(from: &[u32; 16]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
         fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
@@ -84,12 +107,95 @@ impl WordOps for Words {
     }
 }
 
-impl<const BITALG: bool> ByteOps for Bytes<BITALG> {
-    type Bytes = V;
+/// Operations that are those of AVX2. The compiler merges their logic into three-way instructions.
+macro_rules! as_avx2 {
+    ($trait:ident: $(fn $name:ident($($arg:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($arg: $type),*) -> $result {
+            $trait::$name(self.0, $($arg),*)
+        }
+    )*};
+}
 
-    operations! {
+impl<const BITALG: bool> ByteOps for Lanes<BITALG> {
+    type Bytes = Half;
+    type Stored = Vector;
+
+    as_avx2! {
+        ByteOps:
+        fn splat(byte: u8) -> Half;
+        fn load(from: &Vector) -> Half;
+        fn store(a: Half) -> Vector;
+        fn and(a: Half, b: Half) -> Half;
+        fn or(a: Half, b: Half) -> Half;
+        fn xor(a: Half, b: Half) -> Half;
+        fn without(a: Half, b: Half) -> Half;
+        fn shift_left(a: Half, by: u32) -> Half;
+        fn shift_right(a: Half, by: u32) -> Half;
+        fn zip(a: Half, b: Half) -> [Half; 2];
+    }
+}
+
+impl<const BITALG: bool> LaneOps for Lanes<BITALG> {
+    as_avx2! {
+        LaneOps:
+        fn load_words(low: &[u64; 2], high: &[u64; 2]) -> Half;
+        fn load_counts(low: &[u16; 8], high: &[u16; 8]) -> Half;
+        fn add(a: Half, b: Half) -> Half;
+        fn zip_counts(a: Half, b: Half) -> [Half; 2];
+        fn multiply_add(sums: Half, a: Half, b: Half) -> Half;
+        fn tally(counts: &mut [u16; 32], bytes: Half, seen: Half) -> Half;
+    }
+
+    intrinsics! {
+        fn keep_disjoint(block: &Block, bits: u64, to: &mut [u64; BLOCK]) -> usize {
+            let words = transmute::<Block, __m512i>(*block);
+            let bits = _mm512_set1_epi64(bits as i64);
+            let (kept, words) = (_mm512_testn_epi64_mask(words, bits), _mm512_or_si512(words, bits));
+            _mm512_storeu_si512(to.as_mut_ptr().cast(), _mm512_mask_compress_epi64(words, kept, words));
+            kept.count_ones() as usize
+        }
+        fn clear_in_any(blocks: &[Block; 4], shifts: [u32; 2]) -> [u16; 4] {
+            let (a, b) = (_mm512_set1_epi64(shifts[0].into()), _mm512_set1_epi64(shifts[1].into()));
+            let mut all = _mm512_setzero_si512();
+            for words in transmute::<&[Block; 4], &[V; 4]>(blocks).iter().rev() {
+                let set = _mm512_or_si512(_mm512_srlv_epi64(*words, a), _mm512_srlv_epi64(*words, b));
+                all = _mm512_mask_blend_epi16(0x1111_1111, _mm512_slli_epi64::<16>(all), set);
+            }
+            transmute::<i64, [u16; 4]>(!_mm512_reduce_and_epi64(all))
+        }
+        fn with_bit(words: &[u16; 32], bit: u32) -> u32 {
+            _mm512_test_epi16_mask(_mm512_loadu_si512(words.as_ptr().cast()), _mm512_set1_epi16(1 << bit))
+        }
+    }
+
+    #[inline(always)]
+    fn count_ones(self, a: Half) -> Half {
+        // SAFETY: `self` proves that the processor has the intrinsic.
+        if BITALG { unsafe { _mm256_popcnt_epi8(a) } } else { self.0.count_ones(a) }
+    }
+}
+
+impl ByteOps for Counts {
+    type Bytes = V;
+    type Stored = Line;
+
+    intrinsics! {
         fn splat(byte: u8) -> V { _mm512_set1_epi8(byte as i8) }
         fn load(from: &Line) -> V { transmute::<Line, V>(*from) }
+        fn store(a: V) -> Line { transmute::<V, Line>(a) }
+        fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
+        fn or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
+        fn xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
+        fn without(a: V, b: V) -> V { _mm512_andnot_si512(b, a) }
+        fn shift_left(a: V, by: u32) -> V { _mm512_sll_epi64(a, _mm_cvtsi32_si128(by as i32)) }
+        fn shift_right(a: V, by: u32) -> V { _mm512_srl_epi64(a, _mm_cvtsi32_si128(by as i32)) }
+        fn zip(a: V, b: V) -> [V; 2] { [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)] }
+    }
+}
+
+impl CountOps for Counts {
+    intrinsics! {
         fn load_words(from: &[u64; 8]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
         fn load_quarters(from: [&Line; 4], quarter: usize) -> V {
             let at = |line: usize| from[line].0[16 * quarter..][..16].as_ptr().cast();
@@ -98,40 +204,16 @@ impl<const BITALG: bool> ByteOps for Bytes<BITALG> {
             let a = _mm512_inserti32x4::<2>(a, _mm_loadu_si128(at(2)));
             _mm512_inserti32x4::<3>(a, _mm_loadu_si128(at(3)))
         }
-        fn line(a: V) -> Line { transmute::<V, Line>(a) }
-        fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
-        fn or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
-        fn xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
-        fn shift_left(a: V, by: u32) -> V { _mm512_sll_epi64(a, _mm_cvtsi32_si128(by as i32)) }
-        fn shift_right(a: V, by: u32) -> V { _mm512_srl_epi64(a, _mm_cvtsi32_si128(by as i32)) }
-        fn add(a: V, b: V) -> V { _mm512_add_epi8(a, b) }
-        fn multiply_add(sums: V, a: V, b: V) -> V {
-            let low = _mm512_set1_epi16(0xff);
-            let even = _mm512_madd_epi16(_mm512_and_si512(a, low), _mm512_and_si512(b, low));
-            let odd = _mm512_madd_epi16(_mm512_srli_epi16::<8>(a), _mm512_srli_epi16::<8>(b));
-            _mm512_add_epi32(sums, _mm512_add_epi32(even, odd))
-        }
-        fn count_ones(a: V) -> V {
-            if BITALG {
-                return _mm512_popcnt_epi8(a);
+        fn load_bytes(from: &[u8; LINE]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
+        fn add_ones(sums: V, a: V) -> V { _mm512_add_epi8(sums, _mm512_popcnt_epi8(a)) }
+        fn add_picked(counts: &mut [u16; LANES], bytes: V, picks: [V; 2]) -> V {
+            let mut sums = _mm512_loadu_si512(counts.as_ptr().cast());
+            for picks in picks {
+                let picked = _mm512_maskz_permutexvar_epi8(!_mm512_movepi8_mask(picks), picks, bytes);
+                sums = _mm512_add_epi16(sums, _mm512_maddubs_epi16(picked, _mm512_set1_epi8(1)));
             }
-            let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-            let (ones, nibble) = (_mm512_broadcast_i32x4(ones), _mm512_set1_epi8(15));
-            _mm512_add_epi8(
-                _mm512_shuffle_epi8(ones, _mm512_and_si512(a, nibble)),
-                _mm512_shuffle_epi8(ones, _mm512_and_si512(_mm512_srli_epi16::<4>(a), nibble)),
-            )
-        }
-        fn any_less(a: V, b: V) -> bool { _mm512_cmplt_epu8_mask(a, b) != 0 }
-        fn less(a: V, b: V) -> u64 { _mm512_cmplt_epu8_mask(a, b) }
-        fn nonzero(a: V) -> u64 { _mm512_test_epi8_mask(a, a) }
-        fn zip(a: V, b: V) -> [V; 2] { [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)] }
-        fn keep_disjoint(words: &[u64; 8], taken: u64, to: &mut [u64; 8]) -> u8 {
-            let words = _mm512_loadu_si512(words.as_ptr().cast());
-            let kept = _mm512_testn_epi64_mask(words, _mm512_set1_epi64(taken as i64));
-            let packed = _mm512_mask_compress_epi64(words, kept, words);
-            _mm512_storeu_si512(to.as_mut_ptr().cast(), packed);
-            kept
+            _mm512_storeu_si512(counts.as_mut_ptr().cast(), sums);
+            sums
         }
     }
 }

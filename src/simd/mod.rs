@@ -1,6 +1,6 @@
 //! The few vector operations that the kernels use, once for each instruction set.
 //!
-//! A kernel is written once, over [`WordOps`], [`LaneOps`], [`ByteOps`] or [`CountOps`]. A value of
+//! A kernel is written once, over [`WordOps`], [`LaneOps`] or [`CountOps`]. A value of
 //! a type that implements them can be made only where the processor has every feature that they use,
 //! so the operations are safe to call and `unsafe` stays in this module.
 
@@ -8,10 +8,9 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod counts;
-mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod operations;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -19,9 +18,8 @@ mod transpose;
 
 use std::fmt;
 
-pub(crate) use counts::{CountKernel, CountOps};
-pub(crate) use lanes::{BLOCK, Block, LANES, LaneKernel, LaneOps, Vector};
-pub(crate) use transpose::{line_of_bit, slice_words, transpose};
+pub(crate) use operations::*;
+pub(crate) use transpose::{line_of_bit, slice_lines, slice_vectors};
 
 /// An instruction set that the kernels can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,24 +33,6 @@ pub enum Simd {
     Neon,
     /// Plain Rust, for any processor.
     Portable,
-}
-
-macro_rules! run_with_bytes {
-    ($simd:expr, $kernel:expr) => {
-        match $simd {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => match avx512::Bytes::<true>::detect() {
-                Some(isa) => Some($kernel.run(isa)),
-                None => avx512::Bytes::<false>::detect().map(|isa| $kernel.run(isa)),
-            },
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => avx2::Avx2::detect().map(|isa| $kernel.run(isa)),
-            #[cfg(target_arch = "aarch64")]
-            Simd::Neon => neon::Neon::detect().map(|isa| $kernel.run(isa)),
-            Simd::Portable => Some($kernel.run(portable::Portable)),
-            _ => None,
-        }
-    };
 }
 
 impl Simd {
@@ -73,22 +53,29 @@ impl Simd {
         }
     }
 
-    /// Runs a kernel on lines of bytes, unless the processor lacks this instruction set.
-    pub(crate) fn run_bytes<K: ByteKernel>(self, kernel: K) -> Option<K::Output> {
-        run_with_bytes!(self, kernel)
-    }
-
-    /// Runs a kernel on vectors of lanes, on any processor that can run one on lines of bytes.
+    /// Runs a kernel on vectors of lanes, unless the processor lacks this instruction set.
     pub(crate) fn run_lanes<K: LaneKernel>(self, kernel: K) -> Option<K::Output> {
-        run_with_bytes!(self, kernel)
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => match avx512::Lanes::<true>::detect() {
+                Some(isa) => Some(kernel.run(isa)),
+                None => avx512::Lanes::<false>::detect().map(|isa| kernel.run(isa)),
+            },
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => avx2::Avx2::detect().map(|isa| kernel.run(isa)),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => neon::Neon::detect().map(|isa| kernel.run(isa)),
+            Simd::Portable => Some(kernel.run(portable::Portable)),
+            _ => None,
+        }
     }
 
     /// Runs a kernel on lines of counts: by AVX-512 with BITALG, or by portable code.
     pub(crate) fn run_counts<K: CountKernel>(self, kernel: K) -> Option<K::Output> {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => avx512::Bytes::<true>::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::Portable)),
+            Simd::Avx512 => avx512::Counts::detect().map(|isa| kernel.run(isa)),
+            Simd::Portable => Some(kernel.run(portable::PortableLines)),
             _ => None,
         }
     }
@@ -101,8 +88,8 @@ impl Simd {
         self.run_words(Probe).is_some()
     }
 
-    pub(crate) fn has_bytes(self) -> bool {
-        self.run_bytes(Probe).is_some()
+    pub(crate) fn has_lanes(self) -> bool {
+        self.run_lanes(Probe).is_some()
     }
 
     pub(crate) fn fastest(usable: fn(Simd) -> bool) -> Simd {
@@ -131,88 +118,6 @@ impl fmt::Display for Simd {
     }
 }
 
-/// Proof that the processor has an instruction set.
-pub(crate) trait Isa: Copy {
-    /// Compiles `work` for the instruction set. It and all that it calls must be
-    /// `#[inline(always)]`, or each vector operation becomes a function call.
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
-}
-
-/// Operations on one register of 32-bit words, for the bitmask search.
-pub(crate) trait WordOps: Isa {
-    /// At most [`MAX_WORD_LANES`].
-    const LANES: usize;
-    type Words: Copy;
-
-    fn splat(self, word: u32) -> Self::Words;
-    /// Reads the first `LANES` words.
-    fn load(self, from: &[u32; MAX_WORD_LANES]) -> Self::Words;
-    fn and(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn or(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    /// `a & !b`.
-    fn without(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    /// Wraps around.
-    fn sub(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    /// `by` is under 32 in every lane.
-    fn shift_left(self, a: Self::Words, by: Self::Words) -> Self::Words;
-    /// `by` is under 32 in every lane.
-    fn shift_right(self, a: Self::Words, by: Self::Words) -> Self::Words;
-    /// Bit i is set where lane i of both is not zero.
-    fn both_nonzero(self, a: Self::Words, b: Self::Words) -> u32;
-    /// Packs the chosen lanes at the start of `to`, and may spoil the rest of it.
-    fn compress(self, a: Self::Words, lanes: u32, to: &mut [u32; MAX_WORD_LANES]);
-}
-
-pub(crate) const MAX_WORD_LANES: usize = 16;
-
-/// The bytes in a [`Line`].
-pub(crate) const LINE: usize = 64;
-
-/// A cache line: what [`ByteOps`] works on, in however many registers that takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(64))]
-pub(crate) struct Line(pub [u8; LINE]);
-
-impl Line {
-    pub const ZERO: Line = Line([0; LINE]);
-}
-
-/// Operations on 64 bytes at once, for the list join and for long tails.
-pub(crate) trait ByteOps: Isa {
-    type Bytes: Copy;
-
-    fn splat(self, byte: u8) -> Self::Bytes;
-    fn load(self, from: &Line) -> Self::Bytes;
-    /// The words' bytes, least significant first.
-    fn load_words(self, from: &[u64; 8]) -> Self::Bytes;
-    /// The same 16 bytes of four lines, side by side.
-    fn load_quarters(self, from: [&Line; 4], quarter: usize) -> Self::Bytes;
-    fn line(self, a: Self::Bytes) -> Line;
-    fn and(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
-    fn or(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
-    fn xor(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
-    /// Shifts by under 8 bits. Bits that leave a byte may enter its neighbour.
-    fn shift_left(self, a: Self::Bytes, by: u32) -> Self::Bytes;
-    /// Shifts by under 8 bits. Bits that leave a byte may enter its neighbour.
-    fn shift_right(self, a: Self::Bytes, by: u32) -> Self::Bytes;
-    /// Wraps around.
-    fn add(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
-    /// Takes `sums` as 32-bit words, and adds each product of two bytes to one of them.
-    fn multiply_add(self, sums: Self::Bytes, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
-    fn count_ones(self, a: Self::Bytes) -> Self::Bytes;
-    /// Whether any byte of `a` is less than that of `b`.
-    fn any_less(self, a: Self::Bytes, b: Self::Bytes) -> bool;
-    /// Bit i is set where byte i of `a` is less than that of `b`.
-    fn less(self, a: Self::Bytes, b: Self::Bytes) -> u64;
-    /// Bit i is set where byte i is not zero.
-    fn nonzero(self, a: Self::Bytes) -> u64;
-    /// Within each quarter, interleaves the low halves of `a` and `b`, and the high halves.
-    fn zip(self, a: Self::Bytes, b: Self::Bytes) -> [Self::Bytes; 2];
-    /// Packs the words that share no bit with `taken` at the start of `to`, and may spoil the
-    /// rest of it. Bit i of the result says whether word i was kept.
-    fn keep_disjoint(self, words: &[u64; 8], taken: u64, to: &mut [u64; 8]) -> u8;
-}
-
 /// Hints that the cache line at an address will soon be read. Any address is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
@@ -224,18 +129,6 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Work that is generic over [`WordOps`].
-pub(crate) trait WordKernel {
-    type Output;
-    fn run<I: WordOps>(self, isa: I) -> Self::Output;
-}
-
-/// Work that is generic over [`ByteOps`].
-pub(crate) trait ByteKernel {
-    type Output;
-    fn run<I: ByteOps>(self, isa: I) -> Self::Output;
-}
-
 /// The kernel that does nothing, to learn whether a kernel would run.
 struct Probe;
 
@@ -244,9 +137,9 @@ impl WordKernel for Probe {
     fn run<I: WordOps>(self, _: I) {}
 }
 
-impl ByteKernel for Probe {
+impl LaneKernel for Probe {
     type Output = ();
-    fn run<I: ByteOps>(self, _: I) {}
+    fn run<I: LaneOps>(self, _: I) {}
 }
 
 impl CountKernel for Probe {
@@ -280,7 +173,7 @@ const fn packing_shuffles<const MASKS: usize, const WIDTH: usize>() -> [[u8; WID
 /// SAFETY: `self` proves that the processor has the intrinsics, and the argument types are
 /// references that cover every byte that is read or written.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! operations {
+macro_rules! intrinsics {
     ($(fn $name:ident($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
         fn $name(self, $($arg: $type),*) $(-> $result)? {
@@ -289,4 +182,4 @@ macro_rules! operations {
     )*};
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use operations;
+use intrinsics;

@@ -1,10 +1,10 @@
-//! NEON, on 64-bit Arm. A line is four registers.
+//! NEON, on 64-bit Arm. A vector is two registers.
 
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::portable::Portable;
-use super::{ByteOps, Isa, Line, WordOps, operations, packing_shuffles};
+use super::{BLOCK, Block, ByteOps, Isa, LaneOps, Vector, WordOps, intrinsics, packing_shuffles};
 
 #[derive(Clone, Copy)]
 pub struct Neon(());
@@ -30,46 +30,16 @@ impl Isa for Neon {
 }
 
 type W = uint32x4_t;
-type Quad = [uint8x16_t; 4];
+type Pair = [uint8x16_t; 2];
+type Counts = [uint16x8_t; 2];
 
 static PACK_4_WORDS: [[u8; 16]; 16] = packing_shuffles();
-
-/// Evaluates an expression for all four quarters of a line.
-macro_rules! quarters {
-    ($q:ident => $value:expr) => {
-        [
-            {
-                let $q = 0;
-                $value
-            },
-            {
-                let $q = 1;
-                $value
-            },
-            {
-                let $q = 2;
-                $value
-            },
-            {
-                let $q = 3;
-                $value
-            },
-        ]
-    };
-}
-
-macro_rules! any {
-    ($quad:expr) => {{
-        let [a, b, c, d] = $quad;
-        vmaxvq_u32(vreinterpretq_u32_u8(vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d)))) != 0
-    }};
-}
 
 impl WordOps for Neon {
     const LANES: usize = 4;
     type Words = W;
 
-    operations! {
+    intrinsics! {
         fn splat(word: u32) -> W { vdupq_n_u32(word) }
         fn load(from: &[u32; 16]) -> W { vld1q_u32(from.as_ptr()) }
         fn and(a: W, b: W) -> W { vandq_u32(a, b) }
@@ -89,49 +59,92 @@ impl WordOps for Neon {
     }
 }
 
-impl ByteOps for Neon {
-    type Bytes = Quad;
+/// Evaluates an expression for both halves of a vector.
+macro_rules! halves {
+    ($half:ident => $value:expr) => {
+        [
+            {
+                let $half = 0;
+                $value
+            },
+            {
+                let $half = 1;
+                $value
+            },
+        ]
+    };
+}
 
-    operations! {
-        fn splat(byte: u8) -> Quad { [vdupq_n_u8(byte); 4] }
-        fn load(from: &Line) -> Quad { transmute::<Line, Quad>(*from) }
-        fn load_words(from: &[u64; 8]) -> Quad { transmute::<[u64; 8], Quad>(*from) }
-        fn load_quarters(from: [&Line; 4], quarter: usize) -> Quad {
-            quarters!(q => vld1q_u8(from[q].0[16 * quarter..][..16].as_ptr()))
+impl ByteOps for Neon {
+    type Bytes = Pair;
+    type Stored = Vector;
+
+    intrinsics! {
+        fn splat(byte: u8) -> Pair { [vdupq_n_u8(byte); 2] }
+        fn load(from: &Vector) -> Pair { transmute::<Vector, Pair>(*from) }
+        fn store(a: Pair) -> Vector { transmute::<Pair, Vector>(a) }
+        fn and(a: Pair, b: Pair) -> Pair { halves!(h => vandq_u8(a[h], b[h])) }
+        fn or(a: Pair, b: Pair) -> Pair { halves!(h => vorrq_u8(a[h], b[h])) }
+        fn xor(a: Pair, b: Pair) -> Pair { halves!(h => veorq_u8(a[h], b[h])) }
+        fn without(a: Pair, b: Pair) -> Pair { halves!(h => vbicq_u8(a[h], b[h])) }
+        fn shift_left(a: Pair, by: u32) -> Pair { halves!(h => vshlq_u8(a[h], vdupq_n_s8(by as i8))) }
+        fn shift_right(a: Pair, by: u32) -> Pair {
+            halves!(h => vshlq_u8(a[h], vdupq_n_s8(-(by as i8))))
         }
-        fn line(a: Quad) -> Line { transmute::<Quad, Line>(a) }
-        fn and(a: Quad, b: Quad) -> Quad { quarters!(q => vandq_u8(a[q], b[q])) }
-        fn or(a: Quad, b: Quad) -> Quad { quarters!(q => vorrq_u8(a[q], b[q])) }
-        fn xor(a: Quad, b: Quad) -> Quad { quarters!(q => veorq_u8(a[q], b[q])) }
-        fn shift_left(a: Quad, by: u32) -> Quad { quarters!(q => vshlq_u8(a[q], vdupq_n_s8(by as i8))) }
-        fn shift_right(a: Quad, by: u32) -> Quad {
-            quarters!(q => vshlq_u8(a[q], vdupq_n_s8(-(by as i8))))
+        fn zip(a: Pair, b: Pair) -> [Pair; 2] {
+            [halves!(h => vzip1q_u8(a[h], b[h])), halves!(h => vzip2q_u8(a[h], b[h]))]
         }
-        fn add(a: Quad, b: Quad) -> Quad { quarters!(q => vaddq_u8(a[q], b[q])) }
-        fn multiply_add(sums: Quad, a: Quad, b: Quad) -> Quad {
-            quarters!(q => {
-                let low = vpadalq_u16(vreinterpretq_u32_u8(sums[q]), vmull_u8(vget_low_u8(a[q]), vget_low_u8(b[q])));
-                vreinterpretq_u8_u32(vpadalq_u16(low, vmull_high_u8(a[q], b[q])))
+    }
+}
+
+impl LaneOps for Neon {
+    intrinsics! {
+        fn load_words(low: &[u64; 2], high: &[u64; 2]) -> Pair {
+            [vld1q_u8(low.as_ptr().cast()), vld1q_u8(high.as_ptr().cast())]
+        }
+        fn load_counts(low: &[u16; 8], high: &[u16; 8]) -> Pair {
+            [vld1q_u8(low.as_ptr().cast()), vld1q_u8(high.as_ptr().cast())]
+        }
+        fn add(a: Pair, b: Pair) -> Pair { halves!(h => vaddq_u8(a[h], b[h])) }
+        fn count_ones(a: Pair) -> Pair { halves!(h => vcntq_u8(a[h])) }
+        fn zip_counts(a: Pair, b: Pair) -> [Pair; 2] {
+            let (a, b) = (transmute::<Pair, Counts>(a), transmute::<Pair, Counts>(b));
+            [
+                transmute::<Counts, Pair>(halves!(h => vzip1q_u16(a[h], b[h]))),
+                transmute::<Counts, Pair>(halves!(h => vzip2q_u16(a[h], b[h]))),
+            ]
+        }
+        fn multiply_add(sums: Pair, a: Pair, b: Pair) -> Pair {
+            let (a, b) = (transmute::<Pair, Counts>(a), transmute::<Pair, Counts>(b));
+            halves!(h => {
+                let pairs = vmlal_high_u16(vmull_u16(vget_low_u16(a[h]), vget_low_u16(b[h])), a[h], b[h]);
+                vreinterpretq_u8_u64(vpadalq_u32(vreinterpretq_u64_u8(sums[h]), pairs))
             })
         }
-        fn count_ones(a: Quad) -> Quad { quarters!(q => vcntq_u8(a[q])) }
-        fn any_less(a: Quad, b: Quad) -> bool { any!(quarters!(q => vcltq_u8(a[q], b[q]))) }
-        fn less(a: Quad, b: Quad) -> u64 { Neon(()).nonzero(quarters!(q => vcltq_u8(a[q], b[q]))) }
-        // Gives each byte its own bit, and folds eight neighbours into one byte.
-        fn nonzero(a: Quad) -> u64 {
-            let bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-            let [a, b, c, d] = quarters!(q => vandq_u8(vtstq_u8(a[q], a[q]), bits));
-            let fours = vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d));
-            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)))
+        fn tally(counts: &mut [u16; 32], bytes: Pair, seen: Pair) -> Pair {
+            halves!(h => {
+                let at = counts[16 * h..].as_mut_ptr();
+                let low = vaddw_u8(vld1q_u16(at), vget_low_u8(bytes[h]));
+                let high = vaddw_high_u8(vld1q_u16(at.add(8)), bytes[h]);
+                vst1q_u16(at, low);
+                vst1q_u16(at.add(8), high);
+                vorrq_u8(seen[h], vreinterpretq_u8_u16(vorrq_u16(low, high)))
+            })
         }
-        fn zip(a: Quad, b: Quad) -> [Quad; 2] {
-            [quarters!(q => vzip1q_u8(a[q], b[q])), quarters!(q => vzip2q_u8(a[q], b[q]))]
+        fn with_bit(words: &[u16; 32], bit: u32) -> u32 {
+            let (bit, values) = (vdupq_n_u16(1 << bit), vld1q_u16([1, 2, 4, 8, 16, 32, 64, 128].as_ptr()));
+            let mut all = 0;
+            for eight in 0..4 {
+                let have = vtstq_u16(vld1q_u16(words[8 * eight..].as_ptr()), bit);
+                all |= u32::from(vaddvq_u16(vandq_u16(have, values))) << (8 * eight);
+            }
+            all
         }
     }
 
-    // A register holds only two of these words, which is too few to pay for a shuffle.
+    // A register holds only two words, which is too few to pay for a shuffle.
     #[inline(always)]
-    fn keep_disjoint(self, words: &[u64; 8], taken: u64, to: &mut [u64; 8]) -> u8 {
-        Portable.keep_disjoint(words, taken, to)
+    fn keep_disjoint(self, block: &Block, bits: u64, to: &mut [u64; BLOCK]) -> usize {
+        Portable.keep_disjoint(block, bits, to)
     }
 }

@@ -2,10 +2,20 @@
 
 use std::array::from_fn;
 
-use super::{ByteOps, Isa, LINE, Line, WordOps};
+use super::{BLOCK, Block, ByteOps, CountOps, Isa, LANES, LINE, LaneOps, Line, Vector, WordOps};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
+
+/// The same on whole lines. It is slow, and lets every processor test the kernels that use them.
+#[derive(Clone, Copy)]
+pub struct PortableLines;
+
+impl Isa for PortableLines {
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        Portable.enable(work)
+    }
+}
 
 impl Isa for Portable {
     // A function of its own, as on the other instruction sets, keeps the kernels' loops small.
@@ -21,7 +31,6 @@ macro_rules! operations {
         fn $name(self, $($arg: $type),*) $(-> $result)? $body
     )*};
 }
-pub(super) use operations;
 
 impl WordOps for Portable {
     const LANES: usize = 1;
@@ -41,11 +50,11 @@ impl WordOps for Portable {
     }
 }
 
-type B = [u8; LINE];
+type B = [u8; LANES];
 
 #[inline(always)]
-fn each(mut byte: impl FnMut(usize) -> u8) -> B {
-    let mut bytes = [0; LINE];
+fn each<const N: usize>(mut byte: impl FnMut(usize) -> u8) -> [u8; N] {
+    let mut bytes = [0; N];
     for (i, slot) in bytes.iter_mut().enumerate() {
         *slot = byte(i);
     }
@@ -53,76 +62,131 @@ fn each(mut byte: impl FnMut(usize) -> u8) -> B {
 }
 
 #[inline(always)]
-fn words(a: B) -> [u64; 8] {
-    from_fn(|i| u64::from_le_bytes(a.as_chunks().0[i]))
+fn count(a: &B, i: usize) -> u16 {
+    u16::from_le_bytes(a.as_chunks().0[i])
 }
 
+/// Within each 16 bytes, interleaves elements of `WIDTH` bytes.
 #[inline(always)]
-fn any(a: B) -> bool {
-    words(a).into_iter().fold(0, |all, word| all | word) != 0
+fn zip<const WIDTH: usize, const N: usize>(a: [u8; N], b: [u8; N]) -> [[u8; N]; 2] {
+    let mut zipped = [[0; N]; 2];
+    for first in (0..N).step_by(16) {
+        let mut both = [0; 32];
+        for i in (0..16).step_by(WIDTH) {
+            both[2 * i..][..WIDTH].copy_from_slice(&a[first + i..][..WIDTH]);
+            both[2 * i + WIDTH..][..WIDTH].copy_from_slice(&b[first + i..][..WIDTH]);
+        }
+        zipped[0][first..][..16].copy_from_slice(&both[..16]);
+        zipped[1][first..][..16].copy_from_slice(&both[16..]);
+    }
+    zipped
 }
 
-impl ByteOps for Portable {
-    type Bytes = B;
+macro_rules! byte_operations {
+    ($isa:ident on $stored:ident) => {
+        impl ByteOps for $isa {
+            type Bytes = [u8; size_of::<$stored>()];
+            type Stored = $stored;
+
+            operations! {
+                fn splat(byte: u8) -> Self::Bytes { [byte; _] }
+                fn load(from: &$stored) -> Self::Bytes { from.0 }
+                fn store(a: Self::Bytes) -> $stored { $stored(a) }
+                fn and(a: Self::Bytes, b: Self::Bytes) -> Self::Bytes { each(|i| a[i] & b[i]) }
+                fn or(a: Self::Bytes, b: Self::Bytes) -> Self::Bytes { each(|i| a[i] | b[i]) }
+                fn xor(a: Self::Bytes, b: Self::Bytes) -> Self::Bytes { each(|i| a[i] ^ b[i]) }
+                fn without(a: Self::Bytes, b: Self::Bytes) -> Self::Bytes { each(|i| a[i] & !b[i]) }
+                fn shift_left(a: Self::Bytes, by: u32) -> Self::Bytes { each(|i| a[i] << by) }
+                fn shift_right(a: Self::Bytes, by: u32) -> Self::Bytes { each(|i| a[i] >> by) }
+                fn zip(a: Self::Bytes, b: Self::Bytes) -> [Self::Bytes; 2] { zip::<1, _>(a, b) }
+            }
+        }
+    };
+}
+
+byte_operations!(Portable on Vector);
+byte_operations!(PortableLines on Line);
+
+impl LaneOps for Portable {
+    const ZIPS_FAST: bool = false;
 
     operations! {
-        fn splat(byte: u8) -> B { [byte; LINE] }
-        fn load(from: &Line) -> B { from.0 }
-        fn load_words(from: &[u64; 8]) -> B {
-            let mut bytes = [0; LINE];
-            bytes.copy_from_slice(from.map(u64::to_le_bytes).as_flattened());
+        fn load_words(low: &[u64; 2], high: &[u64; 2]) -> B {
+            let mut bytes = [0; LANES];
+            bytes[..16].copy_from_slice(low.map(u64::to_le_bytes).as_flattened());
+            bytes[16..].copy_from_slice(high.map(u64::to_le_bytes).as_flattened());
             bytes
         }
-        fn load_quarters(from: [&Line; 4], quarter: usize) -> B {
-            let mut bytes = [0; LINE];
-            for (to, line) in bytes.as_chunks_mut::<16>().0.iter_mut().zip(from) {
-                *to = line.0.as_chunks().0[quarter];
-            }
+        fn load_counts(low: &[u16; 8], high: &[u16; 8]) -> B {
+            let mut bytes = [0; LANES];
+            bytes[..16].copy_from_slice(low.map(u16::to_le_bytes).as_flattened());
+            bytes[16..].copy_from_slice(high.map(u16::to_le_bytes).as_flattened());
             bytes
         }
-        fn line(a: B) -> Line { Line(a) }
-        fn and(a: B, b: B) -> B { each(|i| a[i] & b[i]) }
-        fn or(a: B, b: B) -> B { each(|i| a[i] | b[i]) }
-        fn xor(a: B, b: B) -> B { each(|i| a[i] ^ b[i]) }
-        fn shift_left(a: B, by: u32) -> B { each(|i| a[i] << by) }
-        fn shift_right(a: B, by: u32) -> B { each(|i| a[i] >> by) }
         fn add(a: B, b: B) -> B { each(|i| a[i].wrapping_add(b[i])) }
+        fn count_ones(a: B) -> B { each(|i| a[i].count_ones() as u8) }
+        fn zip_counts(a: B, b: B) -> [B; 2] { zip::<2, _>(a, b) }
         fn multiply_add(sums: B, a: B, b: B) -> B {
-            let products: u32 = a.into_iter().zip(b).map(|(a, b)| u32::from(a) * u32::from(b)).sum();
+            let products = (0..16).map(|i| u64::from(u32::from(count(&a, i)) * u32::from(count(&b, i))));
             let mut sums = sums;
             let first = &mut sums.as_chunks_mut().0[0];
-            *first = (u32::from_le_bytes(*first) + products).to_le_bytes();
+            *first = (u64::from_le_bytes(*first) + products.sum::<u64>()).to_le_bytes();
             sums
         }
-        fn count_ones(a: B) -> B { each(|i| a[i].count_ones() as u8) }
-        fn any_less(a: B, b: B) -> bool { any(each(|i| b[i].saturating_sub(a[i]))) }
-        fn less(a: B, b: B) -> u64 { Portable.nonzero(each(|i| b[i].saturating_sub(a[i]))) }
-        // The multiplication gathers the low bits of eight bytes in the top one.
-        fn nonzero(a: B) -> u64 {
-            let flags = words(each(|i| a[i].min(1)));
-            u64::from_le_bytes(flags.map(|word| (word.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8))
+        fn tally(counts: &mut [u16; LANES], bytes: B, seen: B) -> B {
+            *counts = from_fn(|i| counts[i].wrapping_add(bytes[i].into()));
+            let [a, b, c, d] = counts.as_chunks().0 else { unreachable!() };
+            let both = ByteOps::or(Portable, Portable.load_counts(a, b), Portable.load_counts(c, d));
+            ByteOps::or(Portable, seen, both)
         }
-        fn zip(a: B, b: B) -> [B; 2] {
-            let mut zipped = [[0; LINE]; 2];
-            for quarter in (0..LINE).step_by(16) {
-                let mut both = [0; 32];
-                for i in 0..16 {
-                    (both[2 * i], both[2 * i + 1]) = (a[quarter + i], b[quarter + i]);
-                }
-                zipped[0][quarter..][..16].copy_from_slice(&both[..16]);
-                zipped[1][quarter..][..16].copy_from_slice(&both[16..]);
+        fn keep_disjoint(block: &Block, bits: u64, to: &mut [u64; BLOCK]) -> usize {
+            let mut len = 0;
+            for word in block.0 {
+                to[len] = word | bits;
+                len += usize::from(word & bits == 0);
             }
-            zipped
+            len
         }
-        fn keep_disjoint(words: &[u64; 8], taken: u64, to: &mut [u64; 8]) -> u8 {
-            let (mut kept, mut len) = (0, 0);
-            for (i, &word) in words.iter().enumerate() {
-                let free = word & taken == 0;
-                to[len] = word;
-                len += usize::from(free);
-                kept |= u8::from(free) << i;
-            }
-            kept
+        fn with_bit(words: &[u16; 32], bit: u32) -> u32 {
+            // The multiplication gathers the low bits of eight bytes in the top one.
+            let flags: B = each(|i| (words[i] >> bit) as u8 & 1);
+            let gather = |i| u64::from_le_bytes(flags.as_chunks().0[i]).wrapping_mul(0x0102_0408_1020_4080);
+            u32::from_le_bytes(from_fn(|i| (gather(i) >> 56) as u8))
         }
+    }
+}
+
+impl CountOps for PortableLines {
+    fn load_words(self, from: &[u64; 8]) -> [u8; LINE] {
+        from_fn(|i| from[i / 8].to_le_bytes()[i % 8])
+    }
+
+    fn load_quarters(self, from: [&Line; 4], quarter: usize) -> [u8; LINE] {
+        from_fn(|i| from[i / 16].0[16 * quarter + i % 16])
+    }
+
+    fn load_bytes(self, from: &[u8; LINE]) -> [u8; LINE] {
+        *from
+    }
+
+    // Inlined into the unrolled kernel, these would only lengthen the build.
+    #[inline(never)]
+    fn add_ones(self, sums: [u8; LINE], a: [u8; LINE]) -> [u8; LINE] {
+        from_fn(|i| sums[i].wrapping_add(a[i].count_ones() as u8))
+    }
+
+    #[inline(never)]
+    fn add_picked(
+        self,
+        counts: &mut [u16; LANES],
+        bytes: [u8; LINE],
+        picks: [[u8; LINE]; 2],
+    ) -> [u8; LINE] {
+        for (at, &pick) in picks.as_flattened().iter().enumerate() {
+            let count = &mut counts[at % LINE / 2];
+            *count =
+                count.wrapping_add(bytes.get(usize::from(pick)).map_or(0, |&byte| byte.into()));
+        }
+        from_fn(|i| counts[i / 2].to_le_bytes()[i % 2])
     }
 }

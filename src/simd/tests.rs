@@ -41,49 +41,6 @@ impl WordKernel for Check {
     }
 }
 
-impl ByteKernel for Check {
-    type Output = ();
-
-    fn run<I: ByteOps>(self, isa: I) {
-        let mut rng = Rng::with_seed(self.0);
-        let density = rng.choice([1, 4, 200]).unwrap();
-        let lines: [Line; LINE] =
-            from_fn(|_| Line(from_fn(|_| if rng.u8(..) < density { rng.u8(..) } else { 0 })));
-        let (a, b) = (lines[0].0, lines[1].0);
-        let (x, y) = (isa.load(&lines[0]), isa.load(&lines[1]));
-        assert_eq!(isa.line(isa.add(x, y)).0, from_fn(|i| a[i].wrapping_add(b[i])));
-        assert_eq!(isa.line(isa.count_ones(x)).0, a.map(|byte| byte.count_ones() as u8));
-        assert_eq!(isa.any_less(x, y), (0..LINE).any(|i| a[i] < b[i]));
-        assert_eq!(isa.less(x, y), (0..LINE).map(|i| u64::from(a[i] < b[i]) << i).sum::<u64>());
-        let sums = isa.line(isa.multiply_add(isa.multiply_add(isa.splat(0), x, y), x, x)).0;
-        let products: u32 =
-            (0..LINE).map(|i| u32::from(a[i]) * (u32::from(a[i]) + u32::from(b[i]))).sum();
-        assert_eq!(
-            sums.as_chunks().0.iter().map(|&sum| u32::from_le_bytes(sum)).sum::<u32>(),
-            products
-        );
-        assert_eq!(isa.nonzero(x), (0..LINE).map(|i| u64::from(a[i] != 0) << i).sum::<u64>());
-
-        let mut turned = [Line::ZERO; LINE];
-        transpose(isa, &lines, &mut turned);
-        assert_eq!(turned, from_fn(|i| Line(from_fn(|j| lines[j].0[i]))));
-
-        slice_words(isa, &lines, 64, &mut turned);
-        for bit in 0..64 {
-            let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
-            let plain: [u8; LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
-            assert_eq!(turned[line_of_bit(bit as u32)].0, plain);
-        }
-
-        let (words, taken) = (from_fn(|_| rng.u64(..)), 1 << rng.u32(..64));
-        let mut to = [0; 8];
-        let kept = isa.keep_disjoint(&words, taken, &mut to);
-        assert_eq!(kept, (0..8).map(|i| u8::from(words[i] & taken == 0) << i).sum::<u8>());
-        let disjoint = Vec::from_iter(words.into_iter().filter(|word| word & taken == 0));
-        assert_eq!(to[..disjoint.len()], disjoint);
-    }
-}
-
 impl LaneKernel for Check {
     type Output = ();
 
@@ -92,7 +49,7 @@ impl LaneKernel for Check {
         let [a, b]: [[u8; LANES]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
         let (x, y, by) = (isa.load(&Vector(a)), isa.load(&Vector(b)), rng.u32(..8));
         let expect =
-            |bytes, plain: &dyn Fn(usize) -> u8| assert_eq!(isa.vector(bytes).0, from_fn(plain));
+            |bytes, plain: &dyn Fn(usize) -> u8| assert_eq!(isa.store(bytes).0, from_fn(plain));
         expect(isa.and(x, y), &|i| a[i] & b[i]);
         expect(isa.or(x, y), &|i| a[i] | b[i]);
         expect(isa.xor(x, y), &|i| a[i] ^ b[i]);
@@ -114,11 +71,31 @@ impl LaneKernel for Check {
         expect(isa.load_words(&[words[0], words[1]], &[words[2], words[3]]), &|i| {
             words[i / 8].to_le_bytes()[i % 8]
         });
-        let (queen, mut to) = (1 << rng.u32(..64) | 1 << rng.u32(..64), [0; BLOCK]);
-        let len = isa.extend(&Block(words), queen, &mut to);
+        let (bits, mut to) = (1 << rng.u32(..64) | 1 << rng.u32(..64), [0; BLOCK]);
+        let len = isa.keep_disjoint(&Block(words), bits, &mut to);
         assert_eq!(
             to[..len],
-            Vec::from_iter(words.iter().filter(|&word| word & queen == 0).map(|word| word | queen))
+            Vec::from_iter(words.iter().filter(|&word| word & bits == 0).map(|word| word | bits))
+        );
+
+        let (words, mut slices): ([[u64; BLOCK]; LANES], _) =
+            (from_fn(|_| from_fn(|_| rng.u64(..))), [Vector::default(); 64]);
+        slice_vectors(isa, |lane| &words[lane], 64, &mut slices);
+        for (bit, slice) in slices.into_iter().enumerate() {
+            let of_lane = |words: [u64; BLOCK]| {
+                (0..BLOCK).map(|i| (words[i] >> bit & 1) << i).sum::<u64>() as u8
+            };
+            assert_eq!(slice.0, words.map(of_lane));
+        }
+        let (blocks, shifts) = (from_fn(|i| Block(words[i])), [rng.u32(..48), rng.u32(..48)]);
+        let clear = |word: u64| !(word >> shifts[0] | word >> shifts[1]) as u16;
+        let expected =
+            blocks.map(|block| block.0.into_iter().fold(0, |any, word| any | clear(word)));
+        assert_eq!(isa.clear_in_any(&blocks, shifts), expected);
+        let (words, bit): ([u16; 32], _) = (from_fn(|_| rng.u16(..)), rng.u32(..16));
+        assert_eq!(
+            isa.with_bit(&words, bit),
+            (0..32).map(|i| u32::from(words[i] >> bit & 1) << i).sum::<u32>()
         );
 
         let counts: [u16; LANES] =
@@ -127,7 +104,7 @@ impl LaneKernel for Check {
             isa.load_counts(&counts.as_chunks().0[2 * half], &counts.as_chunks().0[2 * half + 1])
         };
         let sums = isa
-            .vector(isa.multiply_add(
+            .store(isa.multiply_add(
                 isa.multiply_add(isa.splat(0), load(0), load(1)),
                 load(0),
                 load(1),
@@ -145,7 +122,7 @@ impl LaneKernel for Check {
             [(counts, a), (from_fn(|i| u16::from(i == lane) << 14), [0; LANES])]
         {
             let expected: [u16; LANES] = from_fn(|i| counts[i] + u16::from(bytes[i]));
-            let seen = isa.vector(isa.tally(&mut counts, isa.load(&Vector(bytes)), isa.splat(1))).0;
+            let seen = isa.store(isa.tally(&mut counts, isa.load(&Vector(bytes)), isa.splat(1))).0;
             let seen =
                 seen.as_chunks().0.iter().fold(0, |all, &count| all | u16::from_le_bytes(count));
             assert_eq!(
@@ -158,7 +135,7 @@ impl LaneKernel for Check {
 
 #[test]
 fn lane_operations_match_plain_arithmetic() {
-    for simd in Simd::testable(Simd::has_bytes) {
+    for simd in Simd::testable(Simd::has_lanes) {
         (0..200).for_each(|seed| simd.run_lanes(Check(seed)).unwrap());
     }
 }
@@ -168,15 +145,31 @@ impl CountKernel for Check {
 
     fn run<I: CountOps>(self, isa: I) {
         let mut rng = Rng::with_seed(self.0);
-        let counts: [u16; LANES] = from_fn(|_| rng.u16(..));
-        let bytes: [u8; LINE] = from_fn(|_| rng.u8(..));
-        let ones = |lane: usize| bytes[2 * lane].count_ones() + bytes[2 * lane + 1].count_ones();
-        let loaded = isa.load_counts(&counts);
-        assert_eq!(isa.line(loaded).0, counts.map(u16::to_le_bytes).as_flattened());
-        assert_eq!(
-            isa.counts(isa.add_ones(loaded, isa.load_bytes(&bytes))),
-            from_fn(|lane| counts[lane].wrapping_add(ones(lane) as u16))
-        );
+        let (lines, mut turned): ([Line; LINE], _) =
+            (from_fn(|_| Line(from_fn(|_| rng.u8(..)))), [Line::ZERO; LINE]);
+        slice_lines(isa, &lines, 64, &mut turned);
+        for bit in 0..64 {
+            let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
+            let plain: [u8; LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
+            assert_eq!(turned[line_of_bit(bit as u32)].0, plain);
+        }
+
+        let [a, b]: [[u8; LINE]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
+        let sums = isa.store(isa.add_ones(isa.load_bytes(&a), isa.load_bytes(&b))).0;
+        assert_eq!(sums, from_fn(|i| a[i].wrapping_add(b[i].count_ones() as u8)));
+
+        let mut counts: [u16; LANES] = from_fn(|_| rng.u16(..));
+        let picks: [[u8; LINE]; 2] =
+            from_fn(|_| from_fn(|_| if rng.bool() { rng.u8(..64) } else { NO_PICK }));
+        let expected: [u16; LANES] = from_fn(|i| {
+            let own = picks.iter().flat_map(|picks| &picks[2 * i..][..2]);
+            let picked = own.filter_map(|&pick| a.get(usize::from(pick)));
+            picked.fold(counts[i], |count, &byte| count.wrapping_add(byte.into()))
+        });
+        let picks = picks.map(|picks| isa.load_bytes(&picks));
+        let returned = isa.store(isa.add_picked(&mut counts, isa.load_bytes(&a), picks)).0;
+        assert_eq!(counts, expected);
+        assert_eq!(returned, expected.map(u16::to_le_bytes).as_flattened());
     }
 }
 
@@ -194,21 +187,11 @@ fn word_operations_match_plain_arithmetic() {
     }
 }
 
-#[test]
-fn byte_operations_match_plain_arithmetic() {
-    for simd in Simd::testable(Simd::has_bytes) {
-        (0..200).for_each(|seed| simd.run_bytes(Check(seed)).unwrap());
-    }
-}
-
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn avx512_without_bitalg_matches_plain_arithmetic() {
-    match avx512::Bytes::<false>::detect() {
-        Some(isa) => (0..200).for_each(|seed| {
-            ByteKernel::run(Check(seed), isa);
-            LaneKernel::run(Check(seed), isa);
-        }),
+    match avx512::Lanes::<false>::detect() {
+        Some(isa) => (0..200).for_each(|seed| LaneKernel::run(Check(seed), isa)),
         None => crate::testing::skipped("avx512 kernels, which this processor cannot run"),
     }
 }

@@ -1,10 +1,104 @@
-//! The transpose of 64 × 64 bytes, and the bit slices of 512 words.
+//! Bit slices: from words, to a vector or a line for each of their bits.
 
-use super::{ByteOps, LINE, Line};
+use std::array::from_fn;
+
+use super::{BLOCK, ByteOps, CountOps, LANES, LINE, LaneOps, Line, Vector};
+
+/// Slices the low `bits` bits of eight words for each lane. Bit i of byte l of `slices[d]` becomes
+/// bit d of word i in `from(l)`.
+#[inline(always)]
+pub fn slice_vectors<'a, I: LaneOps>(
+    isa: I,
+    from: impl Fn(usize) -> &'a [u64; BLOCK],
+    bits: usize,
+    slices: &mut [Vector; 64],
+) {
+    if !I::ZIPS_FAST {
+        return slice_by_shifts(from, slices);
+    }
+    // Four rounds of zips turn 16 × 16 bytes, in both halves of the vectors. They are written out,
+    // since the compiler keeps an array that a loop indexes in memory.
+    for pair in 0..BLOCK / 2 {
+        macro_rules! row {
+            ($lane:expr) => {
+                isa.load_words(
+                    &from($lane).as_chunks().0[pair],
+                    &from($lane + LANES / 2).as_chunks().0[pair],
+                )
+            };
+        }
+        macro_rules! two_rounds {
+            ($lane:expr) => {
+                zip_twice(isa, [row!($lane), row!($lane + 4), row!($lane + 8), row!($lane + 12)])
+            };
+        }
+        let (a, b, c, d) = (two_rounds!(0), two_rounds!(1), two_rounds!(2), two_rounds!(3));
+        macro_rules! finish {
+            ($($i:expr),*) => {$(
+                let [w, x, y, z] = zip_twice(isa, [a[$i], b[$i], c[$i], d[$i]]);
+                // These are four bytes of one word. Each goes with the same byte of the others.
+                let to = &mut slices[$i % 2 * 32 + 2 * pair + $i / 2..];
+                (to[0], to[8], to[16], to[24]) = (isa.store(w), isa.store(x), isa.store(y), isa.store(z));
+            )*};
+        }
+        finish!(0, 1, 2, 3);
+    }
+    for eight in slices.chunks_exact_mut(8).take(bits.div_ceil(8)) {
+        transpose_bits::<I, 1>(isa, eight);
+    }
+}
+
+/// Eight lanes have 64 words, so slicing them is turning a square of 64 × 64 bits.
+#[inline(always)]
+fn slice_by_shifts<'a>(from: impl Fn(usize) -> &'a [u64; BLOCK], slices: &mut [Vector; 64]) {
+    type Row = [u64; LANES / 8];
+    /// In eight rows that lie `step` apart, swaps the corners of squares of 4, 2 and 1 times that.
+    #[inline(always)]
+    fn turn(mut rows: [Row; 8], step: u32) -> [Row; 8] {
+        for apart in [4, 2, 1] {
+            let by = apart as u32 * step;
+            let mask = u64::MAX / ((1 << by) + 1);
+            for low in (0..8).filter(|low| low & apart == 0) {
+                let (a, b) = (rows[low], rows[low + apart]);
+                let differing: Row = from_fn(|i| (a[i] >> by ^ b[i]) & mask);
+                rows[low] = from_fn(|i| a[i] ^ differing[i] << by);
+                rows[low + apart] = from_fn(|i| b[i] ^ differing[i]);
+            }
+        }
+        rows
+    }
+    let mut bytes = [[Row::default(); 8]; BLOCK];
+    for (word, bytes) in bytes.iter_mut().enumerate() {
+        *bytes = turn(from_fn(|lane| from_fn(|eight| from(8 * eight + lane)[word])), 8);
+    }
+    for (byte, eight) in slices.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (vector, row) in eight.iter_mut().zip(turn(from_fn(|word| bytes[word][byte]), 1)) {
+            vector.0.copy_from_slice(row.map(u64::to_le_bytes).as_flattened());
+        }
+    }
+}
+
+/// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[line_of_bit(d)]`
+/// becomes bit d of word j in `from[i]`.
+#[inline(always)]
+pub fn slice_lines<I: CountOps>(isa: I, from: &[Line; LINE], bits: usize, to: &mut [Line; LINE]) {
+    // After the transpose, line 8j + b holds byte b of every j-th word. Swapping bits between the
+    // eight lines of each b leaves the slice of bit 8b + j there.
+    transpose(isa, from, to);
+    for byte in 0..bits.div_ceil(8).min(8) {
+        transpose_bits::<I, 8>(isa, &mut to[byte..]);
+    }
+}
+
+/// Where [`slice_lines`] leaves the slice of a bit.
+#[inline(always)]
+pub fn line_of_bit(bit: u32) -> usize {
+    (bit % 8 * 8 + bit / 8 % 8) as usize
+}
 
 /// Sets byte j of `to[i]` to byte i of `from[j]`.
 #[inline(always)]
-pub fn transpose<I: ByteOps>(isa: I, from: &[Line; LINE], to: &mut [Line; LINE]) {
+fn transpose<I: CountOps>(isa: I, from: &[Line; LINE], to: &mut [Line; LINE]) {
     // The loads put each 16 × 16 tile in its place, and four rounds of zips turn the tiles. The
     // rounds are written out, since the compiler keeps an array that a loop indexes in memory.
     for (quarter, to) in to.as_chunks_mut::<16>().0.iter_mut().enumerate() {
@@ -25,15 +119,15 @@ pub fn transpose<I: ByteOps>(isa: I, from: &[Line; LINE], to: &mut [Line; LINE])
         macro_rules! finish {
             ($($i:expr),*) => {$(
                 let [w, x, y, z] = zip_twice(isa, [a[$i], b[$i], c[$i], d[$i]]);
-                (to[4 * $i], to[4 * $i + 1]) = (isa.line(w), isa.line(x));
-                (to[4 * $i + 2], to[4 * $i + 3]) = (isa.line(y), isa.line(z));
+                (to[4 * $i], to[4 * $i + 1]) = (isa.store(w), isa.store(x));
+                (to[4 * $i + 2], to[4 * $i + 3]) = (isa.store(y), isa.store(z));
             )*};
         }
         finish!(0, 1, 2, 3);
     }
 }
 
-/// Within each quarter, interleaves the bytes of four rows.
+/// Within each 16 bytes, interleaves the bytes of four rows.
 #[inline(always)]
 fn zip_twice<I: ByteOps>(isa: I, [a, b, c, d]: [I::Bytes; 4]) -> [I::Bytes; 4] {
     let ([ac_low, ac_high], [bd_low, bd_high]) = (isa.zip(a, c), isa.zip(b, d));
@@ -41,43 +135,24 @@ fn zip_twice<I: ByteOps>(isa: I, [a, b, c, d]: [I::Bytes; 4]) -> [I::Bytes; 4] {
     [w, x, y, z]
 }
 
-/// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[line_of_bit(d)]`
-/// becomes bit d of word j in `from[i]`.
+/// In every byte of eight values that lie `STEP` apart, swaps bit j of the i-th with bit i of the j-th.
 #[inline(always)]
-pub fn slice_words<I: ByteOps>(isa: I, from: &[Line; LINE], bits: usize, to: &mut [Line; LINE]) {
-    // After the transpose, line 8j + b holds byte b of every j-th word. Swapping bits between the
-    // eight lines of each b leaves the slice of bit 8b + j there.
-    transpose(isa, from, to);
-    for byte in 0..bits.div_ceil(8).min(8) {
-        let mut lines = [isa.splat(0); 8];
-        for (word, line) in lines.iter_mut().enumerate() {
-            *line = isa.load(&to[8 * word + byte]);
-        }
-        swap_bits::<I, 4>(isa, &mut lines, 0x0f);
-        swap_bits::<I, 2>(isa, &mut lines, 0x33);
-        swap_bits::<I, 1>(isa, &mut lines, 0x55);
-        for (bit, line) in lines.into_iter().enumerate() {
-            to[8 * bit + byte] = isa.line(line);
-        }
+fn transpose_bits<I: ByteOps, const STEP: usize>(isa: I, eight: &mut [I::Stored]) {
+    let mut v = [isa.splat(0); 8];
+    for i in 0..8 {
+        v[i] = isa.load(&eight[i * STEP]);
     }
-}
-
-/// Where [`slice_words`] leaves the slice of a bit.
-#[inline(always)]
-pub fn line_of_bit(bit: u32) -> usize {
-    (bit % 8 * 8 + bit / 8 % 8) as usize
-}
-
-/// One round of the transpose of 8 × 8 bits, for every byte of eight lines.
-#[inline(always)]
-fn swap_bits<I: ByteOps, const STEP: usize>(isa: I, lines: &mut [I::Bytes; 8], low_bits: u8) {
-    for low in 0..8 {
-        if low & STEP == 0 {
-            let (a, b) = (lines[low], lines[low | STEP]);
-            let differences =
-                isa.and(isa.xor(isa.shift_right(a, STEP as u32), b), isa.splat(low_bits));
-            lines[low] = isa.xor(a, isa.shift_left(differences, STEP as u32));
-            lines[low | STEP] = isa.xor(b, differences);
-        }
+    macro_rules! swap {
+        ($by:expr, $mask:expr; $($i:expr),*) => {$(
+            let (low, high) = (v[$i], v[$i + $by]);
+            let differing = isa.and(isa.xor(isa.shift_right(low, $by), high), isa.splat($mask));
+            (v[$i], v[$i + $by]) = (isa.xor(low, isa.shift_left(differing, $by)), isa.xor(high, differing));
+        )*};
+    }
+    swap!(1, 0x55; 0, 2, 4, 6);
+    swap!(2, 0x33; 0, 1, 4, 5);
+    swap!(4, 0x0f; 0, 1, 2, 3);
+    for i in 0..8 {
+        eight[i * STEP] = isa.store(v[i]);
     }
 }

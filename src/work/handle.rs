@@ -21,13 +21,18 @@ const WHOLE: f64 = (1u64 << 60) as f64;
 /// What all pieces of a run share.
 #[derive(Default)]
 pub struct RunHandle {
-    stop: AtomicBool,
+    stop: Stop,
     done: AtomicU64,
 }
 
+/// The kernels poll it, so no write to a neighbour may take its pair of cache lines from them.
+#[derive(Default)]
+#[repr(align(128))]
+struct Stop(AtomicBool);
+
 impl RunHandle {
     pub fn stop(&self) {
-        self.stop.store(true, Relaxed);
+        self.stop.0.store(true, Relaxed);
     }
 
     /// The share of the run's work that is done.
@@ -58,14 +63,14 @@ impl PieceHandle<'_> {
     /// For work outside any run, which nothing stops.
     pub fn unwatched() -> PieceHandle<'static> {
         static NO_RUN: RunHandle =
-            RunHandle { stop: AtomicBool::new(false), done: AtomicU64::new(0) };
+            RunHandle { stop: Stop(AtomicBool::new(false)), done: AtomicU64::new(0) };
         NO_RUN.for_piece(0.0)
     }
 
     /// To be called at least every few hundredths of a second.
     #[inline(always)]
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.run.stop.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+        if self.run.stop.0.load(Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 
     /// Reports that a further fraction of the piece is done.
@@ -84,8 +89,8 @@ impl PieceHandle<'_> {
     }
 
     /// Reports the rest of the piece as done, and returns the time that threads spent on it.
-    pub fn finish(self) -> Duration {
-        self.run.done.fetch_add(self.share.saturating_sub(self.reported.into_inner()), Relaxed);
-        Duration::from_nanos(self.busy_nanos.into_inner())
+    pub fn finish(&self) -> Duration {
+        self.run.done.fetch_add(self.share.saturating_sub(self.reported.load(Relaxed)), Relaxed);
+        Duration::from_nanos(self.busy_nanos.load(Relaxed))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::edition::Edition;
+use super::feed::Feed;
 use super::handle::PieceHandle;
 use super::resources::Resources;
 use super::route::Route;
@@ -82,6 +83,17 @@ pub trait Pieces: Send + Sync {
 
     /// Prepares to count on this machine.
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error>;
+
+    /// For a simulation of some pieces: a counter that shares its work among threads as the real one
+    /// does, but sleeps so many seconds for each unit of [`Pieces::cost`]. Its subtotals mean nothing.
+    fn sleeper(
+        &self,
+        _resources: &Resources,
+        _pieces: &[usize],
+        _pace: f64,
+    ) -> Result<Box<dyn Counter + '_>, Error> {
+        Err(Error::conflict("simulate", "symmetry"))
+    }
 }
 
 /// Counts pieces. Its calls run at once on a rayon pool of [`Counter::threads`] threads, so idle
@@ -98,9 +110,14 @@ pub trait Counter: Sync {
         self.threads()
     }
 
-    /// How many pieces may be in hand at once. The other threads only steal from inside them.
-    fn pieces_at_once(&self) -> usize {
-        self.threads()
+    /// The memory that would give work to all the threads that were asked for, if the limit does not.
+    fn memory_for_all_threads(&self) -> Option<usize> {
+        None
+    }
+
+    /// A thread's expected speed with its part of the memory, as a share of its full speed.
+    fn thread_speed(&self) -> f64 {
+        1.0
     }
 
     /// The most memory that the process is expected to take, in bytes.
@@ -112,6 +129,11 @@ pub trait Counter: Sync {
     /// An error stops the run, and nothing of the piece is recorded. Besides a stop, it can be
     /// [`Error::Miscount`], [`Error::OutOfMemory`] or [`Error::Gpu`].
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error>;
+
+    /// Counts all that a feed has, on every thread of the pool that it is called in.
+    fn count_all(&self, feed: &Feed) {
+        feed.count_each(|piece, handle| self.count(piece, handle));
+    }
 
     /// Estimates a piece's seconds on one worker, from a small part of it.
     fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error>;

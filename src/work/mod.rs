@@ -7,6 +7,7 @@
 //! - *What is this piece's subtotal?* A [`Counter`] depends on the machine, and is tuned freely.
 
 mod edition;
+mod feed;
 mod handle;
 pub mod machine;
 mod method;
@@ -14,6 +15,9 @@ mod resources;
 mod route;
 
 pub use edition::Edition;
+pub use feed::Feed;
+#[cfg(test)]
+pub use feed::Finished;
 pub use handle::{PieceHandle, RunHandle, Stopped};
 pub use method::{Abilities, Algorithm, Counter, Part, Pieces};
 pub use resources::{Cancel, Device, Resources};

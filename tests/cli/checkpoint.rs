@@ -10,7 +10,7 @@ use fastrand::Rng;
 use crate::support::{Folder, fixture, published, subtotals};
 
 /// Written by releases, and kept for good: a name, its command and its count.
-const FIXTURES: [(&str, &str, &str); 12] = [
+const FIXTURES: [(&str, &str, &str); 17] = [
     ("v1-colour", "19 -m colour", "4968057848\n"),
     ("v1-colour-route2-unique", "13 -m colour --route 2 --unique", "9233\n"),
     ("v1-colour-even", "18 -m colour", "666090624\n"),
@@ -23,6 +23,11 @@ const FIXTURES: [(&str, &str, &str); 12] = [
     ("v2-merged", "9 -m iterative --route 2", "352\n"),
     ("v3-bitmask-audited", "9 -m bitmask", "352\n"),
     ("v3-colour-place", "12 -m colour --place 0,3", "1359\n"),
+    ("v3-colour-even", "18 -m colour", "666090624\n"),
+    ("v3-colour-even-route2", "16 -m colour --route 2", "14772512\n"),
+    ("v3-colour-odd", "17 -m colour", "95815104\n"),
+    ("v3-colour-odd-route2", "15 -m colour --route 2", "2279184\n"),
+    ("v3-colour-block", "12 -m colour --block '0,0 0,2 0,4 0,6 0,8 0,10'", "7100\n"),
 ];
 
 #[test]

@@ -1,15 +1,26 @@
-//! Single pieces of n = 23 to 28, whose lattices have nine queens and more.
+//! Single pieces of n = 23 to 30, whose lattices have nine queens and more.
 
-use crate::support::{Folder, subtotals};
+use crate::support::{Folder, run, skipped, subtotals};
 
+/// Counts each piece on every instruction set that this processor has.
 fn count_pieces(fixture: &str) {
+    let (present, absent): (Vec<_>, Vec<_>) = ["avx512", "avx2", "neon", "portable"]
+        .into_iter()
+        .partition(|simd| run(&format!("14 -m colour --simd {simd}")).out == "365596\n");
+    assert!(present.contains(&"portable"));
+    absent
+        .iter()
+        .for_each(|simd| skipped(&format!("large pieces by {simd}, which this processor lacks")));
     for line in fixture.lines().filter(|line| !line.starts_with('#')) {
         let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<u64>().unwrap()));
-        let [n, pieces, piece, subtotal] = numbers[..] else { panic!("{line}") };
+        let [edition, n, pieces, piece, subtotal] = numbers[..] else { panic!("{line}") };
         // With as many shards as pieces, each shard is one piece.
-        let (folder, shard) = (Folder::new(), piece + 1);
-        folder.run(&format!("{n} -m colour --shard {shard}/{pieces} --checkpoint c")).ok();
-        assert_eq!(subtotals(&folder.read("c")), [(piece, subtotal.into())], "n = {n}");
+        let count = format!("{n} -m colour --edition {edition} --shard {}/{pieces}", piece + 1);
+        for simd in &present {
+            let folder = Folder::new();
+            folder.run(&format!("{count} --simd {simd} --checkpoint c")).ok();
+            assert_eq!(subtotals(&folder.read("c")), [(piece, subtotal.into())], "{line}, {simd}");
+        }
     }
 }
 
@@ -19,7 +30,7 @@ fn quick_pieces_have_their_known_subtotals() {
 }
 
 #[test]
-#[ignore = "takes a minute and gigabytes; .ci/run calls it"]
+#[ignore = "takes minutes and gigabytes; .ci/run calls it"]
 fn slow_pieces_have_their_known_subtotals() {
     count_pieces(include_str!("../fixtures/large-pieces-slow.txt"));
 }

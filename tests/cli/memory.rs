@@ -21,12 +21,16 @@ fn real_peak(arguments: &str) -> u64 {
     peak
 }
 
+/// The least memory that a count accepts, in MiB.
+fn needed(count: &str) -> u64 {
+    let refusal = run(&format!("{count} --memory 1M")).err;
+    refusal.split_once("needs ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}
+
 #[test]
 fn a_count_stays_within_the_least_limit_that_it_accepts() {
     let count = "23 -m colour -t 16 --shard 7/3000 --checkpoint c";
-    let refusal = run(&format!("{count} --memory 1M")).err;
-    let needed = refusal.split_once("needs ").unwrap().1.split(' ').next().unwrap();
-    let least: u64 = needed.parse().unwrap();
+    let least = needed(count);
     let (limited, free) = (real_peak(&format!("{count} --memory {least}M")), real_peak(count));
     assert!(limited <= least, "{limited} MiB within {least} MiB");
     assert!(free > least, "the limit of {least} MiB held nothing back from {free} MiB");
@@ -34,8 +38,7 @@ fn a_count_stays_within_the_least_limit_that_it_accepts() {
 
 #[test]
 fn the_estimate_of_memory_is_near_the_real_peak() {
-    // One for each join.
-    for count in ["19 -t 2", "23 -t 2 --shard 7/3000 --checkpoint c"] {
+    for count in ["19 -t 2", "23 -t 2 --shard 7/499 --checkpoint c"] {
         let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
         let (expected, real) = (estimate["memory_bytes"].as_u64().unwrap() >> 20, real_peak(count));
         assert!((expected / 3..=expected).contains(&real), "{real} MiB against {expected} MiB");
@@ -43,14 +46,41 @@ fn the_estimate_of_memory_is_near_the_real_peak() {
 }
 
 #[test]
-fn the_largest_boards_of_the_list_join_have_the_same_subtotals_without_room_for_lists() {
-    for n in [20, 21, 22] {
-        let [by_lists, merged] = ["2G", "64M"].map(|memory| {
+fn the_least_memory_gives_the_same_subtotals_as_plenty() {
+    for n in [21, 22] {
+        let count = format!("{n} -t 2 --shard 7/499 --checkpoint c");
+        let least = needed(&count);
+        let plenty = run(&format!("estimate {count} -f json")).json().remove(0);
+        assert!(plenty["memory_bytes"].as_u64().unwrap() > (3 * least) << 20);
+        let [in_plenty, in_least] = [2048, least].map(|memory| {
             let folder = Folder::new();
-            folder.run(&format!("{n} -t 2 --shard 7/499 --checkpoint c --memory {memory}")).ok();
+            folder.run(&format!("{count} --memory {memory}M")).ok();
             subtotals(&folder.read("c"))
         });
-        assert!(by_lists.iter().any(|&(_, subtotal)| subtotal > 0));
-        assert_eq!(by_lists, merged, "n = {n}");
+        assert!(in_plenty.iter().any(|&(_, subtotal)| subtotal > 0));
+        assert_eq!(in_plenty, in_least, "n = {n}");
+    }
+}
+
+#[test]
+fn the_bitmask_search_keeps_to_the_limit() {
+    let count = "15 -m bitmask -t 512";
+    assert!(real_peak(&format!("{count} --memory 14M")) <= 14 && real_peak(count) > 14);
+}
+
+#[test]
+fn a_count_and_its_estimate_name_the_memory_that_would_feed_all_threads() {
+    for (count, limit) in [("18 -t 40", "30M"), ("14 -m bitmask -t 40", "8M")] {
+        for command in [format!("{count} --time"), format!("estimate {count}")] {
+            let within = |memory: &str| {
+                let ran = run(&format!("{command} --memory {memory} -f json"));
+                (ran.err.clone(), ran.json()[0]["threads"].as_u64().unwrap())
+            };
+            let (said, threads) = within(limit);
+            let told = format!("gives work to only {threads} threads, and ");
+            let enough = said.split_once(&told).unwrap().1.split(' ').next().unwrap();
+            let (said, all) = within(&format!("{enough}M"));
+            assert!(threads < 40 && all == 40 && !said.contains("gives work"), "{command}");
+        }
     }
 }

@@ -152,3 +152,22 @@ fn squares_print_nothing_if_a_row_misses_the_total() {
     assert!(ran.status == Some(1) && ran.out.is_empty(), "{ran:?}");
     assert!(ran.err.contains("row 0 add up to 108, but the board has 92"), "{ran:?}");
 }
+
+#[test]
+fn one_set_of_white_rows_is_one_piece_and_a_dead_line_is_none() {
+    let blocking = |n: u32, is_blocked: &dyn Fn(u32, u32) -> bool| {
+        let squares = (0..n * n).map(|at| (at / n, at % n)).filter(|&(r, c)| is_blocked(r, c));
+        format!("{n} --block '{}'", String::from_iter(squares.map(|(r, c)| format!("{r},{c} "))))
+    };
+    let one_set = |n| blocking(n, &|row, column| (row + column) % 2 != row / 2 % 2);
+    let [by_colour, by_search] =
+        ["colour", "bitmask"].map(|m| count(&format!("{} -m {m}", one_set(18))));
+    assert!(by_colour == by_search && by_colour > 0);
+
+    let folder = Folder::new();
+    folder.run(&format!("{} --checkpoint c", one_set(24))).ok();
+    assert!(folder.read("c").contains("method=colour") && subtotals(&folder.read("c")).len() == 1);
+    for dead in [blocking(28, &|row, _| row == 20), blocking(28, &|_, column| column == 20)] {
+        assert_eq!(count(&format!("{dead} -m colour")), 0);
+    }
+}

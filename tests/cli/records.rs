@@ -229,7 +229,10 @@ fn the_independent_script_agrees_and_refuses() {
 
     let ran = verify(&fixture("v3-bitmask-audited"));
     assert!(ran.err.contains("on trust") && ran.out == "352\n", "{ran:?}");
-    for name in ["v1-colour", "v1-colour-even", "v1-colour-even-route2"] {
+    let first = ["v1-colour", "v1-colour-even", "v1-colour-even-route2"];
+    let second =
+        ["v3-colour-odd", "v3-colour-odd-route2", "v3-colour-even", "v3-colour-even-route2"];
+    for name in first.into_iter().chain(second) {
         let ran = verify(&fixture(name));
         assert!(ran.err.is_empty() && ran.status == Some(0), "{ran:?}");
     }

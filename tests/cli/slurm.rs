@@ -40,6 +40,7 @@ fn tasks_ask_for_their_gpu_and_memory_unless_the_user_does() {
         }
     }
     dry_run("--memory 1K").refused(1, "MiB of memory");
+    dry_run("--memory 1K --device gpu").ok();
 }
 
 #[test]

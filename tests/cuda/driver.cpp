@@ -4,6 +4,7 @@
 // It has every call that the program makes, and refuses what cuda.h says a driver would. Work on a
 // stream is put off until someone waits for it, which shows memory that was used too soon.
 // Environment variables set its devices and its faults: see the calls of `setting`.
+#include <climits>
 #include <cstdio>
 #include <cstring>
 #include <list>
@@ -23,7 +24,7 @@ Slice shared[MOST_SHARED / sizeof(Slice)];
 enum {
   SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, INVALID_CONTEXT = 201,
   NO_BINARY_FOR_GPU = 209, UNSUPPORTED_PTX_VERSION = 222, INVALID_HANDLE = 400, NOT_FOUND = 500,
-  ILLEGAL_ADDRESS = 700,
+  ILLEGAL_ADDRESS = 700, LAUNCH_TIMEOUT = 702,
 };
 
 static long setting(const char* name, long otherwise) { return getenv(name) ? atol(getenv(name)) : otherwise; }
@@ -70,7 +71,8 @@ struct Context {
 
 static thread_local std::vector<Context*> current;
 static std::mutex everything;
-static long launches;
+// Each batch begins with an upload.
+static long launches, batches;
 
 #define IN_CONTEXT                               \
   if (current.empty()) return INVALID_CONTEXT;   \
@@ -83,17 +85,20 @@ static long launches;
 
 static int run(Context& context, void (*kernel)(Launch), Launch launch, unsigned blocks, unsigned threads, size_t shared_bytes) {
   if (!launches++) fibres::start_all();
-  // The planted faults begin after so many launches.
-  if (launches > setting("FAKE_GOOD_LAUNCHES", 0)) {
+  // The planted faults begin after so many batches.
+  if (batches > setting("FAKE_GOOD_BATCHES", 0)) {
     if (const long code = setting("FAKE_LAUNCH_RESULT", SUCCESS)) return code;
-    counter_bits = setting("FAKE_COUNTER_BITS", 32), stuck_bit = setting("FAKE_STUCK_BIT", 0);
+    counter_bits = setting("FAKE_COUNTER_BITS", 32), stuck_bits = setting("FAKE_STUCK_BITS", 0);
   }
   counters = (char*)launch.tables, counters_end = counters + context.device.blocks.at((char*)launch.tables);
   blockDim.x = threads;
   fibres::kernel = [=] { kernel(launch); };
   memset(shared, RUBBISH, MOST_SHARED);
+  cycles_of_a_barrier = setting("FAKE_CYCLES_OF_A_BARRIER", 0);
+  const long long began = clock64();
   // The last block goes first and takes every lane, so that it is the ends of the buffers that are used.
   for (blockIdx.x = blocks; blockIdx.x--;) fibres::run_block();
+  if (clock64() - began > setting("FAKE_WATCHDOG_CYCLES", LONG_MAX)) return LAUNCH_TIMEOUT;
   const bool inside = is_rubbish((char*)shared + shared_bytes, MOST_SHARED - shared_bytes) && context.device.guards_are_whole();
   return inside ? SUCCESS : ILLEGAL_ADDRESS;
 }
@@ -162,6 +167,7 @@ int cuMemAlloc_v2(void** to, size_t bytes) {
 }
 int cuMemAllocHost_v2(void** to, size_t bytes) {
   IN_CONTEXT;
+  if (const long code = setting("FAKE_HOST_RESULT", SUCCESS)) return code;
   return *to = context.pinned.allocate(bytes), SUCCESS;
 }
 
@@ -179,7 +185,7 @@ int cuStreamSynchronize(Stream* stream) {
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes, Stream* stream) {
   ON_STREAM;
   if (!context.device.holds(to, bytes) || !context.pinned.holds(from, bytes)) return INVALID_VALUE;
-  return stream->queue.push_back([=] { return memcpy(to, from, bytes), SUCCESS; }), SUCCESS;
+  return stream->queue.push_back([=] { return batches++, memcpy(to, from, bytes), SUCCESS; }), SUCCESS;
 }
 int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes, Stream* stream) {
   ON_STREAM;

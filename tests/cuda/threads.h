@@ -57,8 +57,8 @@ void run_block() {
 }
 }  // namespace fibres
 
-// Planted faults: counters of so few bits, and a bit of a warp's exchange that is stuck.
-static unsigned counter_bits = 32, stuck_bit;
+// Planted faults: counters of so few bits, and bits of a warp's exchange that are stuck at 0.
+static unsigned counter_bits = 32, stuck_bits;
 
 #define __device__
 #define __global__
@@ -72,12 +72,18 @@ static unsigned counter_bits = 32, stuck_bit;
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 
+static unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (uint64_t(high) << 32 | low) << by % 32 >> 32; }
+
 static const uint64_t* in_warp(uint64_t value) { return fibres::meet(fibres::warps[threadIdx.x / 32], 32, value); }
 static void __syncwarp() { in_warp(0); }
 static unsigned __shfl_sync(unsigned, unsigned value, unsigned from) { return in_warp(value)[from]; }
+static unsigned __shfl_up_sync(unsigned, unsigned value, unsigned distance) {
+  const unsigned own = threadIdx.x % 32;
+  return in_warp(value)[own < distance ? own : own - distance];
+}
 template <class T>
 static T __shfl_xor_sync(unsigned, T value, unsigned step) {
-  return in_warp(value)[threadIdx.x % 32 ^ step] | (sizeof(T) == 4 ? stuck_bit : 0);
+  return in_warp(value)[threadIdx.x % 32 ^ step] & ~uint64_t(sizeof(T) == 4 ? stuck_bits : 0);
 }
 static unsigned __ballot_sync(unsigned, bool vote) {
   const uint64_t* votes = in_warp(vote);
@@ -85,6 +91,10 @@ static unsigned __ballot_sync(unsigned, bool vote) {
   for (int i = 0; i < 32; i++) mask |= votes[i] << i;
   return mask;
 }
+
+// The clock moves only at a block's barriers, so that no test depends on real time.
+static long long cycles_of_a_barrier;
+static long long clock64() { return fibres::whole.round * cycles_of_a_barrier; }
 static void __syncthreads() { fibres::meet(fibres::whole, blockDim.x, 0); }
 static bool __syncthreads_or(bool vote) {
   const uint64_t* votes = fibres::meet(fibres::whole, blockDim.x, vote);

@@ -162,3 +162,21 @@ fn threads_are_pinned_only_if_the_system_pinned_them_all() {
     let (present, absent) = (core_affinity::get_core_ids().unwrap()[0].id, 1023);
     assert_eq!([&[present][..], &[present, absent], &[]].map(pinned), [true, false, false]);
 }
+
+#[test]
+fn a_simulation_gives_work_to_the_threads_that_the_memory_feeds() {
+    let length = Duration::from_millis(100);
+    for (count, limit) in
+        [(Count::new(18), 40 << 20), (Count::new(15).method(Method::Bitmask), 9 << 20)]
+    {
+        let count = count.threads(24);
+        let [free, limited] =
+            [1 << 30, limit].map(|bytes| count.clone().memory(bytes).simulate(length).unwrap());
+        assert!(free.threads == 24 && free.thread_speed == 1.0 && free.busy > 0.0, "{free:?}");
+        assert!(
+            limited.threads < 24 && limited.busy <= limited.threads as f64 / 24.0,
+            "{limited:?}"
+        );
+    }
+    assert!(matches!(Count::new(12).unique(true).simulate(length), Err(Error::Conflict(..))));
+}

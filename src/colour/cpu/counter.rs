@@ -1,210 +1,172 @@
-//! Counts pieces by the merged join: all groups of black, and then each of white with its products.
-//! Idle threads steal the groups.
+//! Counts the colour join's pieces on the processor.
 
-use std::iter::repeat_with;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
 use super::memory::Allowance;
-use super::plain;
-use super::product::{Edge, Factor, Product, Unit};
-use super::search::{Group, Workspace};
+use super::product::Counted;
+use super::schedule::{Begun, Schedule, Step, Steps};
+use super::search::Workspace;
 use super::table::{CARRY_FROM, Table};
-use super::tails::Tails;
-use crate::colour::math::cell::spot_check;
-use crate::colour::math::class::{COLOURS, Colour, Set};
-use crate::colour::math::reference;
+use super::task::Task;
+use crate::colour::math::cell;
+use crate::colour::math::class::{Colour, Unit};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, Layout, TailLength, batches};
-use crate::colour::pool::{Loan, Pool};
+use crate::colour::plan::{Batch, TailLength, Tuning, batches};
 use crate::error::Error;
-use crate::simd::{LANES, Simd};
-use crate::work::{Counter, PieceHandle};
+use crate::simd::Simd;
+use crate::work::{Counter, Feed, PieceHandle};
 
 /// From this size on, a sample takes only some of the seeds, so that it ends within seconds. The
 /// lanes stay about as full as with all of them.
-const SMALLEST_THINNED: u32 = 27;
+const SMALLEST_THINNED: u32 = 28;
 
-/// One in so many groups gets a spot check. A check costs up to a twentieth of a group, in the most
-/// lopsided classes.
-const GROUPS_FOR_A_CHECK: usize = 16;
-
-/// The most counts that a check looks at, to find one that is not 0.
-const TRIES_FOR_A_CHECK: usize = 256;
-
-pub struct MergedJoin<'a> {
-    pieces: &'a Numbering,
+pub struct Processor<'a> {
+    pub(super) pieces: &'a Numbering,
     /// The processor must be able to run it.
     simd: Simd,
-    allowance: Allowance,
-    pub(in crate::colour) longest_tail: TailLength,
+    pub(super) allowance: Allowance,
+    pub(super) tuning: Tuning,
     pub(super) carry_from: u16,
-    workspaces: Pool<Workspace>,
-    tables: Pool<Table>,
+    /// Each thread of the pool has its own for good, so that its memory is near its core.
+    workers: Vec<Mutex<Worker>>,
+    /// Black's tables, between runs. Fresh memory would cost a page fault for every 4 KiB.
+    spare: Mutex<Vec<Counted>>,
 }
 
-/// Long tails pay only where one instruction counts the bits of a cache line.
-pub fn fastest_tail(simd: Simd) -> TailLength {
-    if simd == Simd::Avx512 && simd.has_counts() { TailLength::Long } else { TailLength::Short }
+/// Both are allocated by the thread that first needs them.
+#[derive(Default)]
+pub struct Worker {
+    workspace: Option<Workspace>,
+    white: Option<Counted>,
 }
 
-/// A batch, with all that its groups share.
-pub(super) struct Task<'a> {
-    pub batch: Batch<'a>,
-    pub layouts: [Layout; 2],
-    /// For each core.
-    pub tails: [Vec<Tails>; 2],
-    units: Vec<Unit>,
-    pub handle: &'a PieceHandle<'a>,
-}
-
-/// The counts of a group of lanes, with its edge for each image in which the product reads them.
-pub(super) struct Counted<'a> {
-    pub table: Loan<'a, Table>,
-    edges: Vec<Edge>,
-}
-
-impl<'a> Task<'a> {
-    pub fn new(batch: Batch<'a>, handle: &'a PieceHandle<'a>) -> Self {
-        let layouts = COLOURS.map(|colour| Layout::new(batch.join(colour)));
-        let tails = COLOURS.map(|colour| {
-            let cores = layouts[colour as usize].cores.iter();
-            cores.map(|core| Tails::new(batch.join(colour), core)).collect()
-        });
-        Task {
-            layouts,
-            tails,
-            units: batch.qs.iter().map(|&q| Unit::new(&batch, q)).collect(),
-            batch,
-            handle,
-        }
-    }
-
-    pub fn groups(&self, colour: Colour) -> usize {
-        self.batch.join(colour).lanes.len().div_ceil(LANES)
-    }
-
-    pub fn lanes(&self, colour: Colour, group: usize) -> &[Set] {
-        self.batch.join(colour).lanes.chunks(LANES).nth(group).expect("the group exists")
-    }
-
-    /// Holds one count to a plain search, in at least one group of each colour. Many are 0 in
-    /// lopsided classes, so every other check looks for one that is not.
-    pub fn spot_check(&self, colour: Colour, group: usize, table: &Table) -> Result<(), Error> {
-        let Task { batch, layouts, handle, .. } = self;
-        let every = self.groups(colour).min(GROUPS_FOR_A_CHECK);
-        if group % every != Rng::with_seed(batch.seed()).usize(..every) {
-            return Ok(());
-        }
-        let mut rng = Rng::with_seed(batch.seed() | group as u64);
-        let (targets, lanes) = (batch.join(colour).targets.len(), self.lanes(colour, group).len());
-        let count = |&(unit, target, lane): &(usize, usize, usize)| {
-            table.get(layouts[colour as usize].line(unit, target as u16), lane)
-        };
-        let draw = || (rng.usize(..batch.qs.len()), rng.usize(..targets), rng.usize(..lanes));
-        let tries = if (group / every).is_multiple_of(2) { TRIES_FOR_A_CHECK } else { 1 };
-        let mut draws = repeat_with(draw).take(tries).peekable();
-        let first = *draws.peek().expect("there is a try");
-        let chosen @ (unit, target, lane) = draws.find(|at| count(at) > 0).unwrap_or(first);
-        let cell = batch.cell(colour, unit, group * LANES + lane, target);
-        spot_check(&batch.limits.class, colour, cell, count(&chosen), handle)
-    }
-}
-
-impl<'a> MergedJoin<'a> {
+impl<'a> Processor<'a> {
     pub fn new(pieces: &'a Numbering, simd: Simd, allowance: Allowance) -> Self {
-        MergedJoin {
-            longest_tail: fastest_tail(simd),
+        // Long tails pay only where one instruction counts the bits of a cache line.
+        let is_long = simd == Simd::Avx512 && simd.has_counts();
+        let longest_tail = if is_long { TailLength::Long } else { TailLength::Short };
+        Processor {
             pieces,
             simd,
             allowance,
+            tuning: Tuning { longest_tail, sharing: None, most_black_groups: allowance.groups() },
             carry_from: CARRY_FROM,
-            workspaces: Pool::new(),
-            tables: Pool::new(),
+            workers: (0..allowance.threads).map(|_| Mutex::default()).collect(),
+            spare: Mutex::default(),
         }
     }
 
-    /// The counts are whole only if `one_in` is 1.
+    fn as_worker<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
+        let thread = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
+        work(&mut self.workers[thread].lock().unwrap())
+    }
+
+    /// It reuses the table of `spare`.
     pub(super) fn count_group(
         &self,
-        task: &Task,
+        step: &mut Step<Self>,
         colour: Colour,
-        group: usize,
-        one_in: usize,
-    ) -> Result<Counted<'_>, Error> {
-        let (Task { batch, handle, .. }, Allowance { n, blocks, .. }) = (task, self.allowance);
-        let (join, layout, lanes) =
-            (batch.join(colour), &task.layouts[colour as usize], task.lanes(colour, group));
-        let mut table = self.tables.lend(|| Table::new(self.allowance.lines(), self.carry_from))?;
-        table.reset(layout.lines);
-        if join.cores.is_empty() {
-            plain::count(join, layout, lanes, &mut table);
-        } else {
-            let workspace = &mut *self.workspaces.lend(|| Workspace::new(n, blocks))?;
-            let (simd, tails) = (self.simd, &task.tails[colour as usize]);
-            let group = Group {
-                simd,
-                join,
-                layout,
-                tails,
-                lanes,
-                one_in,
-                table: &mut table,
-                workspace,
-                handle,
-            };
-            simd.run_lanes(group).expect("the instruction set was checked")?;
-        }
-        let images = [false].into_iter().chain(batch.mirrors.then_some(true));
-        Ok(Counted {
-            table,
-            edges: images.map(|mirrored| Edge::new(batch, colour, lanes, mirrored)).collect(),
+        seed_step: usize,
+        spare: Option<Counted>,
+    ) -> Result<Counted, Error> {
+        let table = match spare {
+            Some(spare) => spare.table,
+            None => Table::new(self.allowance.lines(), self.carry_from)?,
+        };
+        let workspace = match &mut step.worker.workspace {
+            Some(workspace) => workspace,
+            none => none.insert(self.allowance.workspace()?),
+        };
+        step.task.count((colour, step.group), seed_step, table, workspace, step.handle)
+    }
+
+    /// The subtotal of a batch, on this thread alone.
+    pub(super) fn count_task(&self, task: &Task<'a>, handle: &PieceHandle) -> Result<u128, Error> {
+        let ([whites, blacks], mut black, mut sum) = (task.groups(), Vec::new(), 0);
+        self.as_worker(|worker| {
+            for group in 0..blacks {
+                let spare = self.spare.lock().unwrap().pop();
+                black.push(self.black(Step { task, group, worker, handle }, spare)?);
+            }
+            for group in 0..whites {
+                self.white(Step { task, group, worker, handle })?;
+                sum += self.multiply(Step { task, group, worker, handle }, &black)?;
+            }
+            self.spare.lock().unwrap().append(&mut black);
+            Ok(sum)
         })
     }
 
-    fn multiply(&self, task: &Task, white: &Counted, black: &Counted) -> u128 {
-        let Task { batch, units, layouts: [white_layout, black_layout], .. } = task;
-        let product = |(white_edge, black_edge)| {
-            let white = Factor { layout: white_layout, table: &white.table, edge: white_edge };
-            let black = Factor { layout: black_layout, table: &black.table, edge: black_edge };
-            self.simd
-                .run_lanes(Product { batch, units, white, black })
-                .expect("the instruction set was checked")
-        };
-        white.edges.iter().zip(&black.edges).map(product).sum()
-    }
-
-    /// The subtotal of a batch that is this `share` of its piece.
-    pub(super) fn count_batch(&self, task: &Task, share: f64) -> Result<u128, Error> {
-        let groups = |colour| (0..task.groups(colour)).into_par_iter().with_max_len(1);
-        let step = share / (task.groups(Colour::White) + task.groups(Colour::Black)) as f64;
-        let count = |colour, group| {
-            let counted = self.count_group(task, colour, group, 1)?;
-            task.spot_check(colour, group, &counted.table)?;
-            task.handle.advance(step);
-            Ok(counted)
-        };
-        let black =
-            groups(Colour::Black).map(|group| task.handle.timed(|| count(Colour::Black, group)));
-        let black: Vec<Counted> = black.collect::<Result<_, Error>>()?;
-        let with_products = |group| {
-            let white = count(Colour::White, group)?;
-            black
-                .iter()
-                .map(|black| {
-                    Ok(task.handle.check().map(|()| self.multiply(task, &white, black))?)
-                })
-                .sum()
-        };
-        groups(Colour::White)
-            .map(|group| task.handle.timed(|| with_products(group)))
-            .try_reduce(|| 0, |a, b| Ok(a + b))
+    /// Times one group of each colour, and their product.
+    fn sample_task(&self, task: &Task<'a>, point: f64, handle: &PieceHandle) -> Result<f64, Error> {
+        let seed_step = 1 << (task.batch.limits.class.n + 1).saturating_sub(SMALLEST_THINNED);
+        let [whites, blacks] = task.groups().map(|groups| groups as f64);
+        self.as_worker(|worker| {
+            let (white, black) = (worker.white.take(), self.spare.lock().unwrap().pop());
+            let mut lap = Instant::now();
+            let mut seconds =
+                || std::mem::replace(&mut lap, Instant::now()).elapsed().as_secs_f64();
+            // The first lanes have the most states, so white and black are taken from opposite ends.
+            let mut step = Step { task, group: (point * whites) as usize, worker, handle };
+            let white = self.count_group(&mut step, Colour::White, seed_step, white)?;
+            let of_white = seconds() * whites;
+            step.group = (blacks - 1.0 - (point * blacks).floor()) as usize;
+            let black = self.count_group(&mut step, Colour::Black, seed_step, black)?;
+            let searches = (of_white + seconds() * blacks) * seed_step as f64;
+            std::hint::black_box(task.multiply(&white, &black));
+            worker.white = Some(white);
+            self.spare.lock().unwrap().push(black);
+            Ok(searches + seconds() * whites * blacks)
+        })
     }
 }
 
-impl Counter for MergedJoin<'_> {
+impl<'a> Steps for Processor<'a> {
+    type Task = Task<'a>;
+    type Black = Counted;
+    type Worker = Worker;
+
+    fn begin(&self, piece: usize, handle: &PieceHandle) -> Result<Begun, Error> {
+        let piece = self.pieces.get(piece);
+        let (limits, units) = (&piece.class.limits, piece.units());
+        Ok(match (units.is_empty(), limits.class.has_tails()) {
+            (true, _) => Begun::Done(0),
+            (false, false) => Begun::Done(cell::subtotal(limits, &units, handle)?),
+            (false, true) => {
+                Begun::Batches(batches(&limits.class, &units, self.allowance.row_sets))
+            }
+        })
+    }
+
+    fn plan(&self, piece: usize, units: &[Unit]) -> (Task<'a>, [usize; 2]) {
+        let limits = &self.pieces.get(piece).class.limits;
+        let task = Task::new(Batch::new(limits, units, self.tuning), self.simd);
+        let groups = task.groups();
+        (task, groups)
+    }
+
+    fn black(&self, mut step: Step<Self>, spare: Option<Counted>) -> Result<Counted, Error> {
+        self.count_group(&mut step, Colour::Black, 1, spare)
+    }
+
+    fn white(&self, mut step: Step<Self>) -> Result<(), Error> {
+        let spare = step.worker.white.take();
+        step.worker.white = Some(self.count_group(&mut step, Colour::White, 1, spare)?);
+        Ok(())
+    }
+
+    fn multiply(&self, step: Step<Self>, black: &[Counted]) -> Result<u128, Error> {
+        let Step { task, group, worker, handle } = step;
+        let white = worker.white.as_ref().expect("white has been counted");
+        task.spot_check(group, white, black, handle)?;
+        black.iter().map(|black| Ok(handle.check().map(|()| task.multiply(white, black))?)).sum()
+    }
+}
+
+impl Counter for Processor<'_> {
     fn backend(&self) -> String {
         self.simd.to_string()
     }
@@ -213,57 +175,36 @@ impl Counter for MergedJoin<'_> {
         self.allowance.threads
     }
 
-    fn pieces_at_once(&self) -> usize {
-        self.allowance.pieces_at_once
+    fn memory_for_all_threads(&self) -> Option<usize> {
+        self.allowance.bytes_for_all_threads
     }
 
     fn peak_memory(&self) -> usize {
         self.allowance.bytes()
     }
 
-    fn count(&self, number: usize, handle: &PieceHandle) -> Result<u128, Error> {
-        let piece = self.pieces.get(number);
-        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
-        if qs.is_empty() || limits.class.has_empty_lattice() {
-            let unit = |&q| reference::unit_subtotal(&limits.class, piece.p, q);
-            return Ok(handle.timed(|| qs.iter().map(unit).sum()));
-        }
-        let count = |own: &[Set]| {
-            let task = handle
-                .timed(|| Task::new(Batch::new(limits, piece.p, own, self.longest_tail), handle));
-            self.count_batch(&task, own.len() as f64 / qs.len() as f64)
-        };
-        batches(&qs, self.allowance.units).map(count).sum()
+    fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
+        let count = |units: &Vec<Unit>| self.count_task(&self.plan(piece, units).0, handle);
+        handle.timed(|| match self.begin(piece, handle)? {
+            Begun::Done(subtotal) => Ok(subtotal),
+            Begun::Batches(all) => all.iter().map(count).sum(),
+        })
     }
 
-    /// Times one group of each colour in one batch, and their product.
-    fn sample(&self, number: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
-        let piece = self.pieces.get(number);
-        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
-        let mut lap = Instant::now();
-        let mut seconds = || std::mem::replace(&mut lap, Instant::now()).elapsed().as_secs_f64();
-        if qs.is_empty() || limits.class.has_empty_lattice() {
-            return self.count(number, handle).map(|_| seconds());
-        }
-        let own = rng.choice(batches(&qs, self.allowance.units)).expect("there are units");
-        let task = Task::new(Batch::new(limits, piece.p, own, self.longest_tail), handle);
-        let planning = seconds();
+    fn count_all(&self, feed: &Feed) {
+        let spare = std::mem::take(&mut *self.spare.lock().unwrap());
+        let schedule = Schedule::new(self, feed, self.allowance.tables, spare);
+        rayon::broadcast(|_| self.as_worker(|worker| schedule.work(worker)));
+        *self.spare.lock().unwrap() = schedule.into_spare();
+    }
 
-        // The first lanes have the most states, so white and black are taken from opposite ends.
-        let (whites, blacks, point) =
-            (task.groups(Colour::White) as f64, task.groups(Colour::Black) as f64, rng.f64());
-        let one_in = 1 << (self.allowance.n + 1).saturating_sub(SMALLEST_THINNED);
-        let white = self.count_group(&task, Colour::White, (point * whites) as usize, one_in)?;
-        let of_white = seconds() * whites;
-        let black = self.count_group(
-            &task,
-            Colour::Black,
-            (blacks - 1.0 - (point * blacks).floor()) as usize,
-            one_in,
-        )?;
-        let of_black = seconds() * blacks;
-        std::hint::black_box(self.multiply(&task, &white, &black));
-        let batch = planning + (of_white + of_black) * one_in as f64 + seconds() * whites * blacks;
-        Ok(batch * qs.len() as f64 / own.len() as f64)
+    fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
+        let began = Instant::now();
+        let Begun::Batches(all) = self.begin(piece, handle)? else {
+            return Ok(began.elapsed().as_secs_f64());
+        };
+        let task = self.plan(piece, rng.choice(&all).expect("there are units")).0;
+        let planning = began.elapsed().as_secs_f64();
+        Ok((planning + self.sample_task(&task, rng.f64(), handle)?) * all.len() as f64)
     }
 }

@@ -1,6 +1,6 @@
 //! The states of one column set, lane by lane, on their way to a level or to the tails.
 
-use crate::colour::math::lattice::Diagonals;
+use crate::colour::plan::Diagonals;
 use crate::simd::{BLOCK, LANES, Vector};
 
 /// The diagonals that a seed and the queens added to it take.

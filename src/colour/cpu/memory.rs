@@ -1,103 +1,175 @@
-//! The memory that the merged join needs, and how it does with less.
+//! The memory that the colour join needs, and how it does with less.
 
 use super::search::Workspace;
-use super::table::Line;
+use super::table::Counts;
+use crate::colour::math::class::{COLOURS, Colour};
 use crate::colour::pieces::{Numbering, RUN};
-use crate::colour::plan::Batch;
+use crate::colour::plan::Extent;
 use crate::error::Error;
-use crate::simd::{Block, LANES};
+use crate::simd::Block;
 
-/// The program itself and the limits of its classes, and a thread's stack and plans. Both are
+/// The program itself and the limits of its classes, and a thread's stack. Both are
 /// rounded up from the resident memory of counts at n = 12 to 32.
-const PROGRAM: usize = 10 << 20;
-const THREAD: usize = 1 << 20;
+const PROGRAM: usize = 12 << 20;
+const THREAD: usize = 256 << 10;
+
+/// A thread's plans, for each column set of the widest window.
+const PLANS: usize = 64;
 
 /// The runner's record of a piece.
-const PIECE: usize = 32;
+const PIECE: usize = 64;
 
-/// A piece keeps about a quarter as many threads busy as it has groups. With more, they would wait
-/// for its last groups.
-const GROUPS_FOR_A_THREAD: usize = 4;
+/// Black's tables for every two threads: the least that keep them at work in a simulation, on even
+/// boards and on odd ones, where black can take far longer than white. A batch holds all its tables
+/// until its last group of white is done.
+const LEAST_TABLES: [usize; 2] = [3, 5];
+
+/// The tables for each thread beyond which it gains nothing.
+const MOST_TABLES: usize = 4;
+
+/// A batch's share of the most row sets that a piece can have, and the speed that is left with it,
+/// as timed at n = 24. Few pieces come near the most. Smaller batches share fewer cores.
+const BATCHES: [(f64, f64); 8] = [
+    (1.0, 1.0),
+    (0.82, 0.995),
+    (0.5, 0.9),
+    (0.25, 0.82),
+    (0.125, 0.66),
+    (0.063, 0.49),
+    (0.032, 0.3),
+    (0.0, 0.1),
+];
+
+/// The same for the room of a thread's levels, at n = 26, where the second is interpolated. Less
+/// splits their lists, which leaves lanes emptier.
+const LEVELS: [(f64, f64); 6] =
+    [(1.0, 1.0), (0.75, 0.99), (0.5, 0.97), (0.25, 0.87), (0.125, 0.71), (0.063, 0.55)];
 
 /// How a count divides its memory. None of it can change a subtotal.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
+    /// Each of them has work.
     pub threads: usize,
-    /// Each piece in hand has all of black's counts. Its threads share it by groups of lanes.
-    pub pieces_at_once: usize,
-    /// The most units in a batch. Fewer need less for their counts, but share fewer cores.
-    pub units: usize,
-    /// The room for one thread's levels. Less splits their lists, which leaves lanes emptier.
+    /// The groups of black that can be kept at once.
+    pub tables: usize,
+    /// The most row sets of one colour in a batch.
+    pub row_sets: usize,
+    /// The room for one thread's levels.
     pub blocks: usize,
-    pub n: u32,
-    /// The most targets of any join, and the most groups that black has.
-    targets: usize,
-    groups: usize,
+    /// That of a thread with such batches and levels, as a share of its full speed.
+    pub thread_speed: f64,
+    /// What would give work to all threads that were asked for, if the limit does not.
+    pub bytes_for_all_threads: Option<usize>,
+    /// The most columns and targets of either colour, and the most groups of black.
+    extent: Extent,
+    n: u32,
     pieces: usize,
 }
 
 impl Allowance {
-    /// The fastest that fits the limit, with at most so many threads.
+    /// The fastest that fits the limit, with at most so many threads. More of either only adds to
+    /// the choices, so it is never slower.
     pub fn new(n: u32, pieces: &Numbering, limit: usize, threads: usize) -> Result<Self, Error> {
-        let mut allowance = Self::unlimited(n, pieces, threads);
-        let (blocks, least_blocks) = (allowance.blocks, Workspace::least_blocks(n));
-        // Each step gives up what costs the least speed.
-        while allowance.bytes() > limit {
-            match &mut allowance {
-                Allowance { pieces_at_once: more @ 2.., .. } => *more -= more.div_ceil(8),
-                Allowance { blocks: more, .. } if *more > least_blocks.max(blocks / 4) => {
-                    *more = least_blocks.max(*more / 2)
-                }
-                Allowance { units: more @ 17.., .. } => *more /= 2,
-                Allowance { threads: more @ 2.., .. } => *more -= more.div_ceil(8),
-                Allowance { units: more @ 2.., .. } => *more /= 2,
-                Allowance { blocks: more, .. } if *more > least_blocks.max(blocks / 16) => {
-                    *more = least_blocks.max(*more / 2)
-                }
-                _ => {
-                    return Err(Error::TooLittleMemory {
-                        needed: allowance.bytes() as u64,
-                        limit: limit as u64,
-                    });
-                }
-            }
-        }
-        Ok(allowance)
+        let most = Self::unlimited(n, pieces, threads);
+        let choices = Vec::from_iter(BATCHES.iter().flat_map(|&(of_batch, batch_speed)| {
+            LEVELS.map(|(of_levels, level_speed)| {
+                let row_sets = ((most.row_sets as f64 * of_batch) as usize).max(1);
+                let blocks =
+                    ((most.blocks as f64 * of_levels) as usize).max(Workspace::least_blocks(n));
+                Allowance { row_sets, blocks, thread_speed: batch_speed * level_speed, ..most }
+            })
+        }));
+        let fastest = |limit| {
+            let fitting = choices.iter().filter_map(|choice| choice.fitted(limit, threads));
+            fitting.max_by(|a, b| a.speed().total_cmp(&b.speed()))
+        };
+        let Some(allowance) = fastest(limit) else {
+            let least = choices.iter().map(|choice| choice.for_threads(1).bytes());
+            let needed = least.fold(usize::MAX, usize::min) as u64;
+            return Err(Error::TooLittleMemory { needed, limit: limit as u64 });
+        };
+        let feeds_all = |&bytes: &usize| fastest(bytes).is_some_and(|own| own.threads == threads);
+        let enough = choices.iter().map(|choice| choice.for_threads(threads).bytes());
+        let enough = enough.filter(|&bytes| allowance.threads < threads && bytes > limit);
+        Ok(Allowance { bytes_for_all_threads: enough.filter(feeds_all).min(), ..allowance })
     }
 
     fn unlimited(n: u32, pieces: &Numbering, threads: usize) -> Self {
-        let (mut targets, mut lanes) = (1, 1);
-        for class in pieces.classes.iter().map(|class| &class.limits) {
-            targets = targets.max(Batch::most_targets(class));
-            lanes = lanes.max(Batch::most_black_lanes(class));
+        let (mut extent, mut row_sets) =
+            (Extent { width: n.div_ceil(2), targets: 1, groups: 1 }, 1);
+        for class in pieces.classes.iter().filter(|class| class.limits.class.has_tails()) {
+            for colour in COLOURS {
+                let Extent { width, targets, groups } = Extent::of(&class.limits, colour);
+                (extent.width, extent.targets) =
+                    (extent.width.max(width), extent.targets.max(targets));
+                extent.groups = extent.groups.max(if colour == Colour::Black { groups } else { 0 });
+            }
+            row_sets = row_sets.max(class.qs.len().min(RUN) << u32::from(class.limits.pairs_rows));
         }
-        let groups = usize::div_ceil(lanes, LANES);
         // Typical pieces fill this much: 16 MiB at n = 22, and twice that for every two sizes more.
-        let blocks = ((8 << 10 << (n / 2)) / size_of::<Block>()).max(Workspace::least_blocks(n));
-        // One more piece gives work to the threads that wait for the last groups of another.
-        let pieces_at_once = threads.min(threads * GROUPS_FOR_A_THREAD / groups + 2);
+        let blocks = (8 << 10 << (n / 2)) / size_of::<Block>();
+        let (tables, bytes_for_all_threads) = (0, None);
         Allowance {
             threads,
-            pieces_at_once,
-            units: RUN,
+            tables,
+            row_sets,
             blocks,
+            thread_speed: 1.0,
+            bytes_for_all_threads,
+            extent,
             n,
-            targets,
-            groups,
             pieces: pieces.len(),
         }
     }
 
-    /// The most lines in a table.
-    pub fn lines(&self) -> usize {
-        self.units * self.targets
+    /// In threads at full speed.
+    pub fn speed(&self) -> f64 {
+        self.thread_speed * self.threads as f64
     }
 
-    /// The most that the process holds: a table for each group of black in each piece, and for
-    /// each thread its workspace and a table of white.
+    /// With the fewest tables that keep so many threads at work.
+    fn for_threads(self, threads: usize) -> Self {
+        let tables = if threads == 1 {
+            0
+        } else {
+            (LEAST_TABLES[self.n as usize % 2] * threads).div_ceil(2)
+        };
+        Allowance { threads, tables: tables.max(self.groups()), ..self }
+    }
+
+    /// With as many threads as fit, and then with as many tables as they can use.
+    fn fitted(self, limit: usize, most_threads: usize) -> Option<Self> {
+        let mut choices = (1..=most_threads).rev().map(|threads| self.for_threads(threads));
+        let least = choices.find(|choice| choice.bytes() <= limit)?;
+        let useful = self.groups() + MOST_TABLES * (least.threads - 1);
+        let useful = useful.max(least.tables);
+        let spare = (limit - least.bytes()) / self.table_bytes();
+        Some(Allowance { tables: least.tables.saturating_add(spare).min(useful), ..least })
+    }
+
+    /// The most groups of black in a batch.
+    pub fn groups(&self) -> usize {
+        self.extent.groups
+    }
+
+    /// The most lines in a table.
+    pub fn lines(&self) -> usize {
+        self.row_sets * self.extent.targets
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.lines() * size_of::<Counts>()
+    }
+
+    pub fn workspace(&self) -> Result<Workspace, Error> {
+        Workspace::new(self.extent.width, self.blocks)
+    }
+
+    /// The most that the process holds: black's tables, and for each thread its workspace and a
+    /// table of white.
     pub fn bytes(&self) -> usize {
-        let tables = self.pieces_at_once * self.groups + self.threads;
-        let threads = self.threads * (THREAD + Workspace::bytes(self.n, self.blocks));
-        PROGRAM + self.pieces * PIECE + tables * self.lines() * size_of::<Line>() + threads
+        let (width, table) = (self.extent.width, self.table_bytes());
+        let thread = THREAD + (PLANS << width) + Workspace::bytes(width, self.blocks) + table;
+        PROGRAM + self.pieces * PIECE + self.tables * table + self.threads * thread
     }
 }

@@ -10,13 +10,13 @@ use crate::simd::LANES;
 /// So none wraps, and two products of counts add up to less than 2^31.
 pub const CARRY_FROM: u16 = 1 << 15;
 
-/// The counts of one unit and one target, for each lane.
+/// A line of a table: the counts of one row set and one target, for each lane.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Line(pub [u16; LANES]);
+pub struct Counts(pub [u16; LANES]);
 
 pub struct Table {
-    pub lines: Vec<Line>,
+    pub lines: Vec<Counts>,
     /// What must be added to a count, by line and lane. It is empty on all but the largest boards.
     pub carries: BTreeMap<(usize, usize), u64>,
     /// A power of two.
@@ -30,17 +30,8 @@ impl Table {
 
     pub fn reset(&mut self, lines: usize) {
         self.lines.clear();
-        self.lines.resize(lines, Line([0; LANES]));
+        self.lines.resize(lines, Counts([0; LANES]));
         self.carries.clear();
-    }
-
-    #[inline(always)]
-    pub fn add_one(&mut self, line: usize, lane: usize) {
-        let count = &mut self.lines[line].0[lane];
-        *count += 1;
-        if *count >= self.carry_from {
-            self.carry(line..line + 1);
-        }
     }
 
     /// Moves the large counts of these lines to the carries.

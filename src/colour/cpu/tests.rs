@@ -1,177 +1,314 @@
-//! Holds the merged join to its plain twin, to the reference join, and to plain searches of cells.
+//! Holds the kernels to plain searches of cells.
+
+use std::sync::Mutex;
 
 use fastrand::Rng;
 
-use super::counter::{MergedJoin, Task, fastest_tail};
+use super::counter::Processor;
 use super::memory::Allowance;
-use super::plain;
+use super::schedule::{Step, Steps};
 use super::search::Workspace;
-use super::table::{CARRY_FROM, Table};
+use super::table::CARRY_FROM;
 use super::tails::Tails;
-use crate::colour::math::class::{COLOURS, Colour};
-use crate::colour::math::{cell, reference};
+use super::task::Task;
+use crate::board::bits;
+use crate::colour::math::cell::{self, Cell};
+use crate::colour::math::class::{COLOURS, Colour, Unit};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, Layout, TailLength};
+use crate::colour::plan::{Batch, MOST_SHARING, Sharing, TailLength, Tuning, batches};
 use crate::colour::testing::{LargeCell, random_pieces};
 use crate::error::Error;
-use crate::simd::{LANES, Simd};
+use crate::simd::Simd;
 use crate::testing::bare;
-use crate::work::{Counter, PieceHandle, Route};
+use crate::work::{Counter, Edition, Feed, Finished, PieceHandle, ROUTES, Route, RunHandle};
+
+type Kernel = (Simd, TailLength);
+
+const SHARINGS: [Sharing; 3] = [Sharing::NONE, Sharing { mirrors: true, shifts: 1 }, MOST_SHARING];
+
+/// Each instruction set with each length of tail that it can count.
+fn kernels() -> Vec<Kernel> {
+    let simds = Simd::testable(Simd::has_lanes).into_iter();
+    let long = simds.clone().filter(|simd| simd.has_counts()).map(|simd| (simd, TailLength::Long));
+    simds.map(|simd| (simd, TailLength::Short)).chain(long).collect()
+}
+
+fn bare_pieces(n: u32) -> Numbering {
+    Numbering::new(&bare(n), Route::First, Edition::Second)
+}
 
 fn unlimited(n: u32, pieces: &Numbering) -> Allowance {
     Allowance::new(n, pieces, usize::MAX, 1).unwrap()
 }
 
-/// Each instruction set with each length of tail that it can count.
-fn kernels() -> Vec<(Simd, TailLength)> {
-    let simds = Simd::testable(Simd::has_bytes).into_iter();
-    let long = simds.clone().filter(|simd| simd.has_counts()).map(|simd| (simd, TailLength::Long));
-    simds.map(|simd| (simd, TailLength::Short)).chain(long).collect()
+fn processor(pieces: &Numbering, allowance: Allowance, (simd, tail): Kernel) -> Processor<'_> {
+    let mut processor = Processor::new(pieces, simd, allowance);
+    processor.tuning.longest_tail = tail;
+    processor
 }
 
-/// Every count of a table with its carries, by unit, target and lane.
-fn counts(task: &Task, colour: Colour, table: &Table) -> Vec<u64> {
-    let (layout, targets) = (&task.layouts[colour as usize], task.batch.join(colour).targets.len());
-    let lines = (0..table.lines.len()).map(|at| layout.line(at / targets, (at % targets) as u16));
-    lines.flat_map(|line| (0..LANES).map(move |lane| table.get(line, lane))).collect()
+/// The cells of a group of each colour, with both counts as the products read them.
+fn cells<'a>(
+    processor: &Processor<'a>,
+    task: &Task<'a>,
+    groups: [usize; 2],
+) -> Vec<(Cell, [u64; 2])> {
+    let (worker, handle) = (&mut Default::default(), &PieceHandle::unwatched());
+    let [white, black] = COLOURS.map(|colour| {
+        let mut step = Step { task, group: groups[colour as usize], worker, handle };
+        processor.count_group(&mut step, colour, 1, None).unwrap()
+    });
+    let mut cells = Vec::new();
+    for product in task.products(&white, &black) {
+        let [ss, ts] = product.lanes();
+        for (s, t) in bits(ss).flat_map(|s| bits(ts).map(move |t| (s as usize, t as usize))) {
+            cells.extend((0..task.batch.units.len()).map(|unit| product.cell(unit, s, t)));
+        }
+    }
+    cells
+}
+
+fn plain_counts(batch: &Batch, cell: Cell) -> [u64; 2] {
+    let (class, handle) = (&batch.limits.class, PieceHandle::unwatched());
+    COLOURS.map(|colour| cell::count(class, colour, cell, &handle).unwrap())
 }
 
 #[test]
-fn merged_groups_match_the_plain_twin_with_any_memory_and_carries() {
+fn cells_match_a_plain_search_with_any_views_memory_and_carries() {
     let (mut rng, kernels) = (Rng::with_seed(1), kernels());
-    let handle = PieceHandle::unwatched();
-    for n in (8..=21).cycle().take(42) {
+    for n in (12..=21).cycle().take(40) {
         let pieces = random_pieces(n, &mut rng);
-        let piece = pieces.get(rng.usize(..pieces.len()));
-        let qs = piece.counted_qs();
-        let qs = &qs[..qs.len().min(if n < 18 { 64 } else { 3 })];
-        if qs.is_empty() {
+        let number = rng.usize(..pieces.len());
+        let (limits, mut units) = (&pieces.get(number).class.limits, pieces.get(number).units());
+        units.truncate(if n < 18 { 128 } else { 6 });
+        if units.is_empty() || !limits.class.has_tails() {
             continue;
         }
-        let limits = &piece.class_pieces.limits;
-        let task = |tail| Task::new(Batch::new(limits, piece.p, qs, tail), &handle);
-        let mut allowance = unlimited(n, &pieces);
-        allowance.blocks = rng.choice([allowance.blocks, Workspace::least_blocks(n)]).unwrap();
-        let carry_from = rng.choice([CARRY_FROM, 8]).unwrap();
-        for colour in COLOURS {
-            let twin = task(TailLength::Short);
-            let (layout, group) =
-                (&twin.layouts[colour as usize], rng.usize(..twin.groups(colour)));
-            let mut table = Table::new(layout.lines, CARRY_FROM).unwrap();
-            table.reset(layout.lines);
-            plain::count(twin.batch.join(colour), layout, twin.lanes(colour, group), &mut table);
-            let expected = counts(&twin, colour, &table);
-            for &(simd, tail) in &kernels {
-                let (task, mut join) = (task(tail), MergedJoin::new(&pieces, simd, allowance));
-                join.carry_from = carry_from;
-                let table = join.count_group(&task, colour, group, 1).unwrap().table;
-                let same = counts(&task, colour, &table) == expected;
-                assert!(same, "{:?}, {colour:?}, {simd}, {tail:?}", limits.class);
-                assert!(table.lines.iter().flat_map(|line| line.0).all(|count| count < carry_from));
+        for &kernel in &kernels {
+            let mut allowance = unlimited(n, &pieces);
+            allowance.blocks = rng.choice([allowance.blocks, Workspace::least_blocks(n)]).unwrap();
+            let mut processor = processor(&pieces, allowance, kernel);
+            processor.carry_from = rng.choice([CARRY_FROM, 8]).unwrap();
+            processor.tuning.sharing = rng.choice(SHARINGS);
+            let (task, groups) = processor.plan(number, &units);
+            let cells = cells(&processor, &task, groups.map(|all| rng.usize(..all)));
+            for (cell, counts) in rng.choose_multiple(cells, 300) {
+                let case = (limits.class, kernel, processor.tuning);
+                assert_eq!(counts, plain_counts(&task.batch, cell), "{cell:?} of {case:?}");
             }
         }
     }
 }
 
 #[test]
-fn merged_subtotals_match_the_reference_with_any_batch_and_carries() {
-    let (mut rng, kernels) = (Rng::with_seed(2), kernels());
-    for n in (9..=16).cycle().take(32) {
+fn subtotals_match_a_plain_search_with_any_views_batches_and_carries() {
+    let (mut rng, kernels, handle) = (Rng::with_seed(2), kernels(), PieceHandle::unwatched());
+    for n in (9..=16).cycle().take(48) {
         let pieces = random_pieces(n, &mut rng);
         let number = rng.usize(..pieces.len());
         let piece = pieces.get(number);
-        let unit = |&q| reference::unit_subtotal(&piece.class_pieces.limits.class, piece.p, q);
-        let expected = piece.qs.iter().map(unit).sum();
-        for &(simd, tail) in &kernels {
+        let expected = cell::subtotal(&piece.class.limits, &piece.units(), &handle).unwrap();
+        for &kernel in &kernels {
             let mut allowance = unlimited(n, &pieces);
-            allowance.units = 1 << rng.u32(..=6);
-            let mut join = MergedJoin::new(&pieces, simd, allowance);
-            join.longest_tail = tail;
-            join.carry_from = rng.choice([CARRY_FROM, 2]).unwrap();
-            assert_eq!(
-                join.count(number, &PieceHandle::unwatched()),
-                Ok(expected),
-                "n = {n}, {simd}, {tail:?}"
-            );
+            allowance.row_sets = 1 << rng.u32(..=7);
+            let mut processor = processor(&pieces, allowance, kernel);
+            processor.carry_from = rng.choice([CARRY_FROM, 2]).unwrap();
+            processor.tuning.sharing = rng.choice(SHARINGS);
+            assert_eq!(processor.count(number, &handle), Ok(expected), "n = {n}, {kernel:?}");
         }
     }
 }
 
-/// Holds both of a cell's counts by each kernel to a plain search, and returns them.
-fn check_cell(large: &LargeCell, kernels: &[(Simd, TailLength)]) -> [u64; 2] {
-    let (class, handle) = (&large.limits.class, PieceHandle::unwatched());
-    let no_pieces = Numbering { classes: Vec::new() };
-    COLOURS.map(|colour| {
-        let expected = cell::count(class, colour, large.cell, &handle).unwrap();
-        for &(simd, tail) in kernels {
-            let task = Task::new(large.batch(tail), &handle);
-            let join = MergedJoin::new(&no_pieces, simd, unlimited(class.n, &no_pieces));
-            let counted = join.count_group(&task, colour, 0, 1).unwrap().table.get(0, 0);
-            assert_eq!(counted, expected, "{class:?}, {colour:?}, {simd}, {tail:?}");
+/// Holds each kernel's counts of a cell, and of two that share its searches, to a plain search.
+/// Returns the cell's own.
+fn check_cell(large: &LargeCell, kernels: &[Kernel], rng: &mut Rng) -> [u64; 2] {
+    let (n, units, [ss, ts]) = (large.limits.class.n, large.units(), large.columns());
+    let pieces = bare_pieces(n);
+    let allowance = unlimited(n, &pieces);
+    let batch = |longest_tail| {
+        let tuning = Tuning { longest_tail, sharing: Some(MOST_SHARING), most_black_groups: 2 };
+        Batch::of_columns(&large.limits, &units, [&ss, &ts], tuning)
+    };
+    let mut other = || {
+        let Unit { p, q } = units[rng.usize(..units.len())];
+        [p, q, ss[rng.usize(..ss.len())].set, ts[rng.usize(..ts.len())].set]
+    };
+    let plain = batch(TailLength::Short);
+    let expected = [large.cell, other(), other()].map(|cell| (cell, plain_counts(&plain, cell)));
+    for &kernel in kernels {
+        let task = Task::new(batch(kernel.1), kernel.0);
+        let processor = processor(&pieces, allowance, kernel);
+        assert_eq!(task.groups(), [1, 1]);
+        let counted = cells(&processor, &task, [0, 0]);
+        for cell in expected {
+            assert!(counted.contains(&cell), "{cell:?} of {:?}, {kernel:?}", large.limits.class);
         }
-        expected
-    })
+    }
+    expected[0].1
 }
 
 #[test]
 fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
     let (mut rng, kernels) = (Rng::with_seed(3), kernels());
     for n in 25..=32 {
-        for queens in [n / 4 + 1, n / 4 + 2, n / 4 + 3] {
-            let counts = check_cell(&LargeCell::of_a_solution(n, queens, &mut rng), &kernels);
-            assert!(!counts.contains(&0));
+        for (queens, is_bare) in [(n / 4 + 1, true), (n / 4 + 2, false), (n / 4 + 3, true)] {
+            let large = LargeCell::of_a_solution(n, queens, is_bare, &mut rng);
+            assert!(!check_cell(&large, &kernels, &mut rng).contains(&0));
         }
     }
 }
 
 #[test]
 fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
-    let (mut rng, simd) = (Rng::with_seed(4), Simd::fastest(Simd::has_bytes));
-    let cells = (25..=32).flat_map(|n| LargeCell::of_each_class(n, &mut rng));
-    let counts =
-        Vec::from_iter(cells.flat_map(|large| check_cell(&large, &[(simd, fastest_tail(simd))])));
+    let (mut rng, simd) = (Rng::with_seed(4), Simd::fastest(Simd::has_lanes));
+    let (kernels, mut counts) =
+        (Vec::from_iter(kernels().into_iter().filter(|own| own.0 == simd)), Vec::new());
+    for n in 25..=32 {
+        for large in LargeCell::of_each_class(n, &mut rng) {
+            counts.extend(check_cell(&large, &kernels, &mut rng));
+        }
+    }
     assert!(3 * counts.iter().filter(|&&count| count > 0).count() > counts.len(), "{counts:?}");
 }
 
+/// Counts the pieces of a fixture with a lane for each set of columns, and a batch for each p.
+fn confirm_without_views(fixture: &str) {
+    for line in fixture.lines().filter(|line| line.starts_with("2 ")) {
+        let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<usize>().unwrap()));
+        let [_, n, _, number, subtotal] = numbers[..] else { panic!("{line}") };
+        let (pieces, handle) = (bare_pieces(n as u32), PieceHandle::unwatched());
+        let piece = pieces.get(number);
+        let simd = Simd::fastest(Simd::has_lanes);
+        let mut processor = Processor::new(&pieces, simd, unlimited(n as u32, &pieces));
+        processor.tuning.sharing = Some(Sharing::NONE);
+        let (own, partner): (Vec<_>, _) =
+            piece.units().into_iter().partition(|own| own.p == piece.p);
+        let batches = [own, partner].map(|units| batches(&piece.class.limits.class, &units, 64));
+        let count =
+            |units: &Vec<Unit>| processor.count_task(&processor.plan(number, units).0, &handle);
+        let counted: Result<u128, _> = batches.iter().flatten().map(count).sum();
+        assert_eq!(counted, Ok(subtotal as u128), "{line}");
+    }
+}
+
 #[test]
-fn a_planted_fault_fails_the_spot_check() {
-    let (pieces, handle) = (Numbering::new(&bare(16), Route::First), PieceHandle::unwatched());
-    let (piece, join) =
-        (pieces.get(0), MergedJoin::new(&pieces, Simd::Portable, unlimited(16, &pieces)));
-    let qs = piece.counted_qs();
+fn quick_large_pieces_are_the_same_without_views() {
+    confirm_without_views(include_str!("../../../tests/fixtures/large-pieces-quick.txt"));
+}
+
+#[test]
+#[ignore = "takes minutes and gigabytes; .ci/run calls it"]
+fn slow_large_pieces_are_the_same_without_views() {
+    confirm_without_views(include_str!("../../../tests/fixtures/large-pieces-slow.txt"));
+}
+
+/// `selftest` and `stress` count it.
+#[test]
+fn size_18_takes_every_view_and_both_lengths_of_tail() {
+    let pieces = bare_pieces(18);
+    let processor = processor(&pieces, unlimited(18, &pieces), (Simd::Portable, TailLength::Long));
+    let units = (0..pieces.len()).map(|piece| (piece, pieces.get(piece).units()));
+    let with_units = units.filter(|(_, units)| !units.is_empty());
+    let batches =
+        Vec::from_iter(with_units.map(|(piece, units)| processor.plan(piece, &units).0.batch));
+    let joins = || batches.iter().flat_map(|batch| &batch.sides).flat_map(|side| &side.joins);
+    assert!(batches.iter().any(|batch| batch.units.iter().any(|unit| unit.p != batch.units[0].p)));
+    assert!(joins().flat_map(|join| &join.lanes).any(|lane| !lane.serves.contains(&None)));
     for tail in [TailLength::Short, TailLength::Long] {
-        let task =
-            || Task::new(Batch::new(&piece.class_pieces.limits, piece.p, &qs, tail), &handle);
-        assert!(join.count_batch(&task(), 1.0).is_ok());
-        for colour in COLOURS {
-            // Each tail's ways go to the line of the next.
-            let mut faulty = task();
-            let half = faulty.batch.join(colour);
-            let mut cores = Layout::new(half).cores;
-            cores.iter_mut().for_each(|core| core.tails.rotate_right(1));
-            faulty.tails[colour as usize] =
-                cores.iter().map(|core| Tails::new(half, core)).collect();
-            let counted = join.count_batch(&faulty, 1.0);
-            assert!(matches!(counted, Err(Error::Miscount(_))), "{colour:?}, {tail:?}");
+        assert!(joins().any(|join| join.tail_length == tail));
+    }
+}
+
+#[test]
+fn a_fault_in_the_tails_or_in_the_views_fails_the_spot_check() {
+    let (pieces, handle) = (bare_pieces(18), PieceHandle::unwatched());
+    // Each tail's ways go to the line of the next.
+    let of_tails = |task: &mut Task, colour: Colour| {
+        let joins = &mut task.batch.sides[colour as usize].joins;
+        for (join, tails) in joins.iter_mut().zip(&mut task.tails[colour as usize]) {
+            join.layout.cores.iter_mut().for_each(|core| core.tails.rotate_right(1));
+            *tails = join.layout.cores.iter().map(|core| Tails::new(join, core)).collect();
+        }
+    };
+    // These leave every lane's own counts right.
+    let of_columns = |task: &mut Task, colour: Colour| {
+        task.batch.sides[colour as usize].joins.iter_mut().for_each(|join| join.views.swap(0, 1));
+    };
+    let of_rows = |task: &mut Task, colour: Colour| {
+        task.batch.sides[colour as usize].rows.of_unit.rotate_right(2);
+    };
+    for tail in [TailLength::Short, TailLength::Long] {
+        let mut processor = processor(&pieces, unlimited(18, &pieces), (Simd::Portable, tail));
+        processor.tuning.sharing = Some(SHARINGS[1]);
+        let task = |piece| processor.plan(piece, &pieces.get(piece).units()).0;
+        assert!(processor.count_task(&task(0), &handle).is_ok());
+        for (fault, plant) in [of_tails, of_columns, of_rows].into_iter().enumerate() {
+            for colour in COLOURS {
+                let is_caught = |piece| {
+                    let mut faulty = task(piece);
+                    plant(&mut faulty, colour);
+                    matches!(processor.count_task(&faulty, &handle), Err(Error::Miscount(_)))
+                };
+                assert!((0..4).any(is_caught), "fault {fault}, {colour:?}, {tail:?}");
+            }
         }
     }
 }
 
 #[test]
-fn the_largest_boards_fit_their_stated_memory() {
-    let allowance = |n, limit: usize, threads| {
-        Allowance::new(n, &Numbering::new(&bare(n), Route::First), limit, threads)
-    };
-    for (n, limit, threads) in
-        [(26, 512 << 20, 2), (28, 2 << 30, 2), (28, 16 << 30, 64), (32, 16 << 30, 2)]
-    {
-        let allowance = allowance(n, limit, threads).unwrap();
-        assert!(
-            allowance.threads == threads && allowance.units >= if n < 32 { 64 } else { 32 },
-            "{allowance:?}"
-        );
+fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
+    let (mut rng, simd) = (Rng::with_seed(5), Simd::fastest(Simd::has_lanes));
+    for n in (14..=18).cycle().take(15) {
+        let pieces = Numbering::new(&bare(n), rng.choice(ROUTES).unwrap(), Edition::Second);
+        let (threads, mut allowance) = (rng.usize(1..=9), unlimited(n, &pieces));
+        allowance.threads = threads;
+        (allowance.tables, allowance.row_sets) = (rng.usize(1..=12), rng.usize(20..=128));
+        let processor = Processor::new(&pieces, simd, allowance);
+        let numbers = Vec::from_iter((0..pieces.len().min(30)).map(|piece| (piece, 0.0)));
+        let (run, results) = (RunHandle::default(), Mutex::new(Vec::new()));
+        let deliver = |result: Result<Finished, Error>| {
+            results
+                .lock()
+                .unwrap()
+                .push(result.map(|(piece, subtotal, _)| (piece, subtotal)).unwrap());
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| processor.count_all(&Feed::new(&run, &numbers, &deliver)));
+        let mut results = results.into_inner().unwrap();
+        results.sort_unstable();
+        let alone = |piece| (piece, processor.count(piece, &PieceHandle::unwatched()).unwrap());
+        assert_eq!(results, Vec::from_iter((0..numbers.len()).map(alone)), "{allowance:?}");
     }
-    let Err(Error::TooLittleMemory { needed, .. }) = allowance(25, 1 << 20, 64) else { panic!() };
-    assert_eq!(allowance(25, needed as usize, 64).unwrap().threads, 1);
-    assert!(allowance(25, needed as usize - 1, 64).is_err());
+}
+
+#[test]
+fn large_boards_feed_their_threads_within_the_stated_memory() {
+    let allowance = |n, mebibytes: usize, threads| {
+        Allowance::new(n, &bare_pieces(n), mebibytes << 20, threads).unwrap()
+    };
+    for (n, mebibytes, threads, at_work) in
+        [(23, 1500, 96, 48), (24, 4 << 10, 128, 64), (28, 2 << 10, 2, 2), (30, 8 << 10, 2, 2)]
+    {
+        assert!(allowance(n, mebibytes, threads).threads >= at_work, "n = {n}");
+    }
+    let limited = allowance(24, 500, 128);
+    let enough = limited.bytes_for_all_threads.unwrap().div_ceil(1 << 20);
+    assert!(limited.threads < 128 && allowance(24, enough, 128).threads == 128);
+
+    let within = |limit: u64| Allowance::new(25, &bare_pieces(25), limit as usize, 64);
+    let Err(Error::TooLittleMemory { needed, .. }) = within(1 << 20) else { panic!() };
+    assert_eq!(within(needed).unwrap().threads, 1);
+    assert!(within(needed - 1).is_err());
+}
+
+#[test]
+fn more_threads_or_more_memory_never_plan_a_slower_count() {
+    let pieces = bare_pieces(24);
+    let speed =
+        |limit: usize, threads| Allowance::new(24, &pieces, limit << 20, threads).unwrap().speed();
+    let (limits, threads) = ([100, 170, 300, 700, 2000, 9000], [1, 2, 3, 16, 64, 256]);
+    for fixed in 0..6 {
+        assert!(limits.map(|limit| speed(limit, threads[fixed])).is_sorted());
+        assert!(threads.map(|threads| speed(limits[fixed], threads)).is_sorted());
+    }
 }

@@ -5,15 +5,15 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::description::Description;
+use super::description::{Description, TUNING};
 use super::device;
 use super::driver::{Driver, LIBRARY};
 use super::error::GpuError;
-use super::slot::Slot;
-use crate::colour::math::class::Set;
-use crate::colour::math::reference;
+use super::slot::{self, Slot};
+use crate::colour::math::cell;
+use crate::colour::math::class::Unit;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, TailLength, batches};
+use crate::colour::plan::{Batch, batches};
 use crate::error::Error;
 use crate::work::{Counter, PieceHandle, Resources};
 
@@ -26,7 +26,7 @@ pub struct Gpus<'a> {
     devices: usize,
     threads: usize,
     /// The most that every slot takes in a batch.
-    units: usize,
+    row_sets: usize,
     /// On the host.
     bytes: usize,
     free: Mutex<Vec<Slot>>,
@@ -43,7 +43,8 @@ impl<'a> Gpus<'a> {
         // Slots are taken from the end, so each device gets work before any gets a second batch.
         slots.sort_by_key(|&(place, _)| std::cmp::Reverse(place));
         let slots = Vec::from_iter(slots.into_iter().map(|(_, slot)| slot));
-        let units = slots.iter().map(|slot| slot.sizes.units).min().ok_or(GpuError::NoDevice)?;
+        let row_sets =
+            slots.iter().map(|slot| slot.sizes.row_sets).min().ok_or(GpuError::NoDevice)?;
         // Threads sleep while their batch runs, so even one core can keep every slot busy.
         let least_threads = if resources.threads.is_none() { slots.len() + 1 } else { 1 };
         let (devices, threads) = (devices as usize, resources.useful_threads().max(least_threads));
@@ -53,7 +54,7 @@ impl<'a> Gpus<'a> {
             pieces,
             devices,
             threads,
-            units,
+            row_sets,
             bytes,
             free: Mutex::new(slots),
             freed: Condvar::new(),
@@ -89,16 +90,16 @@ impl Counter for Gpus<'_> {
 
     fn count(&self, number: usize, handle: &PieceHandle) -> Result<u128, Error> {
         let piece = self.pieces.get(number);
-        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
-        if qs.is_empty() || !limits.class.has_tails() {
-            let unit = |&q| reference::unit_subtotal(&limits.class, piece.p, q);
-            return Ok(handle.timed(|| qs.iter().map(unit).sum()));
+        let (limits, units) = (&piece.class.limits, piece.units());
+        if units.is_empty() {
+            return Ok(0);
         }
-        let count = |own: &[Set]| {
-            let (batch, share) = (
-                Batch::new(limits, piece.p, own, TailLength::Short),
-                own.len() as f64 / qs.len() as f64,
-            );
+        if !limits.class.has_tails() {
+            return Ok(handle.timed(|| cell::subtotal(limits, &units, handle))?);
+        }
+        let count = |own: &Vec<Unit>| {
+            let (batch, share) =
+                (Batch::new(limits, own, TUNING), own.len() as f64 / units.len() as f64);
             let description = Description::new(&batch);
             let results = self.with_slot(|slot| {
                 handle.check()?;
@@ -106,23 +107,24 @@ impl Counter for Gpus<'_> {
             });
             results?.checked(&batch, &description, handle)
         };
-        batches(&qs, self.units).map(count).sum()
+        batches(&limits.class, &units, self.row_sets).iter().map(count).sum()
     }
 
     /// Times one batch on the device, or enough of its lanes to fill that several times over.
     fn sample(&self, number: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
         let piece = self.pieces.get(number);
-        let (limits, qs) = (&piece.class_pieces.limits, piece.counted_qs());
-        if qs.is_empty() || !limits.class.has_tails() {
+        let (limits, units) = (&piece.class.limits, piece.units());
+        if units.is_empty() || !limits.class.has_tails() {
             return Ok(0.0);
         }
-        let own = rng.choice(batches(&qs, self.units)).expect("there are units");
-        let batch = Batch::new(limits, piece.p, own, TailLength::Short);
-        let (description, lanes) = (Description::new(&batch), batch.white.lanes.len());
+        let all = batches(&limits.class, &units, self.row_sets);
+        let batch = Batch::new(limits, rng.choice(&all).expect("there are units"), TUNING);
+        let description = Description::new(&batch);
         self.with_slot(|slot| {
-            let (one_in, began) = (lanes.div_ceil(4 * slot.sizes.blocks), Instant::now());
+            let (one_in, began) =
+                (slot::lanes(&batch).div_ceil(8 * slot.sizes.blocks), Instant::now());
             slot.count(&batch, &description, one_in, 0.0, handle)?;
-            Ok(began.elapsed().as_secs_f64() * (one_in * qs.len()) as f64 / own.len() as f64)
+            Ok(began.elapsed().as_secs_f64() * (one_in * all.len()) as f64)
         })
     }
 }

@@ -4,40 +4,56 @@ use fastrand::Rng;
 
 use crate::board::bits;
 use crate::colour::math::class::{COLOURS, Colour, Set};
-use crate::colour::math::lattice::Lattice;
-use crate::colour::math::orbit::{Images, full_weight};
-use crate::colour::plan::{Batch, CoreLayout, Join, Layout, NO_TARGET, TailLength};
+use crate::colour::math::limits::Columns;
+use crate::colour::math::orbit::Images;
+use crate::colour::plan::{
+    Batch, CoreLayout, Join, Lattice, MAX_LINES, MOST_VIEWS, NO_TARGET, TailLength, Tuning,
+};
+
+/// The kernels have short tails only, and keep black's counts by cell, whatever its groups.
+pub const TUNING: Tuning =
+    Tuning { longest_tail: TailLength::Short, sharing: None, most_black_groups: usize::MAX };
 
 const NONE: u32 = u32::MAX;
 
+// The kernels have the same.
+const _: () = assert!(MAX_LINES == 17 && MOST_VIEWS == 4);
+
 /// The kernels' `Join`. Lists are named by their offsets among the words.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct JoinHeader {
     steps: u32,
     lanes: u32,
-    units: u32,
-    pub unit_count: u32,
-    pub target_count: u32,
+    row_sets: u32,
+    targets: u32,
     pair_starts: u32,
     seed_list: u32,
     pub depths: u32,
     pub tail_rows: u32,
-    pub checked_lane: u32,
-    pub fullest_unit: u32,
-    pub picked_unit: u32,
-    pub picked_target: u32,
-    ss: u32,
-    ts: u32,
-    black_target_count: u32,
-    full_weight: u32,
-    unused: u32,
+    lines: u32,
 }
 
+/// The kernels' `Cells`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Cells {
+    units: u32,
+    unit_count: u32,
+    ss: [u32; 2],
+    ts: [u32; 2],
+    black_row_sets: u32,
+    full_weight: u32,
+    pub checked_s: u32,
+    pub checked_cell: u32,
+}
+
+#[derive(Default)]
 pub struct Description {
     pub words: Vec<u32>,
     /// White's and black's.
-    pub joins: [JoinHeader; 2],
+    pub joins: [Vec<JoinHeader>; 2],
+    pub cells: Cells,
 }
 
 struct Step {
@@ -61,19 +77,20 @@ fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }
 
-/// A `Unit`, an `S` or a `T`.
+/// A `Part`.
 fn part(images: &Images, ties: bool, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> + use<> {
     images.0.into_iter().flat_map(halves).chain([ties.into(), a, b, 0])
 }
 
 impl Description {
-    /// Both of the batch's joins have cores, with short tails.
+    /// The batch has short tails.
     pub fn new(batch: &Batch) -> Self {
-        assert!(COLOURS.iter().all(|&colour| batch.join(colour).tail_length == TailLength::Short));
-        let mut description = Description { words: Vec::new(), joins: Default::default() };
-        let mut rng = Rng::with_seed(batch.seed());
-        description.joins = COLOURS.map(|colour| description.add_join(batch, colour, &mut rng));
-        description.add_product(batch);
+        let mut description = Description::default();
+        description.joins = COLOURS.map(|colour| {
+            let joins = batch.side(colour).joins.iter();
+            joins.map(|join| description.add_join(batch, colour, join)).collect()
+        });
+        description.cells = description.add_cells(batch);
         description
     }
 
@@ -89,34 +106,67 @@ impl Description {
         [self.add(sets.iter().copied()), word(sets.len())]
     }
 
-    fn add_join(&mut self, batch: &Batch, colour: Colour, rng: &mut Rng) -> JoinHeader {
-        let (join, &Batch { limits, p, qs, .. }) = (batch.join(colour), batch);
-        let (layout, steps) = (Layout::new(join), join.of_p.rows.len() + join.cores[0].rows.len());
-        let unit = |(place, &q)| {
-            let (first, second) = (layout.line(place, 0), layout.line(place, 1));
-            let images = Images::of_unit(&limits.class, p, q);
-            part(&images, limits.unit_ties(p, q), [first, second - first].map(word))
+    fn add_cells(&mut self, batch: &Batch) -> Cells {
+        let Batch { limits, units, columns: [ss, ts], sides } = batch;
+        let mut add_columns = |all: &[Columns]| {
+            let part =
+                |own: &Columns| part(&own.images, limits.columns_tie(units[0].p, own), [0; 2]);
+            [self.add(all.iter().flat_map(part)), word(all.len())]
         };
-        let (unit_count, target_count) = (word(qs.len()), word(join.targets.len()));
-        JoinHeader {
-            steps: self.add_steps(join, &layout),
-            lanes: self.add(join.lanes.iter().copied()),
-            units: self.add(qs.iter().enumerate().flat_map(unit)),
-            unit_count,
-            target_count,
-            pair_starts: self.add_pairs(join),
-            seed_list: (1 << join.of_p.rows.len()) - 1,
-            depths: word(steps.max(join.of_p.rows.len() + 1)),
-            tail_rows: word(layout.cores.iter().map(|core| core.rows.len()).fold(0, usize::max)),
-            checked_lane: rng.u32(..word(join.lanes.len())),
-            fullest_unit: rng.u32(..unit_count),
-            picked_unit: rng.u32(..unit_count),
-            picked_target: rng.u32(..target_count),
-            ..JoinHeader::default()
+        let unit = |(index, &unit)| {
+            let row_sets = sides.each_ref().map(|side| word(side.rows.of_unit[index]));
+            part(&limits.images(unit), limits.unit_ties(unit), row_sets)
+        };
+        let mut rng = Rng::with_seed(batch.seed());
+        Cells {
+            ss: add_columns(ss),
+            ts: add_columns(ts),
+            units: self.add(units.iter().enumerate().flat_map(unit)),
+            unit_count: word(units.len()),
+            black_row_sets: word(batch.side(Colour::Black).rows.sets.len()),
+            full_weight: limits.full_weight(),
+            checked_s: rng.u32(..word(ss.len())),
+            checked_cell: rng.u32(..word(ts.len() * units.len())),
         }
     }
 
-    fn add_steps(&mut self, join: &Join, layout: &Layout) -> u32 {
+    fn add_join(&mut self, batch: &Batch, colour: Colour, join: &Join) -> JoinHeader {
+        assert!(join.tail_length == TailLength::Short);
+        let (layout, seed_rows) = (&join.layout, join.of_p.rows.len());
+        let lanes = join.lanes.iter().flat_map(|lane| {
+            [lane.set].into_iter().chain(lane.serves.map(|set| set.map_or(NONE, u32::from)))
+        });
+        let row_sets = (0..batch.side(colour).rows.sets.len()).flat_map(|row_set| {
+            let (first, second) = (layout.line(row_set, 0), layout.line(row_set, 1));
+            [first, second - first].map(word)
+        });
+        let (class, [ss, ts]) = (&batch.limits.class, batch.columns);
+        let (lines, others) = match colour {
+            Colour::White => (class.other_columns, ts),
+            Colour::Black => (class.lead_columns, ss),
+        };
+        let targets = join.views.iter().flat_map(|&view| {
+            others.iter().map(move |other| {
+                let target = join.target(view, lines.used_by(colour, other.set));
+                assert!(target != NO_TARGET, "a join has a target for each view of each set");
+                target.into()
+            })
+        });
+        let tail_rows = layout.cores.iter().map(|core| core.tail_rows.len());
+        JoinHeader {
+            steps: self.add_steps(join),
+            lanes: self.add(lanes),
+            row_sets: self.add(row_sets),
+            targets: self.add(targets),
+            pair_starts: self.add_pairs(join),
+            seed_list: (1 << seed_rows) - 1,
+            depths: word(seed_rows + layout.cores[0].rows.len().max(1)),
+            tail_rows: word(tail_rows.fold(0, usize::max)),
+            lines: word(layout.lines),
+        }
+    }
+
+    fn add_steps(&mut self, join: &Join) -> u32 {
         let (mut steps, seed_rows) = (Vec::new(), join.of_p.rows.len());
         let step = |lattice: &Lattice, row: Option<u32>, sets| Step {
             first_square: row.map_or(0, |row| lattice.queen(row, 0)),
@@ -150,7 +200,7 @@ impl Description {
         }
         let sets = Vec::from_iter(join.column_sets.iter().map(|sets| self.add_sets(sets)));
         let mut earlier: &[u32] = &[];
-        for (core, layout) in join.cores.iter().zip(&layout.cores) {
+        for core in &join.layout.cores {
             let shared = earlier.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
             for (above, &row) in core.rows.iter().enumerate().skip(shared) {
                 push(&mut steps, seed_rows + above, step(&join.of_q, Some(row), sets[above + 1]));
@@ -158,7 +208,7 @@ impl Description {
             if core.rows.is_empty() {
                 push(&mut steps, seed_rows, step(&join.of_q, None, sets[0]));
             }
-            steps.last_mut().expect("a core has a step").core = self.add_core(&join.of_q, layout);
+            steps.last_mut().expect("a core has a step").core = self.add_core(&join.of_q, core);
             earlier = &core.rows;
         }
         self.add(steps.into_iter().flat_map(|step| {
@@ -168,26 +218,21 @@ impl Description {
         }))
     }
 
-    fn add_core(&mut self, lattice: &Lattice, layout: &CoreLayout) -> u32 {
-        let rows = self.add(layout.rows.iter().map(|&row| {
+    fn add_core(&mut self, lattice: &Lattice, core: &CoreLayout) -> u32 {
+        assert!(lattice.width <= 16 || !core.rows.is_empty(), "the kernels take 16 free columns");
+        let rows = self.add(core.tail_rows.iter().map(|&row| {
             let (rising, falling) = lattice.first_diagonals(row);
-            rising | falling << 8 | lattice.allowed_columns(row) << 16
+            rising | falling << 6 | lattice.allowed_columns(row) << 12
         }));
-        let (all, lines) = (&layout.tails, layout.lines(0));
-        let tails = self.add(all.iter().map(|tail| {
+        let tails = self.add(core.tails.iter().map(|tail| {
             let [a, b] = [tail.trailing_zeros(), tail.ilog2()];
-            let [first, second] = [a, b].map(|row| 16 * word(layout.place(row)));
-            first | second << 8 | (a.abs_diff(b) / 2) << 16
+            let [first, second] = [a, b].map(|row| word(MAX_LINES * core.index_of(row)));
+            first | second << 10 | (b - a) << 20
         }));
-        let (row_count, tail_count) = (word(layout.rows.len()), word(all.len()));
-        self.add([
-            rows,
-            row_count,
-            tails,
-            tail_count,
-            u32::div_ceil(1 << 20, tail_count),
-            word(lines.start),
-        ])
+        let (row_count, tail_count) = (word(core.tail_rows.len()), word(core.tails.len()));
+        let (per_tail, first_line) =
+            (u32::div_ceil(1 << 24, tail_count), word(core.lines(0).start));
+        self.add([rows, row_count, tails, tail_count, per_tail, first_line])
     }
 
     /// For each column set of a whole core, the pairs of columns that make it a target.
@@ -200,42 +245,12 @@ impl Description {
                 for x in bits(free & ((1 << y) - 1)) {
                     match join.target_of[(set | 1 << x | 1 << y) as usize] {
                         NO_TARGET => {}
-                        target => self.words.push(x | y << 4 | u32::from(target) << 8),
+                        target => self.words.push(x | y << 8 | u32::from(target) << 16),
                     }
                 }
             }
         }
         starts.push(word(self.words.len()));
         self.add(starts)
-    }
-
-    /// Tells white's lanes and targets where black keeps the counts of their cells.
-    fn add_product(&mut self, batch: &Batch) {
-        let &Batch { limits, p, ref white, ref black, mirrors, .. } = batch;
-        let (lead, other) = (limits.class.lead, limits.class.other);
-        let ss = self.add(white.lanes.iter().flat_map(|&s| {
-            let rank = usize::from(limits.s.rank(Colour::White, s));
-            let images = [s, if mirrors { lead.reversed(s) } else { s }];
-            let targets = images.map(|s| black.target_of[lead.complement(s) as usize].into());
-            part(&limits.s.images[rank], limits.s_ties(p, rank), targets)
-        }));
-        let mut lane_of = vec![None; 1 << other.width];
-        for (lane, &columns) in (0..).zip(&black.lanes) {
-            lane_of[other.complement(columns) as usize] = Some(lane);
-        }
-        let ties = limits.t_ties(p);
-        let ts = self.add(white.targets.iter().flat_map(|&t| {
-            let rank = usize::from(limits.t.rank(Colour::White, t));
-            let lane = match lane_of[t as usize] {
-                Some(lane) => [lane, 0],
-                None => {
-                    [lane_of[other.reversed(t) as usize].expect("t or its image has a lane"), 1]
-                }
-            };
-            part(&limits.t.images[rank], ties.contains(&rank), lane)
-        }));
-        let [of_white, of_black] = &mut self.joins;
-        let (black_target_count, full_weight) = (of_black.target_count, full_weight(&limits.class));
-        *of_white = JoinHeader { ss, ts, black_target_count, full_weight, ..*of_white };
     }
 }

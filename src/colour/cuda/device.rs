@@ -4,16 +4,15 @@ use std::ffi::CString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::description::Description;
+use super::description::{Description, TUNING};
 use super::driver::{Attribute, Context, Driver};
 use super::error::GpuError;
-use super::memory::Sizes;
+use super::memory::{Needs, Sizes};
 use super::self_check::SelfCheck;
 use super::shape::{SHAPES, Shape};
-use super::slot::Slot;
-use crate::colour::math::limits::Limits;
+use super::slot::{self, Slot};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, TailLength};
+use crate::colour::plan::{Batch, batches};
 use crate::error::Error;
 use crate::work::PieceHandle;
 
@@ -32,7 +31,7 @@ const SHAPE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
 pub fn open(driver: &Arc<Driver>, device: i32, pieces: &Numbering) -> Result<Vec<Slot>, Error> {
     let check = SelfCheck::new();
     let classes = pieces.classes.iter().map(|class| &class.limits).chain(check.classes());
-    let (mut slots, mut shapes) = slots(driver, device, &Vec::from_iter(classes))?;
+    let (mut slots, mut shapes) = slots(driver, device, Needs::of(classes))?;
     if let Ok(asked) = std::env::var(SHAPE_VARIABLE) {
         let known = Vec::from_iter(shapes.iter().map(|shape| shape.name)).join(", ");
         shapes.retain(|shape| shape.name.eq_ignore_ascii_case(asked.trim()));
@@ -55,11 +54,11 @@ pub fn open(driver: &Arc<Driver>, device: i32, pieces: &Numbering) -> Result<Vec
     Ok(slots)
 }
 
-/// Slots that hold any batch of these classes, and the shapes that fit the device.
+/// Slots that meet these needs, and the shapes that fit the device.
 pub fn slots(
     driver: &Arc<Driver>,
     device: i32,
-    classes: &[&Limits],
+    needs: Needs,
 ) -> Result<(Vec<Slot>, Vec<Shape>), GpuError> {
     let attribute = |attribute| driver.attribute(device, attribute);
     if [attribute(Attribute::CapabilityMajor)?, attribute(Attribute::CapabilityMinor)?]
@@ -75,12 +74,12 @@ pub fn slots(
     // A fifth is left for the driver, and for its rounding.
     let (free, multiprocessors) = (context.free_bytes()?, attribute(Attribute::Multiprocessors)?);
     let sizes =
-        Sizes::new(classes, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS).map_err(
+        Sizes::new(needs, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS).map_err(
             |least| GpuError::TooLittleMemory { device, free, needed: least * SLOTS / 4 * 5 + 8 },
         )?;
     let slot = |_| Slot::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes, SHAPES[0]);
     // The narrowest fits the 48 KiB that every device has.
-    let shapes = SHAPES.into_iter().filter(|shape| shape.shared_bytes(sizes.width) <= shared);
+    let shapes = SHAPES.into_iter().filter(|shape| shape.shared_bytes(needs.tail_rows()) <= shared);
     Ok(((0..SLOTS).map(slot).collect::<Result<_, _>>()?, shapes.collect()))
 }
 
@@ -90,12 +89,12 @@ fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<Duration, E
     let Some(class) = largest.filter(|class| class.limits.class.has_tails()) else {
         return Ok(Duration::ZERO);
     };
-    let (limits, run) = (&class.limits, class.len() / class.limits.ps.len() / 2);
-    let piece = pieces.get(class.first + run * limits.ps.len() + limits.ps.len() / 4);
-    let qs = piece.counted_qs();
-    let Some(qs) = qs.chunks(slot.sizes.units).next() else { return Ok(Duration::ZERO) };
-    let batch = Batch::new(limits, piece.p, qs, TailLength::Short);
-    let one_in = batch.white.lanes.len().div_ceil(2 * slot.sizes.blocks);
+    let (limits, units) = (&class.limits, pieces.get(class.first + class.len() / 2).units());
+    let Some(units) = batches(&limits.class, &units, slot.sizes.row_sets).pop() else {
+        return Ok(Duration::ZERO);
+    };
+    let batch = Batch::new(limits, &units, TUNING);
+    let one_in = slot::lanes(&batch).div_ceil(4 * slot.sizes.blocks);
     let (description, began) = (Description::new(&batch), Instant::now());
     slot.count(&batch, &description, one_in, 0.0, &PieceHandle::unwatched())?;
     Ok(began.elapsed())

@@ -102,6 +102,8 @@ impl Driver {
         };
         match started {
             Err(GpuError::Driver(why)) => Err(GpuError::CannotStart(why)),
+            // No device has been touched yet.
+            Err(GpuError::OutOfMemory) => Err(GpuError::NoAddressSpace),
             started => started.map(|()| Arc::new(driver)),
         }
     }
@@ -223,7 +225,12 @@ impl Stream {
         let mut staging = null_mut();
         // SAFETY: these calls write only through their references.
         let handle = context.call(|driver| unsafe {
-            driver.cuMemAllocHost_v2(&mut staging, 4 * staging_words)?;
+            driver.cuMemAllocHost_v2(&mut staging, 4 * staging_words).map_err(
+                |error| match error {
+                    GpuError::OutOfMemory => GpuError::HostOutOfMemory,
+                    other => other,
+                },
+            )?;
             written(|stream| driver.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING))
         })?;
         Ok(Stream { context: context.clone(), handle, staging, staging_words })

@@ -19,6 +19,10 @@ pub enum GpuError {
         "NVIDIA's forward-compatible library does not support this GPU; take cuda-compat off the library path"
     )]
     NotCompatible,
+    #[error(
+        "the NVIDIA driver cannot start, since the host lacks address space; lift any limit of ulimit -v"
+    )]
+    NoAddressSpace,
     #[error("the NVIDIA driver cannot start ({0}); check nvidia-smi")]
     CannotStart(String),
     #[error(
@@ -37,6 +41,14 @@ pub enum GpuError {
     Overflow,
     #[error("the GPU ran out of memory; stop other programs that use it")]
     OutOfMemory,
+    #[error(
+        "the host ran out of memory for the NVIDIA driver; stop other programs, or lift the limits of this one"
+    )]
+    HostOutOfMemory,
+    #[error(
+        "a watchdog ended the GPU's work (CUDA error 702); use a GPU that drives no display, or a wider NQUEENS_GPU_SHAPE"
+    )]
+    Watchdog,
     #[error("the GPU failed with {0}")]
     Driver(String),
 }
@@ -50,6 +62,7 @@ impl GpuError {
             34 => GpuError::NoDriver,
             100 => GpuError::NoDevice,
             222 => GpuError::OldDriver,
+            702 => GpuError::Watchdog,
             803 => GpuError::DriverMismatch,
             804 => GpuError::NotCompatible,
             _ => {
@@ -68,6 +81,7 @@ impl From<GpuError> for Error {
             | GpuError::OldDriver
             | GpuError::DriverMismatch
             | GpuError::NotCompatible
+            | GpuError::NoAddressSpace
             | GpuError::CannotStart(_)
             | GpuError::OldDevice(_) => Error::NoGpu(error.to_string()),
             _ => Error::Gpu(error.to_string()),

@@ -1,4 +1,4 @@
-//! The merged join on CUDA devices.
+//! The colour join on CUDA devices.
 //!
 //! A thread writes a batch's [`description`], and takes a free [`slot`]: a stream on some device,
 //! with memory of its own. The kernels of `kernels.cu` do the rest. A device has two slots, so that

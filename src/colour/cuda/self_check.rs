@@ -1,45 +1,71 @@
-//! Holds a device to the reference join on a few small units, before it is trusted with a count.
+//! Holds a device to a plain search on a few small units, before it is trusted with a count.
 
-use super::description::Description;
+use super::description::{Description, TUNING};
 use super::slot::Slot;
 use crate::board::Board;
-use crate::colour::math::class::{Class, Set};
+use crate::colour::math::cell;
+use crate::colour::math::class::Unit;
 use crate::colour::math::limits::Limits;
-use crate::colour::math::reference::unit_subtotal;
-use crate::colour::plan::{Batch, TailLength};
+use crate::colour::pieces::Numbering;
+use crate::colour::plan::{Batch, MOST_SHARING, Tuning, batches};
 use crate::error::Error;
-use crate::work::{PieceHandle, Route};
+use crate::work::{Edition, PieceHandle, Route};
 
-/// A size, its white queens, and the room of a level. Between them they have an odd and an even
-/// board, ties, cores with and without rows, and levels that are filled in rounds.
-const CASES: [(u32, u32, u32); 2] = [(11, 7, u32::MAX), (12, 6, 4)];
+/// A size, and the room of a level. Between them they have an odd and an even board, ties, views of
+/// rows and of columns, cores with and without rows, and levels that are filled in rounds.
+const CASES: [(u32, u32); 2] = [(11, u32::MAX), (12, 4)];
 
 pub struct SelfCheck(Vec<Case>);
 
 struct Case {
     limits: Limits,
-    p: Set,
-    /// Each with its subtotal, which is not 0.
-    units: Vec<(Set, u128)>,
+    units: Vec<Unit>,
+    /// It is not 0, so a device that does nothing fails.
+    subtotal: u128,
     room: u32,
+}
+
+impl Case {
+    /// The units with solutions of the first piece that has any, in pairs if the board pairs its rows.
+    fn new((n, room): (u32, u32)) -> Self {
+        let board = Board::new(n, &[]).expect("the size is valid");
+        let mut pieces = Numbering::new(&board, Route::First, Edition::Second);
+        let subtotal = |limits: &Limits, units: &[Unit]| {
+            cell::subtotal(limits, units, &PieceHandle::unwatched()).expect("nothing stops it")
+        };
+        let all = (0..pieces.len()).map(|number| pieces.get(number));
+        let found = all.filter(|piece| piece.class.limits.class.has_tails()).find_map(|piece| {
+            let (limits, mut units) = (&piece.class.limits, piece.units());
+            units.retain(|&unit| subtotal(limits, &[unit]) > 0);
+            let p = units.first()?.p;
+            let has_pairs = units.iter().any(|unit| unit.p != p);
+            (has_pairs == limits.pairs_rows).then_some((piece.class_index, units))
+        });
+        let (class, units) = found.expect("the board has such a piece");
+        let limits = pieces.classes.swap_remove(class).limits;
+        Case { subtotal: subtotal(&limits, &units), limits, units, room }
+    }
+
+    fn count(&self, slot: &mut Slot) -> Result<u128, Error> {
+        let handle = PieceHandle::unwatched();
+        let tuning = Tuning { sharing: Some(MOST_SHARING), ..TUNING };
+        let all = batches(&self.limits.class, &self.units, slot.sizes.row_sets);
+        let count = |units: &Vec<Unit>| {
+            let batch = Batch::new(&self.limits, units, tuning);
+            let description = Description::new(&batch);
+            slot.count(&batch, &description, 1, 0.0, &handle)?.checked(
+                &batch,
+                &description,
+                &handle,
+            )
+        };
+        all.iter().map(count).sum()
+    }
 }
 
 impl SelfCheck {
     pub fn new() -> Self {
-        let case = |(n, white, room)| {
-            let board = Board::new(n, &[]).expect("the size is valid");
-            let mut classes = Class::all(&board, Route::First).into_iter();
-            let limits = Limits::new(
-                classes.find(|class| class.white_queens() == white).expect("it has solutions"),
-            );
-            let p = limits.ps[limits.ps.len() / 4];
-            let qs = limits.class.other.sets().filter(|&q| limits.counts_unit(p, q));
-            let units = qs.map(|q| (q, unit_subtotal(&limits.class, p, q)));
-            let units = Vec::from_iter(units.filter(|unit| unit.1 > 0));
-            assert!(!units.is_empty(), "a device that does nothing must fail");
-            Case { limits, p, units, room }
-        };
-        SelfCheck(CASES.map(case).into())
+        SelfCheck(CASES.map(Case::new).into())
     }
 
     /// A slot's buffers must hold these too.
@@ -49,17 +75,16 @@ impl SelfCheck {
 
     /// In the slot's present shape.
     pub fn passes(&self, slot: &mut Slot) -> Result<bool, Error> {
-        let (handle, mut passes) = (PieceHandle::unwatched(), true);
-        for Case { limits, p, units, room } in &self.0 {
-            let (qs, subtotals): (Vec<Set>, Vec<u128>) =
-                units.iter().copied().take(slot.sizes.units).unzip();
-            let batch = Batch::new(limits, *p, &qs, TailLength::Short);
-            let (description, usual_room) = (Description::new(&batch), slot.most_room);
-            slot.most_room = *room;
-            let results = slot.count(&batch, &description, 1, 0.0, &handle)?;
+        for case in &self.0 {
+            let usual_room = std::mem::replace(&mut slot.most_room, case.room);
+            let counted = case.count(slot);
             slot.most_room = usual_room;
-            passes &= results.checked(&batch, &description, &handle) == Ok(subtotals.iter().sum());
+            match counted {
+                Ok(subtotal) if subtotal == case.subtotal => {}
+                Ok(_) | Err(Error::Miscount(_)) => return Ok(false),
+                Err(fault) => return Err(fault),
+            }
         }
-        Ok(passes)
+        Ok(true)
     }
 }

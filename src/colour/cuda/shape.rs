@@ -1,5 +1,7 @@
 //! The shapes of a launch. None can change a count.
 
+use crate::colour::plan::MAX_LINES;
+
 /// The kernels' registers leave a multiprocessor room for so many threads.
 const THREADS_OF_A_MULTIPROCESSOR: u32 = 768;
 
@@ -24,8 +26,8 @@ impl Shape {
         multiprocessors * (THREADS_OF_A_MULTIPROCESSOR / self.threads)
     }
 
-    /// A `BlockMemory`, and for each warp a `WarpMemory` and 16 slices for each tail row.
+    /// A `BlockMemory`, and for each warp a `WarpMemory` and a slice for each square of a tail row.
     pub fn shared_bytes(self, tail_rows: u32) -> u32 {
-        16 + self.threads / 32 * (1152 + tail_rows * 16 * 16)
+        16 + self.threads / 32 * (1408 + tail_rows * MAX_LINES as u32 * 16)
     }
 }

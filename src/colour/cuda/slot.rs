@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use super::description::{Description, JoinHeader, word};
+use super::description::{Cells, Description, JoinHeader, word};
 use super::driver::{Buffer, Context, Kernel, Stream};
 use super::error::GpuError;
 use super::memory::Sizes;
 use super::shape::Shape;
 use crate::colour::math::cell::spot_check;
-use crate::colour::math::class::{COLOURS, Colour};
+use crate::colour::math::class::{COLOURS, Colour, Unit};
 use crate::colour::plan::Batch;
 use crate::error::Error;
 use crate::work::PieceHandle;
 
-/// A launch has at most so many lanes for each block, so that a stop is heard between launches.
-const LANES_FOR_A_BLOCK: usize = 8;
+/// A launch begins no lane after so many cycles of the device, about a fifth of a second. A stop is
+/// heard between launches, and a display's watchdog allows one 2 s. Shorter ones idle more as they end.
+const CYCLES_OF_A_LAUNCH: u32 = 1 << 28;
 
-/// The kernels' `Results`, in words of 64 bits. The first is the next lane.
+/// The kernels' `Results`, in words of 64 bits.
 const RESULT_WORDS: usize = 9;
 
 /// The kernels' `Launch`.
@@ -25,11 +26,11 @@ struct Launch {
     buffers: [u64; 6],
     lists_of_a_block: u32,
     room: u32,
-    first_lane: u32,
     lane_step: u32,
     lane_count: u32,
-    unused: u32,
+    cycles: u32,
     join: JoinHeader,
+    cells: Cells,
 }
 
 const _: () = assert!(size_of::<Launch>() == 144);
@@ -50,39 +51,44 @@ pub struct Slot {
 /// What comes back of a batch.
 pub struct Results {
     subtotal: u128,
-    /// For each colour, a unit's greatest count << 32 | its target, and the count of one cell.
-    fullest: [u64; 2],
-    picked: [u64; 2],
+    /// As in the kernels' `Results`.
+    checked: [u64; 2],
+    solved: [u64; 2],
 }
 
 impl Results {
-    /// The subtotal, if two counts of each colour are those of a plain search. Many are 0 in
-    /// lopsided classes, so one is the greatest of its unit and lane.
+    /// The subtotal, if both counts of two cells, as the product read them, are those of a plain
+    /// search. Most cells of lopsided classes have no solutions, so the kernel looks for one that has.
     pub fn checked(
         &self,
         batch: &Batch,
         description: &Description,
         handle: &PieceHandle,
     ) -> Result<u128, Error> {
-        for colour in COLOURS {
-            let (join, fullest) =
-                (&description.joins[colour as usize], self.fullest[colour as usize]);
-            let picked = (join.picked_unit, join.picked_target, self.picked[colour as usize]);
-            for (unit, target, count) in
-                [(join.fullest_unit, fullest as u32, fullest >> 32), picked]
-            {
-                if target >= join.target_count {
-                    return Err(Error::Miscount(
-                        "the GPU named a cell that it was not given".into(),
-                    ));
-                }
-                let cell =
-                    batch.cell(colour, unit as usize, join.checked_lane as usize, target as usize);
-                spot_check(&batch.limits.class, colour, cell, count, handle)?;
-            }
+        let (Batch { limits, units, columns: [ss, ts], .. }, cells) = (batch, description.cells);
+        let check = |number: u32, counts: [u64; 2]| {
+            let (t, Unit { p, q }) =
+                (number as usize / units.len(), units[number as usize % units.len()]);
+            let Some(t) = ts.get(t) else {
+                return Err(Error::Miscount("the GPU named a cell that it was not given".into()));
+            };
+            let cell = [p, q, ss[cells.checked_s as usize].set, t.set];
+            let check =
+                |colour| spot_check(&limits.class, colour, cell, counts[colour as usize], handle);
+            COLOURS.into_iter().try_for_each(check)
+        };
+        check(cells.checked_cell, self.checked)?;
+        if self.solved != [0; 2] {
+            let number = !(self.solved[0] >> 32) as u32 ^ cells.checked_cell;
+            check(number, self.solved.map(|both| u64::from(both as u32)))?;
         }
         Ok(self.subtotal)
     }
+}
+
+/// Those of all joins of a batch.
+pub fn lanes(batch: &Batch) -> usize {
+    batch.sides.iter().flat_map(|side| &side.joins).map(|join| join.lanes.len()).sum()
 }
 
 impl Slot {
@@ -121,56 +127,59 @@ impl Slot {
         let [words, results, ..] = self.buffers;
         self.stream.upload(&description.words, words)?;
         self.stream.clear(results, results.bytes)?;
-        let most = LANES_FOR_A_BLOCK * self.shape.blocks(self.multiprocessors) as usize;
-        let all = (batch.white.lanes.len() + batch.black.lanes.len()) as f64;
+        let (share_of_a_lane, mut latest) = (share / lanes(batch) as f64, [0; RESULT_WORDS]);
         for colour in [Colour::Black, Colour::White] {
-            let lanes = batch.join(colour).lanes.len().div_ceil(one_in);
-            // Each launch takes lanes from all over, since the first have the most states.
-            let launches = lanes.div_ceil(most);
-            for first in 0..launches {
-                let count = (lanes - first).div_ceil(launches);
-                let lanes = [first * one_in, launches * one_in, count].map(word);
-                self.launch(batch, colour, description.joins[colour as usize], lanes)?;
-                if launches > 1 {
-                    self.stream.wait()?;
+            for (index, join) in batch.side(colour).joins.iter().enumerate() {
+                let (lanes, mut done) = (word(join.lanes.len().div_ceil(one_in)), 0);
+                while done < lanes {
                     handle.check()?;
+                    // That is `time_is_up`, and for a new join `next_lane` too.
+                    self.stream.clear(results, if done == 0 { 8 } else { 4 })?;
+                    self.launch(batch, description, (colour, index), [word(one_in), lanes])?;
+                    latest = self.stream.download(results)?;
+                    let taken = lanes.min((latest[0] >> 32) as u32);
+                    if taken <= done {
+                        return Err(Error::Miscount("a launch on the GPU counted nothing".into()));
+                    }
+                    handle.advance(share_of_a_lane * f64::from(taken - done));
+                    done = taken;
                 }
-                handle.advance(share * count as f64 / all);
             }
         }
-        let [_, low, middle, high, lost, a, b, c, d] =
-            self.stream.download::<RESULT_WORDS>(results)?;
+        let [_, low, middle, high, lost, a, b, c, d] = latest;
         if lost != 0 {
             return Err(GpuError::Overflow.into());
         }
         let subtotal = u128::from(low) + (u128::from(middle) << 32) + (u128::from(high) << 64);
-        Ok(Results { subtotal, fullest: [a, b], picked: [c, d] })
+        Ok(Results { subtotal, checked: [a, b], solved: [c, d] })
     }
 
     fn launch(
         &self,
         batch: &Batch,
-        colour: Colour,
-        join: JoinHeader,
-        lanes: [u32; 3],
+        description: &Description,
+        (colour, index): (Colour, usize),
+        [lane_step, lane_count]: [u32; 2],
     ) -> Result<(), GpuError> {
-        let (Slot { sizes, shape, .. }, [first_lane, lane_step, lane_count]) = (self, lanes);
+        let Slot { sizes, shape, .. } = self;
         let blocks = shape.blocks(self.multiprocessors).min(lane_count);
-        let lines = 4 * batch.qs.len() * batch.join(colour).targets.len();
-        assert!(blocks as usize <= sizes.blocks && batch.limits.class.n.div_ceil(2) <= sizes.width);
-        assert!(blocks as usize * lines <= sizes.tables());
-        assert!(colour == Colour::White || batch.black.lanes.len() * lines <= sizes.black());
+        let (planned, join) =
+            (&batch.side(colour).joins[index], description.joins[colour as usize][index]);
+        let ([ss, ts], row_sets) = (batch.columns, batch.side(Colour::Black).rows.sets.len());
+        assert!(blocks as usize <= sizes.blocks);
+        assert!(planned.of_p.width.max(planned.of_q.width) <= sizes.needs.width);
+        assert!(4 * blocks as usize * planned.layout.lines <= sizes.tables());
+        assert!(4 * ss.len() * ts.len() * row_sets <= sizes.black());
         let launch = Launch {
             buffers: self.buffers.map(|buffer| buffer.address),
             lists_of_a_block: sizes.lists_of_a_block(),
             room: sizes.room(blocks, join.depths).min(self.most_room),
-            first_lane,
             lane_step,
             lane_count,
-            unused: 0,
+            cycles: CYCLES_OF_A_LAUNCH,
             join,
+            cells: description.cells,
         };
-        self.stream.clear(self.buffers[1], 8)?;
         let form = [blocks, shape.threads, shape.shared_bytes(join.tail_rows)];
         // SAFETY: both kernels take a `Launch`, and the batch fits the buffers as asserted.
         unsafe { self.stream.launch(self.kernels[colour as usize], form, &launch) }

@@ -1,13 +1,32 @@
-//! One colour's count in one cell, by a plain search. It knows neither lattices nor kernels, so it
-//! can check any of them, at any size.
+//! The colour join as the mathematics states it: each cell by a plain search. It knows neither
+//! views nor kernels, so it can check any of them, at any size.
 
-use super::class::{Class, Colour, Set};
+use super::class::{Class, Colour, Set, Unit};
+use super::limits::Limits;
 use crate::board::bits;
 use crate::error::Error;
 use crate::work::{PieceHandle, Stopped};
 
 /// (p, q, s, t).
 pub type Cell = [Set; 4];
+
+/// The sum of weight × White × Black over the cells of some units.
+pub fn subtotal(limits: &Limits, units: &[Unit], handle: &PieceHandle) -> Result<u128, Stopped> {
+    let (class, mut sum) = (&limits.class, 0);
+    let [ss, ts] = [class.lead_columns, class.other_columns].map(|own| Vec::from_iter(own.sets()));
+    for &Unit { p, q } in units {
+        for cell in ss.iter().flat_map(|&s| ts.iter().map(move |&t| [p, q, s, t])) {
+            let mut product = u128::from(limits.weight(cell));
+            for colour in [Colour::White, Colour::Black] {
+                if product > 0 {
+                    product *= u128::from(count(class, colour, cell, handle)?);
+                }
+            }
+            sum += product;
+        }
+    }
+    Ok(sum)
+}
 
 /// Holds a kernel's count of White(cell) or Black(cell) to the plain one.
 pub fn spot_check(

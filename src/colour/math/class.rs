@@ -4,10 +4,18 @@
 //! columns of the *leading* parity, and q and t those of the other. Even lines lead on route 1, and
 //! odd lines on route 2. Bit i of a set is the i-th line of its parity.
 
-use super::lattice::Lattice;
-pub use super::lattice::Set;
-use crate::board::{Board, Square};
+use crate::board::{Board, Square, bits};
 use crate::work::Route;
+
+/// A set of rows, or of columns, of one parity.
+pub type Set = u32;
+
+/// The rows of the white queens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Unit {
+    pub p: Set,
+    pub q: Set,
+}
 
 /// One of the two colours of squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,27 +32,33 @@ impl Colour {
     }
 }
 
+/// The set with its `width` lines in the opposite order.
+pub fn reversed(set: Set, width: u32) -> Set {
+    set.reverse_bits().checked_shr(Set::BITS - width).unwrap_or(0)
+}
+
 /// The lines of one parity, and how many of them the white queens of a class use.
 #[derive(Clone, Copy, Debug)]
 pub struct Lines {
     pub parity: u32,
     pub width: u32,
     pub white: u32,
-    /// The lines that have a fixed queen, and those of them on which she is white.
+    /// For each colour, the lines on which it has a safe square.
+    usable: [Set; 2],
+    /// The lines that have a fixed queen.
     fixed: Set,
-    fixed_white: Set,
 }
 
 impl Lines {
-    /// `queens` are the line and the colour of each fixed queen.
-    fn new(n: u32, parity: u32, white: u32, queens: impl Iterator<Item = (u32, Colour)>) -> Self {
-        let mut lines =
-            Lines { parity, width: (n + 1 - parity) / 2, white, fixed: 0, fixed_white: 0 };
-        for (line, colour) in queens.filter(|(line, _)| line % 2 == parity) {
-            lines.fixed |= 1 << (line / 2);
-            lines.fixed_white |= Set::from(colour == Colour::White) << (line / 2);
+    fn new(board: &Board, parity: u32, white: u32, line_of: fn(Square) -> u32) -> Self {
+        let (n, mut usable, mut fixed) = (board.size(), [0; 2], 0);
+        let safe = (0..n).flat_map(|row| bits(board.safe_columns(row)).map(move |at| (row, at)));
+        for square in safe.filter(|&square| line_of(square) % 2 == parity) {
+            let line = 1 << (line_of(square) / 2);
+            usable[Colour::of(square) as usize] |= line;
+            fixed |= if board.column(square.0).is_some() { line } else { 0 };
         }
-        lines
+        Lines { parity, width: (n + 1 - parity) / 2, white, usable, fixed }
     }
 
     pub fn complement(self, set: Set) -> Set {
@@ -52,14 +66,18 @@ impl Lines {
     }
 
     pub fn reversed(self, set: Set) -> Set {
-        set.reverse_bits().checked_shr(Set::BITS - self.width).unwrap_or(0)
+        reversed(set, self.width)
     }
 
-    /// Every set that the white queens could use, in ascending order.
-    pub fn sets(self) -> impl Iterator<Item = Set> {
-        let possible =
-            move |set: &Set| set.count_ones() == self.white && set & self.fixed == self.fixed_white;
-        (0..1 << self.width).filter(possible)
+    /// Moves each line up, and those that pass the end round to the start.
+    pub fn turned(self, set: Set, by: u32) -> Set {
+        (set << by | set >> (self.width - by)) & self.complement(0)
+    }
+
+    /// On an even board, the set in the mirror that reverses the lines of the other parity. The line
+    /// at the edge has no image on the board, and stays as it is.
+    pub fn reflected(self, set: Set) -> Set {
+        self.turned(self.reversed(set), if self.parity == 0 { 1 } else { self.width - 1 })
     }
 
     /// The lines that a colour uses, when white uses `set`.
@@ -68,6 +86,35 @@ impl Lines {
             Colour::White => set,
             Colour::Black => self.complement(set),
         }
+    }
+
+    /// Every set with as many lines as white has, in ascending order.
+    pub fn all_sets(self) -> impl Iterator<Item = Set> {
+        (0..1 << self.width).filter(move |set: &Set| set.count_ones() == self.white)
+    }
+
+    /// Those that are [possible](Lines::is_possible).
+    pub fn sets(self) -> impl Iterator<Item = Set> {
+        self.all_sets().filter(move |&set| self.is_possible(set))
+    }
+
+    /// Whether the set leaves each colour a safe square on each of its lines.
+    pub fn is_possible(self, set: Set) -> bool {
+        self.unusable(set) == 0
+    }
+
+    /// Whether the set gives the line of each fixed queen her colour.
+    pub fn suits_fixed_queens(self, set: Set) -> bool {
+        self.unusable(set) & self.fixed == 0
+    }
+
+    /// Whether a line without a fixed queen has no safe square of some colour.
+    pub fn has_barred_line(self) -> bool {
+        self.complement(self.usable[0] & self.usable[1] | self.fixed) != 0
+    }
+
+    fn unusable(self, set: Set) -> Set {
+        set & !self.usable[0] | self.complement(set) & !self.usable[1]
     }
 }
 
@@ -78,7 +125,7 @@ pub struct Class {
     pub board: Board,
     /// Whether the board has no fixed queens and no blocked squares, and so all eight symmetries.
     pub is_bare: bool,
-    /// The rows of p. But for fixed queens, the columns of s are the same.
+    /// The rows of p. On a bare board the columns of s are the same.
     pub lead: Lines,
     /// The rows of q, and likewise the columns of t.
     pub other: Lines,
@@ -96,42 +143,36 @@ impl Class {
         let fewest = if is_bare && n.is_multiple_of(2) { even_width.div_ceil(2) } else { n % 2 };
         let classes = (fewest..=even_width).map(|a| {
             let parities = if route == Route::First { [0, 1] } else { [1, 0] };
-            let lines = |line_of: fn(Square) -> u32| {
-                let queens = || board.queens().map(|queen| (line_of(queen), Colour::of(queen)));
-                parities.map(|parity| Lines::new(n, parity, a - parity * (n % 2), queens()))
+            let lines = |line_of| {
+                parities.map(|parity| Lines::new(board, parity, a - parity * (n % 2), line_of))
             };
             let [lead, other] = lines(|(row, _)| row);
             let [lead_columns, other_columns] = lines(|(_, column)| column);
             Class { n, board: *board, is_bare, lead, other, lead_columns, other_columns }
         });
-        classes.filter(|class| class.can_have_solutions() && class.fits_fixed_queens()).collect()
+        classes.filter(Class::can_have_solutions).collect()
     }
 
-    fn fits_fixed_queens(&self) -> bool {
-        let all = [self.lead, self.other, self.lead_columns, self.other_columns];
-        all.iter().all(|lines| lines.sets().next().is_some())
+    /// The lines of p, q, s and t.
+    pub fn lines(&self) -> [Lines; 4] {
+        [self.lead, self.other, self.lead_columns, self.other_columns]
     }
 
     /// The bound on classes: the diagonals of k queens of one colour need a spread that grows as
-    /// k(k² − 1), and the two colours share a fixed amount. `docs/methods.md` has the proof.
+    /// k(k² − 1), and the two colours share a fixed amount. `docs/colour-join.md` has the proof.
     fn can_have_solutions(&self) -> bool {
-        let spread = |k: u32| k.pow(3) - k;
-        let white = self.white_queens();
-        2 * (spread(white) + spread(self.n - white)) <= spread(self.n)
+        let spread = |colour| self.queens(colour).pow(3) - self.queens(colour);
+        2 * (spread(Colour::White) + spread(Colour::Black)) <= self.n.pow(3) - self.n
     }
 
-    pub fn white_queens(&self) -> u32 {
-        self.lead.white + self.other.white
+    pub fn queens(&self, colour: Colour) -> u32 {
+        let white = self.lead.white + self.other.white;
+        if colour == Colour::White { white } else { self.n - white }
     }
 
-    /// Whether a lattice has no queens, as only happens below n = 6.
-    pub fn has_empty_lattice(&self) -> bool {
-        [self.lead, self.other].iter().any(|lines| lines.white == 0 || lines.white == lines.width)
-    }
-
-    /// Whether both lattices of q have the two rows of a tail, and those of p a row. They do from n = 14.
+    /// Whether each colour has a row of p, and the two rows of a tail in q. It has from n = 14.
     pub fn has_tails(&self) -> bool {
-        !self.has_empty_lattice()
+        (1..self.lead.width).contains(&self.lead.white)
             && (2..=self.other.width.saturating_sub(2)).contains(&self.other.white)
     }
 
@@ -141,21 +182,6 @@ impl Class {
 
     /// Whether swapping the colours leads back to this class.
     pub fn is_balanced(&self) -> bool {
-        2 * self.white_queens() == self.n
-    }
-
-    /// The lattice of a colour whose rows follow from p.
-    pub fn lattice_of_p(&self, colour: Colour, p: Set) -> Lattice {
-        self.lattice(colour, self.lead, p)
-    }
-
-    /// The lattice of a colour whose rows follow from q.
-    pub fn lattice_of_q(&self, colour: Colour, q: Set) -> Lattice {
-        self.lattice(colour, self.other, q)
-    }
-
-    fn lattice(&self, colour: Colour, rows: Lines, set: Set) -> Lattice {
-        let column_parity = rows.parity ^ u32::from(colour == Colour::Black);
-        Lattice::new(&self.board, rows.used_by(colour, set), rows.parity, column_parity)
+        2 * self.queens(Colour::White) == self.n
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::cover::Core;
-use super::join::Join;
 use crate::board::bits;
 use crate::colour::math::class::Set;
 
@@ -11,38 +10,44 @@ use crate::colour::math::class::Set;
 /// to neighbouring lines.
 pub struct Layout {
     pub cores: Vec<CoreLayout>,
-    /// For each unit, the line of its first target, and the step to the next.
-    units: Vec<(usize, usize)>,
+    row_sets: Vec<(usize, usize)>,
     pub lines: usize,
 }
 
 impl Layout {
-    pub fn new(join: &Join) -> Self {
-        let targets = join.targets.len();
-        let mut units = Vec::from_iter((0..join.units.len()).map(|unit| (unit * targets, 1)));
-        let (mut cores, mut first) = (Vec::new(), 0);
-        for core in &join.cores {
-            cores.push(CoreLayout::new(core, first));
-            for (line, tail) in (first..).zip(&core.tails) {
-                units[tail.unit] = (line, core.tails.len());
+    pub fn new(cores: &[Core], targets: usize) -> Self {
+        let row_sets = vec![(0, 0); cores.iter().map(|core| core.tails.len()).sum()];
+        let mut layout = Layout { cores: Vec::new(), row_sets, lines: 0 };
+        for core in cores {
+            layout.cores.push(CoreLayout::new(core, layout.lines));
+            for (line, tail) in (layout.lines..).zip(&core.tails) {
+                layout.row_sets[tail.row_set] = (line, core.tails.len());
             }
-            first += core.tails.len() * targets;
+            layout.lines += core.tails.len() * targets;
         }
-        Layout { cores, lines: units.len() * targets, units }
+        layout
+    }
+
+    /// The line of its first target, and the step to the next.
+    #[inline(always)]
+    pub fn row_set(&self, row_set: usize) -> (usize, usize) {
+        self.row_sets[row_set]
     }
 
     #[inline(always)]
-    pub fn line(&self, unit: usize, target: u16) -> usize {
-        let (first, step) = self.units[unit];
+    pub fn line(&self, row_set: usize, target: u16) -> usize {
+        let (first, step) = self.row_sets[row_set];
         first + step * usize::from(target)
     }
 }
 
 /// Where the tails of one core find their rows, and keep their counts.
 pub struct CoreLayout {
-    /// The board rows that any tail has, in ascending order.
+    /// The core's own rows, in the order of the search.
     pub rows: Vec<u32>,
-    /// The board rows of each tail, in the order of a target's lines.
+    /// The rows that any tail has, in ascending order.
+    pub tail_rows: Vec<u32>,
+    /// The rows of each tail, in the order of a target's lines.
     pub tails: Vec<Set>,
     first_line: usize,
 }
@@ -50,13 +55,13 @@ pub struct CoreLayout {
 impl CoreLayout {
     fn new(core: &Core, first_line: usize) -> Self {
         let tails = Vec::from_iter(core.tails.iter().map(|tail| tail.rows));
-        let any_tail = tails.iter().fold(0, |any, rows| any | rows);
-        CoreLayout { rows: bits(any_tail).collect(), tails, first_line }
+        let tail_rows = bits(tails.iter().fold(0, |any, rows| any | rows)).collect();
+        CoreLayout { rows: core.rows.clone(), tail_rows, tails, first_line }
     }
 
-    /// A row's place in `rows`.
-    pub fn place(&self, row: u32) -> usize {
-        self.rows.partition_point(|&other| other < row)
+    /// A row's index in `tail_rows`.
+    pub fn index_of(&self, row: u32) -> usize {
+        self.tail_rows.partition_point(|&other| other < row)
     }
 
     /// The lines that hold a target's counts, one for each tail.

@@ -1,101 +1,87 @@
-//! What the merged join must do for one piece, on any device.
+//! What the colour join must do for some units of a piece, on any device.
+//!
+//! A [`Batch`] has a [`Side`] for each colour. A side's rows are a [`cover`] of cores and tails. Its
+//! columns are one or two [`Join`]s, whose [`lanes`] each serve several sets, by [`view`]s.
 
 mod cover;
 mod join;
+mod lanes;
+mod lattice;
 mod layout;
 mod seeds;
+mod side;
+mod view;
 
 pub use cover::TailLength;
 pub use join::{Join, NO_TARGET};
-pub use layout::{CoreLayout, Layout};
+pub use lanes::{Lane, MOST_SHARING, MOST_VIEWS};
+pub use lattice::{Diagonals, Lattice, MAX_LINES};
+pub use layout::CoreLayout;
 pub use seeds::Seeds;
+use side::Rows;
+pub use side::{Extent, Group, Side};
+pub use view::{Sharing, View};
 
-use super::math::cell::Cell;
-use super::math::class::{COLOURS, Class, Colour, Set};
-use super::math::limits::Limits;
+use super::math::class::{COLOURS, Class, Colour, Unit};
+use super::math::limits::{Columns, Limits};
 
-/// Some units of one p, and the two joins that count all their cells.
+/// The choices of a plan. None can change a subtotal.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub longest_tail: TailLength,
+    /// The views of columns, as far as the bits allow. `None` takes those that should be fastest.
+    pub sharing: Option<Sharing>,
+    /// The fastest views are chosen among those that leave black no more groups than this.
+    pub most_black_groups: usize,
+}
+
+/// Some units of one piece, and the searches that count all their cells.
 pub struct Batch<'a> {
     pub limits: &'a Limits,
-    pub p: Set,
-    pub qs: &'a [Set],
-    /// Its lanes are s, and its targets t, by rank.
-    pub white: Join,
-    /// Its lanes follow from t, and its targets from s.
-    pub black: Join,
-    /// Whether black has lanes only for t ≥ t′. The others are read in the mirror, since
-    /// Black(p, q, s, t) = Black(p, q, s′, t′) on a bare odd board.
-    pub mirrors: bool,
+    pub units: Vec<Unit>,
+    /// The sets of s, and those of t. White's lanes serve the first, and black's the second.
+    pub columns: [&'a [Columns]; 2],
+    /// White's and black's.
+    pub sides: [Side; 2],
 }
 
 impl<'a> Batch<'a> {
-    /// There are 1 to 64 units, and each lattice has a row. No tail is longer than `longest`.
-    pub fn new(limits: &'a Limits, p: Set, qs: &'a [Set], longest: TailLength) -> Self {
-        let class = &limits.class;
-        let (lead, other, mirrors) = (class.lead, class.other, mirrors(class));
-        let (ss, ts) = (&limits.s.sets[..limits.s.limit(p)], &limits.t.sets[..limits.t.limit(p)]);
-        let black_lanes = ts.iter().filter(|&&t| has_lane(class, t));
-        let mut lanes = [ss.to_vec(), black_lanes.map(|&t| other.complement(t)).collect()];
-        for (colour, lanes) in COLOURS.into_iter().zip(&mut lanes) {
-            join::sort_lanes(&class.lattice_of_p(colour, p), lanes);
-        }
-        let [white_lanes, black_lanes] = lanes;
-
-        // In the order of white's lanes, so that the product reads black's counts in order.
-        let images = white_lanes.iter().map(|&s| (s, lead.reversed(s)));
-        let images = images.filter(|&(s, image)| mirrors && image != s).map(|(_, image)| image);
-        let black_targets = white_lanes.iter().copied().chain(images).map(|s| lead.complement(s));
-        let black =
-            Join::new(class, Colour::Black, p, qs, black_lanes, black_targets.collect(), longest);
-        let white = Join::new(class, Colour::White, p, qs, white_lanes, ts.to_vec(), longest);
-        Batch { limits, p, qs, white, black, mirrors }
+    /// The class has tails. There are 1 to 128 units, each with the first one's p or its reverse.
+    pub fn new(limits: &'a Limits, units: &[Unit], tuning: Tuning) -> Self {
+        Self::of_columns(limits, units, limits.columns(units[0].p), tuning)
     }
 
-    /// The most targets that either colour has in any batch of a class.
-    pub fn most_targets(Limits { class, s, t, .. }: &Limits) -> usize {
-        let images = s.sets.iter().filter(|&&s| mirrors(class) && s != class.lead.reversed(s));
-        t.sets.len().max(s.sets.len() + images.count())
-    }
-
-    pub fn most_black_lanes(limits: &Limits) -> usize {
-        limits.t.sets.iter().filter(|&&t| has_lane(&limits.class, t)).count()
-    }
-
-    /// The cell of which a colour's join has this count.
-    pub fn cell(&self, colour: Colour, unit: usize, lane: usize, target: usize) -> Cell {
-        let (class, join) = (&self.limits.class, self.join(colour));
-        let (lane, target) = (join.lanes[lane], join.targets[target]);
-        match colour {
-            Colour::White => [self.p, self.qs[unit], lane, target],
-            Colour::Black => {
-                [self.p, self.qs[unit], class.lead.complement(target), class.other.complement(lane)]
-            }
-        }
+    /// For only some of the units' cells.
+    pub fn of_columns(
+        limits: &'a Limits,
+        units: &[Unit],
+        columns: [&'a [Columns]; 2],
+        tuning: Tuning,
+    ) -> Self {
+        let sides = COLOURS.map(|colour| Side::new(&limits.class, colour, units, columns, tuning));
+        Batch { limits, units: units.to_vec(), columns, sides }
     }
 
     /// The same for every count of this batch, so that a spot check can be repeated.
     pub fn seed(&self) -> u64 {
-        u64::from(self.p) << 32 | u64::from(self.qs[0]) << 16
+        u64::from(self.units[0].p) << 32 | u64::from(self.units[0].q) << 16
     }
 
-    pub fn join(&self, colour: Colour) -> &Join {
-        match colour {
-            Colour::White => &self.white,
-            Colour::Black => &self.black,
-        }
+    pub fn side(&self, colour: Colour) -> &Side {
+        &self.sides[colour as usize]
     }
 }
 
-/// Cuts a piece's units, of which it has some, into batches of about one size.
-pub fn batches(qs: &[Set], most_units: usize) -> std::slice::Chunks<'_, Set> {
-    qs.chunks(qs.len().div_ceil(qs.len().div_ceil(most_units)))
-}
-
-fn mirrors(class: &Class) -> bool {
-    class.is_odd() && class.is_bare
-}
-
-/// Whether black has a lane for t.
-fn has_lane(class: &Class, t: Set) -> bool {
-    !mirrors(class) || t >= class.other.reversed(t)
+/// Cuts a piece's units into batches of about one size, in which neither colour has more than so
+/// many row sets.
+pub fn batches(class: &Class, units: &[Unit], most_row_sets: usize) -> Vec<Vec<Unit>> {
+    let fits = |batch: &[Unit]| {
+        batch.len() <= most_row_sets
+            || COLOURS
+                .iter()
+                .all(|&colour| Rows::new(class, colour, batch).sets.len() <= most_row_sets)
+    };
+    let mut sizes = (1..).map(|batches| units.len().div_ceil(batches).max(1));
+    let size = sizes.find(|&size| units.chunks(size).all(fits)).expect("one unit fits");
+    units.chunks(size).map(<[Unit]>::to_vec).collect()
 }

@@ -1,7 +1,7 @@
 //! The seeds of a lane: the placements on the lattice of p that use one set of columns.
 
+use super::lattice::{Diagonals, Lattice};
 use crate::colour::math::class::Set;
-use crate::colour::math::lattice::{Diagonals, Lattice};
 
 /// Queens on the first rows of a lattice.
 #[derive(Clone, Copy, Default)]

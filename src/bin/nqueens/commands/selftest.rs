@@ -28,7 +28,8 @@ pub fn run(args: &Args) -> Result<()> {
         (Method::Iterative, 9, Some(Simd::Portable)),
     ];
     checks.extend(SIMDS.map(|simd| (Method::Bitmask, 13, Some(simd))));
-    checks.extend(SIMDS.map(|simd| (Method::Colour, 16, Some(simd))));
+    // Size 18 takes every view, and both lengths of tail.
+    checks.extend(SIMDS.map(|simd| (Method::Colour, 17, Some(simd))));
     checks.push((Method::Colour, 12, None));
 
     let (mut records, mut failures) = (Records::new(args.format.format), 0);

@@ -47,7 +47,7 @@ impl Observer for Notices<'_> {
             Notice::Saved(_) | Notice::Recording(..) | Notice::Resuming(_) => {
                 say!("{}: {notice}", self.0)
             }
-            Notice::FellBack(_) | Notice::FewerThreads(_) => {
+            Notice::FellBack(_) | Notice::FewerThreads(_, Some(_)) => {
                 say!("nqueens: {notice}; see --memory")
             }
             Notice::CannotSave(_, None) => say!("nqueens: {notice}; see --checkpoint"),

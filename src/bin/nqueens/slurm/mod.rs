@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     // What cannot work is refused before the folder is made.
     let (mut account, others) = account(&count, &dir)?;
     // This machine's memory says nothing of the nodes'. On a cluster, a search is no way out.
-    if let Some(bytes) = resources.memory {
+    if let Some(bytes) = resources.memory.filter(|_| !needs_gpu) {
         account.check_memory(bytes).context("raise --memory")?;
     }
     let (list, live) = if args.dry_run {

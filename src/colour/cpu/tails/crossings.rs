@@ -7,9 +7,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::pass::MAX_LINES;
 use crate::board::bits;
-use crate::colour::plan::CoreLayout;
+use crate::colour::plan::{CoreLayout, MAX_LINES};
 use crate::simd::LINE;
 
 /// The bytes of a column's slices: one that is empty, and then one for each row.
@@ -18,17 +17,17 @@ pub const COLUMN: usize = (1 + MAX_LINES) * LINE;
 /// A dead square is read from an empty slice.
 const DEAD: u16 = 0;
 
-/// Where a square's slice lies, in bytes. `place` is that of its row in [`CoreLayout::rows`].
+/// Where a square's slice lies, in bytes. `index` is that of its row in [`CoreLayout::tail_rows`].
 #[inline(always)]
-pub fn slice_at(column: usize, place: usize) -> usize {
-    column * COLUMN + (1 + place) * LINE
+pub fn slice_at(column: usize, index: usize) -> usize {
+    column * COLUMN + (1 + index) * LINE
 }
 
 #[derive(Clone, Copy)]
 pub struct Crossing {
     /// Their slices, counted from those of the first column. If any is dead, the first is.
     pub squares: [[u16; 3]; 3],
-    /// The tail's place among a target's lines.
+    /// The tail's index among a target's lines.
     pub line: u16,
 }
 
@@ -42,7 +41,7 @@ pub struct Crossings {
 impl Crossings {
     pub fn new(core: &CoreLayout, width: u32) -> Self {
         let rows = Vec::from_iter(core.tails.iter().map(|&tail| {
-            let mut rows = bits(tail).map(|row| (row as usize / 2, core.place(row)));
+            let mut rows = bits(tail).map(|row| (row as usize, core.index_of(row)));
             from_fn(|_| rows.next().expect("a long tail has three rows"))
         }));
         let (mut all, mut kinds) = (Vec::new(), vec![[0..0, 0..0]; MAX_LINES * MAX_LINES]);
@@ -73,7 +72,7 @@ impl Crossings {
     }
 }
 
-/// Rows come with their places. Both they and the columns ascend.
+/// Rows come with their indexs. Both they and the columns ascend.
 fn squares(rows: [(usize, usize); 3], columns: [usize; 3]) -> [[u16; 3]; 3] {
     let others_apart = |[a, b, c]: [usize; 3]| [c - b, c - a, b - a];
     let (down, across) = (others_apart(rows.map(|(row, _)| row)), others_apart(columns));

@@ -1,4 +1,4 @@
-//! Tails of three rows. A slice is a cache line, with 16 states of each lane.
+//! Tails of three rows. A slice is a cache line, with eight states in each of its slots.
 //!
 //! ```text
 //! for each square of a tail row in a free column:
@@ -7,41 +7,42 @@
 //!     count += ones(open[a, x] & open[b, y] & open[c, z])
 //! ```
 
+use super::completions::{Completion, Completions};
 use super::crossings::{COLUMN, Crossing, Crossings, slice_at};
-use super::pass::{MAX_LINES, Pass};
+use super::pass::{Pass, any_count, rounds};
+use super::slots::Slots;
 use crate::board::bits;
-use crate::colour::cpu::lanes::CAPACITY;
-use crate::colour::cpu::table::{self, Table};
-use crate::colour::plan::NO_TARGET;
-use crate::simd::{
-    BLOCK, CountKernel, CountOps, LANES, LINE, Line, line_of_bit, prefetch, slice_words,
-};
+use crate::colour::cpu::table::Table;
+use crate::colour::plan::MAX_LINES;
+use crate::simd::{CountKernel, CountOps, LINE, Line, line_of_bit, prefetch, slice_lines};
 
-/// The states of a lane in one slice.
-const WORD: usize = 2 * BLOCK;
-
-/// The most words that are sliced at once.
-const MAX_WORDS: usize = 8;
+/// The most words that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
+const MAX_WORDS: usize = 5;
 
 /// The bytes of one word's slices. The spare lines keep a square's words in different cache sets.
-const LAYER: usize = MAX_LINES * COLUMN + 5 * LINE;
+const LAYER: usize = MAX_LINES * COLUMN + 3 * LINE;
 
 /// The slices from one column on. Every offset of 16 bits lies within, so none needs a check.
 type Window = [u8; (1 << 16) + MAX_WORDS * LAYER];
 
 #[repr(C, align(64))]
 pub struct Slices {
-    /// The blocks of one word, lane by lane.
+    /// The blocks of one word, slot by slot.
     blocks: [Line; LINE],
     /// For each diagonal, the states of that word that take it.
     taken: [Line; LINE],
     /// By word, column and tail row, the states that leave that square open.
     open: [u8; size_of::<Window>() + LAYER],
+    completions: Completions,
 }
 
 impl Slices {
-    pub const EMPTY: Self =
-        Slices { blocks: [Line::ZERO; _], taken: [Line::ZERO; _], open: [0; _] };
+    pub const EMPTY: Self = Slices {
+        blocks: [Line::ZERO; _],
+        taken: [Line::ZERO; _],
+        open: [0; _],
+        completions: Completions::EMPTY,
+    };
 }
 
 pub struct Kernel<'a> {
@@ -55,14 +56,20 @@ impl CountKernel for Kernel<'_> {
     type Output = ();
 
     fn run<I: CountOps>(mut self, isa: I) {
-        let (all, mut first) = (self.pass.lanes.longest().div_ceil(WORD), 0);
-        for rounds_left in (1..=all.div_ceil(MAX_WORDS)).rev() {
-            let words = (all - first).div_ceil(rounds_left);
+        let slots = &isa.enable(
+            #[inline(always)]
+            || {
+                self.slices.completions.of_three(self.pass);
+                Slots::new(self.pass.lanes)
+            },
+        );
+        for round in rounds(slots.words, MAX_WORDS) {
+            let (first, words) = (round.start, round.len());
             isa.enable(
                 #[inline(always)]
                 || {
                     for layer in 0..words {
-                        self.find_open(isa, first + layer, layer);
+                        self.find_open(isa, slots, first + layer, layer);
                     }
                 },
             );
@@ -70,15 +77,14 @@ impl CountKernel for Kernel<'_> {
             macro_rules! count_crossings {
                 ($($words:literal)*) => {
                     match words {
-                        $($words => isa.enable(#[inline(always)] || self.count_crossings::<I, $words>(isa)),)*
+                        $($words => isa.enable(#[inline(always)] || self.count_crossings::<I, $words>(isa, slots)),)*
                         _ => unreachable!("a round has 1 to {MAX_WORDS} words"),
                     }
                 };
             }
-            if count_crossings!(1 2 3 4 5 6 7 8) >= self.table.carry_from {
+            if count_crossings!(1 2 3 4 5) >= self.table.carry_from {
                 self.pass.carry(self.table);
             }
-            first += words;
         }
     }
 }
@@ -86,33 +92,27 @@ impl CountKernel for Kernel<'_> {
 impl Kernel<'_> {
     /// Finds the open squares of a word, and keeps them in a layer.
     #[inline(always)]
-    fn find_open<I: CountOps>(&mut self, isa: I, word: usize, layer: usize) {
-        let (Pass { join, core, lanes, .. }, Slices { blocks, taken, open }) =
+    fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize, layer: usize) {
+        let (Pass { join, core, lanes, .. }, Slices { blocks, taken, open, .. }) =
             (self.pass, &mut *self.slices);
-        let (lattice, word, mut filled) = (&join.of_q, word % (CAPACITY / WORD), [0; LANES]);
-        for (lane, two) in blocks.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-            for (half, block) in two.iter_mut().enumerate() {
-                *block =
-                    isa.line(isa.load_words(&lanes.states[lane].as_chunks().0[2 * word + half]));
-            }
+        let lattice = &join.of_q;
+        for (slot, block) in blocks.iter_mut().enumerate() {
+            *block = isa.store(isa.load_words(slots.block(lanes, slot, word)));
         }
-        for (bits, len) in filled.iter_mut().zip(lanes.lens) {
-            *bits = !(u32::MAX << len.saturating_sub((word * WORD) as u32).min(WORD as u32)) as u16;
-        }
-        slice_words(isa, blocks, 2 * lattice.n as usize, taken);
+        slice_lines(isa, blocks, lattice.diagonals, taken);
 
-        let (filled, free) = (isa.load_counts(&filled), self.pass.free_columns());
+        let (filled, free) = (isa.load(&slots.filled(word)), self.pass.free_columns());
         let open = &mut open[layer % MAX_WORDS * LAYER..][..LAYER];
-        for (place, &row) in core.rows.iter().enumerate() {
+        for (index, &row) in core.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
             let mut keep = |column: u32, states: Line| {
-                let at = slice_at(column as usize % MAX_LINES, place % MAX_LINES);
+                let at = slice_at(column as usize, index);
                 open[at..][..LINE].copy_from_slice(&states.0);
             };
             for column in bits(free & lattice.allowed_columns(row)) {
                 let on = |first: u32| isa.load(&taken[line_of_bit(first + column)]);
                 let attacked = isa.or(on(rising), on(falling));
-                keep(column, isa.line(isa.and(filled, isa.xor(attacked, filled))));
+                keep(column, isa.store(isa.without(filled, attacked)));
             }
             for column in bits(free & !lattice.allowed_columns(row)) {
                 keep(column, Line::ZERO);
@@ -122,46 +122,42 @@ impl Kernel<'_> {
 
     /// Returns the OR of the counts that it changed.
     #[inline(always)]
-    fn count_crossings<I: CountOps, const WORDS: usize>(&mut self, isa: I) -> u16 {
-        let (Pass { join, core, set, .. }, free) = (self.pass, self.pass.free_columns());
-        let mut seen = isa.splat(0);
-        for z in bits(free) {
-            for y in bits(free & ((1 << z) - 1)) {
-                for x in bits(free & ((1 << y) - 1)) {
-                    let target = join.target_of[(set | 1 << x | 1 << y | 1 << z) as usize];
-                    if target == NO_TARGET {
-                        continue;
+    fn count_crossings<I: CountOps, const WORDS: usize>(&mut self, isa: I, slots: &Slots) -> u16 {
+        let (core, Slices { open, completions, .. }) = (self.pass.core, &*self.slices);
+        let (picks, mut seen) =
+            ([isa.load(&slots.picks[0]), isa.load(&slots.picks[1])], isa.splat(0));
+        for (Completion { columns: [x, y, z], target }, later) in completions.with_later() {
+            let ahead = self.table.lines.as_ptr().wrapping_add(core.lines(later).start);
+            let lines = &mut self.table.lines[core.lines(target)];
+            let open = open[usize::from(x) * COLUMN..].first_chunk();
+            let open = open.expect("there is a window for each column");
+            let [whole, with_dead] = self.crossings.of(x.into(), y.into(), z.into());
+            macro_rules! add_ways {
+                ($crossings:expr, $is_whole:literal) => {
+                    for crossing in $crossings {
+                        let line = usize::from(crossing.line);
+                        prefetch(ahead.wrapping_add(line));
+                        let ways = ways::<I, WORDS, $is_whole>(isa, open, crossing);
+                        seen = isa.or(seen, isa.add_picked(&mut lines[line].0, ways, picks));
                     }
-                    let lines = &mut self.table.lines[core.lines(target)];
-                    lines.iter().for_each(|line| prefetch(line));
-                    let open = self.slices.open[x as usize * COLUMN..].first_chunk();
-                    let open = open.expect("there is a window for each column");
-                    let [whole, with_dead] = self.crossings.of(x, y, z);
-                    for crossing in whole {
-                        seen = isa.or(seen, add_ways::<I, WORDS, true>(isa, open, crossing, lines));
-                    }
-                    for crossing in with_dead {
-                        seen =
-                            isa.or(seen, add_ways::<I, WORDS, false>(isa, open, crossing, lines));
-                    }
-                }
+                };
             }
+            add_ways!(whole, true);
+            add_ways!(with_dead, false);
         }
-        isa.counts(seen).into_iter().fold(0, |all, count| all | count)
+        any_count(&isa.store(seen).0)
     }
 }
 
-/// Adds a crossing's ways to its line, and returns the new counts. Unless it is `WHOLE`, the two
-/// orders that use its first square are left out.
+/// A crossing's ways, slot by slot. Unless it is `WHOLE`, the two orders that use its first square
+/// are left out.
 #[inline(always)]
-fn add_ways<I: CountOps, const WORDS: usize, const WHOLE: bool>(
+fn ways<I: CountOps, const WORDS: usize, const WHOLE: bool>(
     isa: I,
     open: &Window,
-    Crossing { squares: [a, b, c], line }: &Crossing,
-    lines: &mut [table::Line],
+    Crossing { squares: [a, b, c], .. }: &Crossing,
 ) -> I::Bytes {
-    let line = &mut lines[usize::from(*line)].0;
-    let mut counts = isa.load_counts(line);
+    let mut counts = isa.splat(0);
     for word in 0..WORDS {
         macro_rules! slice {
             ($square:expr) => {
@@ -179,6 +175,5 @@ fn add_ways<I: CountOps, const WORDS: usize, const WHOLE: bool>(
             orders!(0 1 2, 0 2 1);
         }
     }
-    *line = isa.counts(counts);
     counts
 }

@@ -1,13 +1,14 @@
 //! Counts the ways to finish states with the rows of each tail, without making a state.
 //!
-//! A [`short`] tail has two rows, and its states are cut by [`mod@slice`]. A [`long`] tail has three,
-//! and follows its [`crossings`].
+//! A [`short`] tail has two rows. A [`long`] tail has three, follows its [`crossings`], and
+//! packs its states into [`slots`].
 
+mod completions;
 mod crossings;
 mod long;
 mod pass;
 mod short;
-mod slice;
+mod slots;
 
 use crossings::Crossings;
 pub use pass::Pass;

@@ -1,12 +1,11 @@
 //! What tails of either length are counted on.
 
+use std::ops::Range;
+
 use crate::colour::cpu::lanes::Lanes;
 use crate::colour::cpu::table::Table;
 use crate::colour::math::class::Set;
 use crate::colour::plan::{CoreLayout, Join};
-
-/// The most rows that a lattice has, and the most columns.
-pub const MAX_LINES: usize = 16;
 
 /// Some states of one core, whose queens have taken the columns `set`.
 #[derive(Clone, Copy)]
@@ -31,4 +30,16 @@ impl Pass<'_> {
             table.carry(self.core.lines(target));
         }
     }
+}
+
+/// Cuts words into rounds of about one size, and of at most so many.
+pub fn rounds(words: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let rounds = words.div_ceil(most);
+    (0..rounds).map(move |round| round * words / rounds..(round + 1) * words / rounds)
+}
+
+/// The OR of the counts whose bytes these are.
+#[inline(always)]
+pub fn any_count(bytes: &[u8]) -> u16 {
+    bytes.as_chunks().0.iter().fold(0, |all, &count| all | u16::from_le_bytes(count))
 }

@@ -7,13 +7,13 @@
 //!     count += ones(open[a, x] & open[b, y]) + ones(open[a, y] & open[b, x])
 //! ```
 
-use super::pass::{MAX_LINES, Pass};
-use super::slice::slice;
+use super::completions::{Completion, Completions};
+use super::pass::{Pass, any_count, rounds};
 use crate::board::bits;
-use crate::colour::cpu::lanes::WORD;
+use crate::colour::cpu::lanes::{CAPACITY, WORD};
 use crate::colour::cpu::table::Table;
-use crate::colour::plan::{CoreLayout, NO_TARGET};
-use crate::simd::{LaneOps, Vector, prefetch};
+use crate::colour::plan::{CoreLayout, MAX_LINES};
+use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
 
 /// The most words that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
 const MAX_WORDS: usize = 8;
@@ -23,19 +23,24 @@ const MAX_WORDS: usize = 8;
 pub struct Slices {
     /// For each diagonal, the states of one word that take it.
     taken: [Vector; 64],
-    /// By free column, then by tail row, and then by word, the states that leave that square open.
-    open: [Vector; MAX_LINES * MAX_LINES * MAX_WORDS],
+    /// By column, then by tail row, and then by word, the states that leave that square open.
+    open: [Vector; 512 * MAX_WORDS],
+    completions: Completions,
 }
 
 impl Slices {
-    pub const EMPTY: Self = Slices { taken: [Vector([0; _]); _], open: [Vector([0; _]); _] };
+    pub const EMPTY: Self = Slices {
+        taken: [Vector([0; _]); _],
+        open: [Vector([0; _]); _],
+        completions: Completions::EMPTY,
+    };
 }
 
 #[derive(Clone, Copy)]
 struct Pair {
-    /// The places of its rows in [`CoreLayout::rows`].
+    /// The indexes of its rows in [`CoreLayout::tail_rows`].
     rows: [u8; 2],
-    /// Its place among a target's lines.
+    /// Its index among a target's lines.
     line: u8,
 }
 
@@ -47,8 +52,8 @@ impl Pairs {
     pub fn new(core: &CoreLayout) -> Self {
         Pairs(Box::new(std::array::from_fn(|distance| {
             let tails = core.tails.iter().map(|tail| [tail.trailing_zeros(), tail.ilog2()]);
-            let safe = (0..).zip(tails).filter(|(_, [a, b])| b - a != 2 * distance as u32);
-            safe.map(|(line, rows)| Pair { rows: rows.map(|row| core.place(row) as u8), line })
+            let safe = (0..).zip(tails).filter(|(_, [a, b])| b - a != distance as u32);
+            safe.map(|(line, rows)| Pair { rows: rows.map(|row| core.index_of(row) as u8), line })
                 .collect()
         })))
     }
@@ -61,9 +66,12 @@ pub fn count<I: LaneOps>(
     slices: &mut Slices,
     table: &mut Table,
 ) {
-    let (all, mut first) = (pass.lanes.longest().div_ceil(WORD), 0);
-    for rounds_left in (1..=all.div_ceil(MAX_WORDS)).rev() {
-        let words = (all - first).div_ceil(rounds_left);
+    isa.enable(
+        #[inline(always)]
+        || slices.completions.of_two(pass),
+    );
+    for round in rounds(pass.lanes.longest().div_ceil(WORD), MAX_WORDS) {
+        let (first, words) = (round.start, round.len());
         isa.enable(
             #[inline(always)]
             || find_open(isa, pass, first, words, slices),
@@ -80,26 +88,31 @@ pub fn count<I: LaneOps>(
         if count_pairs!(1 2 3 4 5 6 7 8) >= table.carry_from {
             pass.carry(table);
         }
-        first += words;
     }
 }
 
 /// Finds the open squares of so many words, from the `first` on.
 #[inline(always)]
 fn find_open<I: LaneOps>(isa: I, pass: Pass, first: usize, words: usize, slices: &mut Slices) {
-    let (lattice, rows, lanes) = (&pass.join.of_q, &pass.core.rows, pass.lanes);
+    let (lattice, rows, lanes) = (&pass.join.of_q, &pass.core.tail_rows, pass.lanes);
     for word in 0..words {
-        slice(isa, lanes, first + word, 2 * lattice.n as usize, &mut slices.taken);
+        let at = (first + word) % (CAPACITY / WORD);
+        slice_vectors(
+            isa,
+            |lane| &lanes.states[lane].as_chunks().0[at],
+            lattice.diagonals,
+            &mut slices.taken,
+        );
         let filled = isa.load(&lanes.filled(first + word));
-        for (place, &row) in rows.iter().enumerate() {
+        for (index, &row) in rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
-            let (allowed, mut at) = (lattice.allowed_columns(row), place * words + word);
+            let allowed = lattice.allowed_columns(row);
             for column in bits(pass.free_columns()) {
                 let on = |first: u32| isa.load(&slices.taken[(first + column) as usize % 64]);
                 let open = isa.without(filled, isa.or(on(rising), on(falling)));
                 let open = if allowed >> column & 1 == 1 { open } else { isa.splat(0) };
-                slices.open[at % slices.open.len()] = isa.vector(open);
-                at += rows.len() * words;
+                let at = (column as usize * rows.len() + index) * words + word;
+                slices.open[at % slices.open.len()] = isa.store(open);
             }
         }
     }
@@ -114,27 +127,21 @@ fn count_pairs<I: LaneOps, const WORDS: usize>(
     slices: &Slices,
     table: &mut Table,
 ) -> u16 {
-    let (Pass { join, core, set, .. }, open) = (pass, slices.open.as_chunks::<WORDS>().0);
-    let rows_of = |place: usize| &open[place * core.rows.len()..].as_chunks::<MAX_LINES>().0[0];
+    let (Pass { core, .. }, open) = (pass, slices.open.as_chunks::<WORDS>().0);
+    let rows_of = |x: u8| &open[usize::from(x) * core.tail_rows.len()..].as_chunks::<32>().0[0];
     let mut seen = isa.splat(0);
-    for (second, y) in bits(pass.free_columns()).enumerate() {
-        for (first, x) in (0..second).zip(bits(pass.free_columns())) {
-            let target = join.target_of[(set | 1 << x | 1 << y) as usize];
-            if target == NO_TARGET {
-                continue;
-            }
-            let (of_x, of_y, lines) =
-                (rows_of(first), rows_of(second), &mut table.lines[core.lines(target)]);
-            lines.iter().for_each(|line| prefetch(line));
-            for &Pair { rows, line } in &safe_at[(y - x) as usize % MAX_LINES] {
-                let [a, b] = rows.map(|row| usize::from(row) % MAX_LINES);
-                let one_way = add_shared(isa, isa.splat(0), &of_x[a], &of_y[b]);
-                let both_ways = add_shared(isa, one_way, &of_y[a], &of_x[b]);
-                seen = isa.tally(&mut lines[usize::from(line)].0, both_ways, seen);
-            }
+    for (Completion { columns: [x, y, _], target }, later) in slices.completions.with_later() {
+        let ahead = table.lines.as_ptr().wrapping_add(core.lines(later).start);
+        let (of_x, of_y, lines) = (rows_of(x), rows_of(y), &mut table.lines[core.lines(target)]);
+        for &Pair { rows, line } in &safe_at[usize::from(y - x)] {
+            let ([a, b], line) = (rows.map(|row| usize::from(row) % 32), usize::from(line));
+            prefetch(ahead.wrapping_add(line));
+            let one_way = add_shared(isa, isa.splat(0), &of_x[a], &of_y[b]);
+            let both_ways = add_shared(isa, one_way, &of_y[a], &of_x[b]);
+            seen = isa.tally(&mut lines[line].0, both_ways, seen);
         }
     }
-    isa.vector(seen).0.as_chunks().0.iter().fold(0, |all, &count| all | u16::from_le_bytes(count))
+    any_count(&isa.store(seen).0)
 }
 
 /// Adds to `sum`, lane by lane, the number of states that leave both squares open.

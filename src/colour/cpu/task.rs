@@ -1,0 +1,111 @@
+//! A batch on the processor: the counts of its groups, their products, and the spot checks.
+
+use fastrand::Rng;
+
+use super::product::{Counted, Edge, Product, UnitTies};
+use super::search::{Kernel, Workspace};
+use super::table::Table;
+use super::tails::Tails;
+use crate::board::bits;
+use crate::colour::math::cell::spot_check;
+use crate::colour::math::class::{COLOURS, Colour};
+use crate::colour::plan::{Batch, Join};
+use crate::error::Error;
+use crate::simd::Simd;
+use crate::work::PieceHandle;
+
+/// One in so many groups of white gets a spot check. A check costs up to a twentieth of a group, in
+/// the most lopsided classes.
+const GROUPS_FOR_A_CHECK: usize = 16;
+
+/// The most cells that a check looks at, to find one that has solutions.
+const TRIES_FOR_A_CHECK: usize = 256;
+
+pub struct Task<'a> {
+    pub batch: Batch<'a>,
+    /// The processor must be able to run it.
+    simd: Simd,
+    /// For each colour, join and core.
+    pub(super) tails: [Vec<Vec<Tails>>; 2],
+    ties: Vec<UnitTies>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(batch: Batch<'a>, simd: Simd) -> Self {
+        let of_join =
+            |join: &Join| join.layout.cores.iter().map(|core| Tails::new(join, core)).collect();
+        let tails = batch.sides.each_ref().map(|side| side.joins.iter().map(of_join).collect());
+        let ties = batch.units.iter().map(|&unit| UnitTies::new(&batch, unit)).collect();
+        Task { batch, simd, tails, ties }
+    }
+
+    /// White's and black's.
+    pub fn groups(&self) -> [usize; 2] {
+        self.batch.sides.each_ref().map(|side| side.groups.len())
+    }
+
+    /// The counts are whole only if the step between the seeds that it takes is 1.
+    pub fn count(
+        &self,
+        (colour, group): (Colour, usize),
+        seed_step: usize,
+        mut table: Table,
+        workspace: &mut Workspace,
+        handle: &PieceHandle,
+    ) -> Result<Counted, Error> {
+        let (side, simd) = (self.batch.side(colour), self.simd);
+        let group = side.groups[group];
+        let (join, lanes) = (&side.joins[group.join], side.lanes(group));
+        let tails = &self.tails[colour as usize][group.join];
+        table.reset(join.layout.lines);
+        let kernel =
+            Kernel { simd, join, tails, lanes, seed_step, table: &mut table, workspace, handle };
+        simd.run_lanes(kernel).expect("the instruction set was checked")?;
+        Ok(Counted { group, table, edges: Edge::all(&self.batch, colour, group) })
+    }
+
+    pub fn products<'b>(
+        &'b self,
+        white: &'b Counted,
+        black: &'b Counted,
+    ) -> impl Iterator<Item = Product<'b>> {
+        Product::all(&self.batch, &self.ties, white, black)
+    }
+
+    pub fn multiply(&self, white: &Counted, black: &Counted) -> u128 {
+        let run = |product| self.simd.run_lanes(product).expect("the instruction set was checked");
+        self.products(white, black).map(run).sum()
+    }
+
+    /// Holds both counts of a cell, as a product reads them, to a plain search. That is done for at
+    /// least one `group` of white in each batch. Most cells of lopsided classes have no solutions,
+    /// so every other check looks for one that has.
+    pub fn spot_check(
+        &self,
+        group: usize,
+        white: &Counted,
+        all_black: &[Counted],
+        handle: &PieceHandle,
+    ) -> Result<(), Error> {
+        let (batch, every) = (&self.batch, self.groups()[0].min(GROUPS_FOR_A_CHECK));
+        if group % every != Rng::with_seed(batch.seed()).usize(..every) {
+            return Ok(());
+        }
+        let mut rng = Rng::with_seed(batch.seed() | group as u64);
+        let chosen = *rng.choice(&batch.side(Colour::Black).groups).expect("black has a group");
+        let black = all_black.iter().find(|black| black.group == chosen).expect("it is complete");
+        let products = Vec::from_iter(self.products(white, black));
+        let product = rng.choice(&products).expect("each group has a view");
+        let [ss, ts] = product.lanes().map(|used| Vec::from_iter(bits(used).map(|at| at as usize)));
+        let mut draw = || {
+            let (s, t) = (ss[rng.usize(..ss.len())], ts[rng.usize(..ts.len())]);
+            product.cell(rng.usize(..batch.units.len()), s, t)
+        };
+        let tries = if (group / every).is_multiple_of(2) { TRIES_FOR_A_CHECK } else { 0 };
+        let found = (0..tries).map(|_| draw()).find(|(_, counts)| !counts.contains(&0));
+        let (cell, counts) = found.unwrap_or_else(draw);
+        let check =
+            |colour| spot_check(&batch.limits.class, colour, cell, counts[colour as usize], handle);
+        COLOURS.into_iter().try_for_each(check)
+    }
+}

@@ -1,0 +1,40 @@
+//! The order of the sets that can stand in p's place. It decides which cell of an orbit is counted.
+
+use super::class::{Lines, Set};
+
+/// Checkpoints depend on these, so none may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    ByValue,
+    /// Puts a set next to its reflection and its shifts, so that a limit seldom parts them.
+    ByNecklace,
+    /// The same with the necklaces descending. Route 2 needs it: an order that is blind to
+    /// reflection would make that route the mirror image of route 1, which confirms nothing.
+    AgainstNecklace,
+}
+
+impl Order {
+    /// The first thing that it compares. It is the same for a set, its reverse and their turns.
+    pub fn necklace(self, lines: Lines, set: Set) -> Set {
+        let turns = |set| (0..lines.width).map(move |by| lines.turned(set, by));
+        let greatest = || turns(set).chain(turns(lines.reversed(set))).fold(0, Set::max);
+        match self {
+            Order::ByValue => 0,
+            Order::ByNecklace => greatest(),
+            Order::AgainstNecklace => lines.complement(greatest()),
+        }
+    }
+
+    /// For each set with as many lines as white has, its rank from 1 up.
+    pub fn ranks(self, lines: Lines) -> Vec<u16> {
+        let mut sets = Vec::from_iter(lines.all_sets());
+        if self != Order::ByValue {
+            sets.sort_by_cached_key(|&set| {
+                (self.necklace(lines, set), set.max(lines.reversed(set)), set)
+            });
+        }
+        let mut ranks = vec![0; 1 << lines.width];
+        (1..).zip(sets).for_each(|(rank, set)| ranks[set as usize] = rank);
+        ranks
+    }
+}

@@ -1,0 +1,154 @@
+//! One colour's half of a batch.
+
+use super::Tuning;
+use super::cover::{TailLength, cover};
+use super::join::Join;
+use super::lanes::{self, Family, Lane, MOST_SHARING, Wanted};
+use super::lattice::{self, Lattice};
+use super::view::{Of, Sharing, View, Window};
+use crate::colour::math::class::{Class, Colour, Set, Unit};
+use crate::colour::math::limits::{Columns, Limits};
+use crate::simd::LANES;
+
+/// On smaller odd boards a wider window costs more than shifts save: 13% more at n = 19. At n = 18
+/// it costs 5%, which is the price of a self-test that reaches every view.
+const SMALLEST_ODD_WITH_SHIFTS: u32 = 23;
+
+pub struct Side {
+    /// They have the same rows, and between them their lanes serve each column set once.
+    pub joins: Vec<Join>,
+    pub rows: Rows,
+    pub groups: Vec<Group>,
+}
+
+/// Up to 32 lanes of one join, which are searched together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub join: usize,
+    pub first_lane: usize,
+}
+
+/// One colour's rows in the lattice of q.
+pub struct Rows {
+    window: Window,
+    /// Two units can have the same, one of them in the mirror.
+    pub sets: Vec<Set>,
+    /// For each unit, its index among those.
+    pub of_unit: Vec<usize>,
+}
+
+impl Rows {
+    pub(super) fn new(class: &Class, colour: Colour, units: &[Unit]) -> Self {
+        let (p, mut sets) = (units[0].p, Vec::new());
+        let mirrors = units.iter().any(|unit| unit.p != p);
+        let window = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
+        let of_unit = Vec::from_iter(units.iter().map(|unit| {
+            let view = View { mirrored: unit.p != p, shift: 0 };
+            let own = window.lay(view, class.other.used_by(colour, unit.q));
+            if sets.last() != Some(&own) {
+                sets.push(own);
+            }
+            sets.len() - 1
+        }));
+        Rows { window, sets, of_unit }
+    }
+}
+
+impl Side {
+    pub(super) fn new(
+        class: &Class,
+        colour: Colour,
+        units: &[Unit],
+        columns: [&[Columns]; 2],
+        tuning: Tuning,
+    ) -> Self {
+        let (p, rows) = (units[0].p, Rows::new(class, colour, units));
+        let any_rows = rows.sets.iter().fold(0, |any, rows| any | rows);
+        let lattices = |family: &Family| {
+            [(Of::P, class.lead.used_by(colour, p)), (Of::Q, any_rows)].map(|(of, own)| {
+                Lattice::new(&class.board, of, [&rows.window, &family.window], own)
+            })
+        };
+
+        let families = families(class, colour, &rows.window, columns, tuning);
+        let has_room = rows.sets[0].count_ones() as usize >= tuning.longest_tail.rows();
+        let tail_length = if has_room { tuning.longest_tail } else { TailLength::Short };
+        let counts = families.iter().map(|family| family.lanes.len() * family.targets.len()).sum();
+        let cores = cover(&lattices(&families[0]), &rows.sets, tail_length, counts);
+        let join = |family| Join::new(lattices(&family), family, &cores, tail_length);
+        let joins = Vec::from_iter(families.into_iter().map(join));
+        let groups = joins.iter().enumerate().flat_map(|(index, join)| {
+            (0..join.lanes.len())
+                .step_by(LANES)
+                .map(move |first_lane| Group { join: index, first_lane })
+        });
+        Side { groups: groups.collect(), joins, rows }
+    }
+
+    pub fn lanes(&self, Group { join, first_lane }: Group) -> &[Lane] {
+        let rest = &self.joins[join].lanes[first_lane..];
+        &rest[..rest.len().min(LANES)]
+    }
+}
+
+/// The lanes with the views that were asked for, or else with those that should be fastest.
+fn families(
+    class: &Class,
+    colour: Colour,
+    rows: &Window,
+    [ss, ts]: [&[Columns]; 2],
+    tuning: Tuning,
+) -> Vec<Family> {
+    let wanted = [(class.lead_columns, ss), (class.other_columns, ts)].map(|(lines, all)| Wanted {
+        lines,
+        sets: all.iter().map(|own| lines.used_by(colour, own.set)).collect(),
+    });
+    let (seeds, other) = (&wanted[colour as usize], &wanted[1 - colour as usize]);
+    let fits = |&sharing: &Sharing| {
+        sharing == Sharing::NONE
+            || class.is_bare && lattice::fits(rows, &Window::new(seeds.lines, other.lines, sharing))
+    };
+    let all = [Sharing::NONE, Sharing { mirrors: true, shifts: 1 }, MOST_SHARING].into_iter();
+    let mut fitting = all.filter(fits);
+    let of = |sharing| lanes::families(seeds, other, sharing);
+    let may_shift = !class.is_odd() || class.n >= SMALLEST_ODD_WITH_SHIFTS;
+    let pays = |sharing: &Sharing| sharing.shifts == 1 || may_shift;
+    let best = match tuning.sharing {
+        Some(asked) => {
+            fitting.rfind(|own| own.shifts <= asked.shifts && own.mirrors <= asked.mirrors).map(of)
+        }
+        None => fitting.filter(pays).map(of).min_by_key(|families| {
+            let groups = if colour == Colour::Black { lanes::groups(families) } else { 0 };
+            (groups.saturating_sub(tuning.most_black_groups), lanes::cost(families))
+        }),
+    };
+    best.expect("the board itself fits")
+}
+
+/// The size of one colour's side in the largest batches of a class.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// The most columns in a window, and the most targets of a join.
+    pub width: u32,
+    pub targets: usize,
+    /// Under the views that should be fastest.
+    pub groups: usize,
+}
+
+impl Extent {
+    pub fn of(limits: &Limits, colour: Colour) -> Self {
+        let (class, mirrors) = (&limits.class, limits.pairs_rows);
+        let rows = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
+        let of = |sharing| {
+            let tuning =
+                Tuning { longest_tail: TailLength::Short, sharing, most_black_groups: usize::MAX };
+            families(class, colour, &rows, limits.all_columns(), tuning)
+        };
+        let widest = of(Some(MOST_SHARING));
+        Extent {
+            width: widest.iter().map(|family| family.window.lines(Of::Q).1).fold(0, u32::max),
+            targets: widest.iter().map(|family| family.targets.len()).fold(0, usize::max),
+            groups: lanes::groups(&of(None)),
+        }
+    }
+}

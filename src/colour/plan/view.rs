@@ -1,0 +1,91 @@
+//! Views: the ways in which one search serves several cells.
+//!
+//! A colour's count depends only on the shape of its rows and columns. So the lines of a cell may
+//! be reflected about the middle of the seeds' lattice, and moved along by whole steps of it. The
+//! lines of the other lattice then need a *window*, which is wider than the board.
+
+use crate::colour::math::class::{Lines, Set, reversed};
+
+/// The lattice of the seeds, or that into which they are extended.
+#[derive(Clone, Copy)]
+pub enum Of {
+    P,
+    Q,
+}
+
+/// One way to lay a cell's rows, or its columns, into a window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    pub mirrored: bool,
+    /// In steps of a lattice, after the mirror.
+    pub shift: u32,
+}
+
+/// Which views a window has room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sharing {
+    pub mirrors: bool,
+    /// The positions that a shape can take, from 1.
+    pub shifts: u32,
+}
+
+impl Sharing {
+    pub const NONE: Self = Sharing { mirrors: false, shifts: 1 };
+
+    pub fn views(self) -> impl Iterator<Item = View> {
+        let mirrors = &[false, true][..1 + usize::from(self.mirrors)];
+        (0..self.shifts)
+            .flat_map(move |shift| mirrors.iter().map(move |&mirrored| View { mirrored, shift }))
+    }
+}
+
+/// The rows of a join, or its columns: those of both lattices, which take turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub sharing: Sharing,
+    /// Whether the seeds' lattice has the first line, 0, or the second, 1.
+    seeds_first: u32,
+    seeds_width: u32,
+    /// The lines of the other lattice before any shift, and where the board's begin among them.
+    width: u32,
+    offset: u32,
+}
+
+impl Window {
+    pub fn new(seeds: Lines, other: Lines, sharing: Sharing) -> Self {
+        let (seeds_width, width) = (seeds.width, other.width);
+        // On an even board the mirror takes one of the other lines beyond the edge.
+        if sharing.mirrors && seeds_width == width {
+            Window { sharing, seeds_first: 1, seeds_width, width: width + 1, offset: other.parity }
+        } else {
+            Window { sharing, seeds_first: seeds.parity, seeds_width, width, offset: 0 }
+        }
+    }
+
+    /// A lattice's first line, and its number of lines.
+    pub fn lines(&self, of: Of) -> (u32, u32) {
+        match of {
+            Of::P => (self.seeds_first, self.seeds_width),
+            Of::Q => (1 - self.seeds_first, self.width + self.sharing.shifts - 1),
+        }
+    }
+
+    /// From the first line to the last, of either lattice.
+    pub fn size(&self) -> u32 {
+        let end = |(first, lines): (u32, u32)| first + 2 * lines - 1;
+        end(self.lines(Of::P)).max(end(self.lines(Of::Q)))
+    }
+
+    /// The board's lines that a view lays on these lines of the seeds' lattice, if there are any.
+    pub fn served(&self, view: View, lane: Set) -> Option<Set> {
+        let set = (lane.trailing_zeros() >= view.shift).then_some(lane >> view.shift)?;
+        Some(if view.mirrored { reversed(set, self.seeds_width) } else { set })
+    }
+
+    /// Where a view lays the board's lines of the other lattice.
+    #[inline]
+    pub fn lay(&self, view: View, set: Set) -> Set {
+        let set = set << self.offset;
+        (if view.mirrored { reversed(set, self.width) } else { set }) << view.shift
+    }
+}

@@ -1,0 +1,53 @@
+//! Runs the real scheduler over threads that sleep, so that a few cores can stand for hundreds.
+
+use std::time::{Duration, Instant};
+
+use super::backend::Backend;
+use super::order;
+use super::runner::{self, Event};
+use super::session::Session;
+use crate::error::Error;
+use crate::work::Resources;
+
+/// What [`Count::simulate`](crate::Count::simulate) found. It shows waiting and imbalance, but
+/// nothing of caches, of the memory's bandwidth or of clock rates.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// The threads that the memory gives work to.
+    pub threads: usize,
+    /// The share of the time in which threads had work, over all that were asked for.
+    pub busy: f64,
+    /// A thread's expected speed with its part of the memory, as a share of its full speed.
+    pub thread_speed: f64,
+}
+
+impl Simulation {
+    pub(crate) fn of(
+        session: &Session,
+        resources: &Resources,
+        length: Duration,
+    ) -> Result<Self, Error> {
+        let (workload, asked) = (&session.workload, resources.threads());
+        if workload.job.problem.unique {
+            return Err(Error::conflict("simulate", "unique"));
+        }
+        let pieces = session.missing();
+        let cost: f64 = pieces.iter().map(|&piece| workload.cost(piece)).sum();
+        let pace = length.as_secs_f64() * asked as f64 / cost;
+        let sleeper = workload.pieces.sleeper(resources, &pieces, pace)?;
+        let backend = Backend::with_counter(workload, sleeper, resources)?;
+        let (threads, thread_speed) = (backend.counter.threads(), backend.counter.thread_speed());
+
+        let pieces = order::mixed(pieces, threads, |piece| workload.cost(piece));
+        let (began, mut busy) = (Instant::now(), Duration::ZERO);
+        runner::run(&backend, &pieces, |event| {
+            if let Event::Finished(record) = event {
+                busy += record.busy;
+            }
+            resources.cancel.check()
+        })?;
+        let busy = busy.div_duration_f64(began.elapsed()) / asked as f64;
+        Ok(Simulation { threads, busy, thread_speed })
+    }
+}

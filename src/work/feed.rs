@@ -1,0 +1,57 @@
+//! Hands out the pieces of a run, and takes their results.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::handle::{PieceHandle, RunHandle};
+use crate::error::Error;
+
+/// A piece's number, its subtotal, and the time that threads spent on it.
+pub type Finished = (usize, u128, Duration);
+
+pub struct Feed<'a> {
+    run: &'a RunHandle,
+    /// Each with its share of the run's work.
+    pieces: &'a [(usize, f64)],
+    next: AtomicUsize,
+    deliver: &'a (dyn Fn(Result<Finished, Error>) + Sync),
+}
+
+impl<'a> Feed<'a> {
+    pub fn new(
+        run: &'a RunHandle,
+        pieces: &'a [(usize, f64)],
+        deliver: &'a (dyn Fn(Result<Finished, Error>) + Sync),
+    ) -> Self {
+        Feed { run, pieces, next: AtomicUsize::new(0), deliver }
+    }
+
+    /// The next piece, unless there is none or the run is stopping.
+    pub fn next(&self) -> Option<(usize, PieceHandle<'a>)> {
+        let &(piece, share) = self.pieces.get(self.next.fetch_add(1, Relaxed))?;
+        let handle = self.run.for_piece(share);
+        handle.check().ok().map(|()| (piece, handle))
+    }
+
+    pub fn finish(&self, piece: usize, subtotal: u128, handle: &PieceHandle) {
+        (self.deliver)(Ok((piece, subtotal, handle.finish())));
+    }
+
+    /// Stops the run.
+    pub fn fail(&self, error: Error) {
+        (self.deliver)(Err(error));
+    }
+
+    /// Each thread of the pool takes whole pieces while there are any, and only then steals what
+    /// `count` has handed to rayon.
+    pub fn count_each(&self, count: impl Fn(usize, &PieceHandle) -> Result<u128, Error> + Sync) {
+        rayon::broadcast(|_| {
+            while let Some((piece, handle)) = self.next() {
+                match count(piece, &handle) {
+                    Ok(subtotal) => self.finish(piece, subtotal, &handle),
+                    Err(error) => return self.fail(error),
+                }
+            }
+        });
+    }
+}
