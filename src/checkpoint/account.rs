@@ -83,7 +83,7 @@ impl Account {
     /// The ledger knows of it after [`Account::settle`].
     pub(super) fn add(&mut self, path: PathBuf, shards: Option<Shards>, entries: Vec<Entry>) {
         let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or_default();
-        let cost = entries.iter().map(|entry| self.workload.cost(entry.record.piece)).sum();
+        let cost = entries.iter().map(|entry| self.workload.cost(entry.finished.piece)).sum();
         let file = self.files.len();
         self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file }));
         self.files.push(Source { path, shards, elapsed, cost });
@@ -107,7 +107,7 @@ impl Account {
         let mut ledger = Ledger::new(&self.workload);
         for findings in self.by_piece() {
             match standing(findings) {
-                Some(finding) => ledger.enter(finding.entry.record)?,
+                Some(finding) => ledger.enter(finding.entry.finished)?,
                 None => drop(ledger.disputed.insert(findings[0].piece())),
             }
         }

@@ -79,9 +79,9 @@ impl Account {
         let (origin, mut entries) =
             (Arc::new(Origin::here(&backend.counter.backend())), Vec::new());
         run::run(&backend, pieces, |event| match event {
-            Event::Finished(record) => {
+            Event::Finished(finished) => {
                 let stamp = Some(Stamp::now(&origin, Purpose::Audit));
-                entries.push(Entry { record, elapsed: Duration::ZERO, stamp });
+                entries.push(Entry { finished, elapsed: Duration::ZERO, stamp });
                 Ok(())
             }
             Event::Tick(done) => {
@@ -93,7 +93,7 @@ impl Account {
     }
 
     fn compare(&self, entries: &[Entry]) -> Result<(), Error> {
-        let now = entries.iter().map(|entry| (entry.record.piece, entry.record.subtotal));
+        let now = entries.iter().map(|entry| (entry.finished.piece, entry.finished.subtotal));
         let now = BTreeMap::from_iter(now);
         let difference = |before: &Finding| {
             let now = now.get(&before.piece()).filter(|&&now| now != before.subtotal())?;

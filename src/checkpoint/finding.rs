@@ -14,11 +14,11 @@ pub struct Finding {
 
 impl Finding {
     pub fn piece(&self) -> usize {
-        self.entry.record.piece
+        self.entry.finished.piece
     }
 
     pub fn subtotal(&self) -> u128 {
-        self.entry.record.subtotal
+        self.entry.finished.subtotal
     }
 
     /// Its machine's name, unless a published record has replaced that, or it was never known.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::checksum::{self, seal, unseal};
 use super::header::Header;
-use crate::run::{Entry, Origin, Purpose, Record, Stamp};
+use crate::run::{Entry, Origin, Purpose, Stamp};
+use crate::work::Finished;
 
 /// Stands for a stamp's four words where a piece came from a file of version 1.
 const NO_STAMP: &str = "- - - -";
@@ -29,7 +30,7 @@ impl LineFormat {
     }
 
     pub fn spell(&self, entry: &Entry) -> String {
-        let Entry { record: Record { piece, subtotal, busy }, elapsed, stamp } = entry;
+        let Entry { finished: Finished { piece, subtotal, busy }, elapsed, stamp } = entry;
         let mut text = format!("{piece} {subtotal} {} {}", busy.as_micros(), elapsed.as_millis());
         match stamp {
             // Even in version 1, a check needs its stamp.
@@ -58,7 +59,7 @@ impl LineFormat {
             (_, Some(text)) => Some(self.stamp(text)?),
             _ => return None,
         };
-        Some(Entry { record: Record { piece, subtotal, busy }, elapsed, stamp })
+        Some(Entry { finished: Finished { piece, subtotal, busy }, elapsed, stamp })
     }
 
     fn stamp(&mut self, text: &str) -> Option<Stamp> {

@@ -46,10 +46,10 @@ impl Account {
     fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
         let header = Header::new(&self.workload, None);
         let is_known = |entry: &Entry| {
-            let from = self.findings.partition_point(|known| known.piece() < entry.record.piece);
+            let from = self.findings.partition_point(|known| known.piece() < entry.finished.piece);
             let known = self.findings[from..].iter();
-            let mut known = known.take_while(|known| known.piece() == entry.record.piece);
-            known.any(|known| known.subtotal() == entry.record.subtotal)
+            let mut known = known.take_while(|known| known.piece() == entry.finished.piece);
+            known.any(|known| known.subtotal() == entry.finished.subtotal)
         };
         let entries = match Reader::open(path) {
             Ok(reader) if reader.header.job == header.job => {

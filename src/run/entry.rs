@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::ledger::Record;
+use crate::work::Finished;
 use crate::work::machine;
 
 /// What counted a piece. Each field is one word.
@@ -64,7 +64,7 @@ impl Stamp {
 /// All that a checkpoint's line says of a piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    pub record: Record,
+    pub finished: Finished,
     /// The time for which its file had been worked on, over all runs.
     pub elapsed: Duration,
     /// Format version 1 has none.
@@ -78,7 +78,7 @@ impl Entry {
 
     /// What tells it from other counts of its piece, and is the same in every file that has it.
     pub fn key(&self) -> impl Eq + Hash + use<> {
-        let Record { piece, subtotal, busy } = self.record;
+        let Finished { piece, subtotal, busy } = self.finished;
         (piece, subtotal, busy.as_micros(), self.elapsed.as_millis(), self.purpose())
     }
 }

@@ -8,17 +8,7 @@ use super::basis::Basis;
 use super::shard::Shards;
 use super::workload::Workload;
 use crate::error::Error;
-use crate::work::Part;
-
-/// A finished piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Record {
-    pub piece: usize,
-    /// Under 2^100, so that no sum of them overflows.
-    pub subtotal: u128,
-    /// The time that threads spent on it.
-    pub busy: Duration,
-}
+use crate::work::{Finished, Part};
 
 /// The parts of a workload that are finished, and their sums.
 #[derive(Clone, Debug)]
@@ -70,8 +60,8 @@ impl Ledger {
     }
 
     /// A piece that is entered again counts once.
-    pub fn enter(&mut self, record: Record) -> Result<(), Error> {
-        let Record { piece, subtotal, busy } = record;
+    pub fn enter(&mut self, finished: Finished) -> Result<(), Error> {
+        let Finished { piece, subtotal, busy } = finished;
         match self.subtotal(piece) {
             Some(first) if first != subtotal => {
                 return Err(Error::Miscount(format!(

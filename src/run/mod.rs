@@ -26,7 +26,7 @@ pub use count::Count;
 pub use entry::{Entry, Origin, Purpose, Stamp};
 pub use estimate::Estimate;
 pub use job::{Job, Problem};
-pub use ledger::{Ledger, Record};
+pub use ledger::Ledger;
 pub use methods::Method;
 pub use outcome::Outcome;
 pub use progress::{Notice, Observer, Progress};

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::backend::Backend;
-use super::ledger::{Ledger, Record};
+use super::ledger::Ledger;
 use crate::error::Error;
-use crate::work::{Feed, RunHandle};
+use crate::work::{Feed, Finished, RunHandle};
 
 /// How often the observer gets to draw, to sync, and to stop the run.
 const TICK: Duration = Duration::from_millis(50);
 
 pub enum Event {
-    Finished(Record),
+    Finished(Finished),
     /// This share of the run's work is done.
     Tick(f64),
 }
@@ -45,7 +45,7 @@ pub fn run<E: From<Error>>(
         let (mut outcome, mut last_tick) = (Ok(()), Instant::now());
         loop {
             match receiver.recv_timeout(TICK.saturating_sub(last_tick.elapsed())) {
-                Ok(Ok(record)) => outcome = outcome.and(observe(Event::Finished(record))),
+                Ok(Ok(finished)) => outcome = outcome.and(observe(Event::Finished(finished))),
                 Ok(Err(error)) => outcome = outcome.and(Err(error.into())),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return outcome,
@@ -69,7 +69,7 @@ pub fn count<E: From<Error>>(
 ) -> Result<(u128, Duration), E> {
     let mut ledger = Ledger::new(backend.workload);
     run(backend, &ledger.missing(None), |event| match event {
-        Event::Finished(record) => Ok(ledger.enter(record)?),
+        Event::Finished(finished) => Ok(ledger.enter(finished)?),
         Event::Tick(done) => tick(done),
     })?;
     Ok((ledger.total(backend.workload)?.0, ledger.busy))
@@ -79,7 +79,7 @@ fn count_all(
     backend: &Backend,
     pieces: &[usize],
     run: &RunHandle,
-    results: mpsc::Sender<Result<Record, Error>>,
+    results: mpsc::Sender<Result<Finished, Error>>,
 ) {
     let going = run.for_piece(0.0);
     let cost = |&piece: &usize| going.check().map(|()| (piece, backend.workload.cost(piece)));
@@ -88,10 +88,7 @@ fn count_all(
     let shares = costs.into_iter().map(|(piece, cost)| (piece, cost / all));
     let (own, symmetric): (Vec<_>, Vec<_>) =
         shares.partition(|&(piece, _)| backend.workload.as_symmetric(piece).is_none());
-    let deliver = |result: Result<_, Error>| {
-        let record = result.map(|(piece, subtotal, busy)| Record { piece, subtotal, busy });
-        results.send(record).expect("the receiver outlives the senders");
-    };
+    let deliver = |result| results.send(result).expect("the receiver outlives the senders");
     backend.counter.count_all(&Feed::new(run, &own, &deliver));
     Feed::new(run, &symmetric, &deliver).count_each(|piece, handle| backend.count(piece, handle));
 }

@@ -103,17 +103,17 @@ impl Session {
         let counted = runner::run(&backend, &pieces, |event| {
             progress.running = began.elapsed();
             match event {
-                Event::Finished(mut record) => {
-                    record.busy = record.busy.mul_f64(share_of_a_core);
-                    let purpose = match ledger.disputed.remove(&record.piece) {
+                Event::Finished(mut finished) => {
+                    finished.busy = finished.busy.mul_f64(share_of_a_core);
+                    let purpose = match ledger.disputed.remove(&finished.piece) {
                         true => Purpose::Recount,
                         false => Purpose::Count,
                     };
-                    ledger.enter(record)?;
+                    ledger.enter(finished)?;
                     progress.pieces_done += 1;
                     let stamp = Some(Stamp::now(&origin, purpose));
                     store.update(
-                        Some(Entry { record, elapsed: progress.elapsed(), stamp }),
+                        Some(Entry { finished, elapsed: progress.elapsed(), stamp }),
                         observer,
                     )
                 }

@@ -42,8 +42,8 @@ impl Simulation {
         let pieces = order::mixed(pieces, threads, |piece| workload.cost(piece));
         let (began, mut busy) = (Instant::now(), Duration::ZERO);
         runner::run(&backend, &pieces, |event| {
-            if let Event::Finished(record) = event {
-                busy += record.busy;
+            if let Event::Finished(finished) = event {
+                busy += finished.busy;
             }
             resources.cancel.check()
         })?;

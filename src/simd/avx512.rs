@@ -5,7 +5,8 @@ use std::mem::transmute;
 
 use super::avx2::Avx2;
 use super::{
-    BLOCK, Block, ByteOps, CountOps, Isa, LANES, LINE, LaneOps, Line, Vector, WordOps, intrinsics,
+    BLOCK, Block, ByteOps, CACHE_LINE, CacheLine, CountOps, Isa, LANES, LaneOps, Vector, WordOps,
+    intrinsics,
 };
 
 #[derive(Clone, Copy)]
@@ -178,12 +179,12 @@ impl<const BITALG: bool> LaneOps for Lanes<BITALG> {
 
 impl ByteOps for Counts {
     type Bytes = V;
-    type Stored = Line;
+    type Stored = CacheLine;
 
     intrinsics! {
         fn splat(byte: u8) -> V { _mm512_set1_epi8(byte as i8) }
-        fn load(from: &Line) -> V { transmute::<Line, V>(*from) }
-        fn store(a: V) -> Line { transmute::<V, Line>(a) }
+        fn load(from: &CacheLine) -> V { transmute::<CacheLine, V>(*from) }
+        fn store(a: V) -> CacheLine { transmute::<V, CacheLine>(a) }
         fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
         fn or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
         fn xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
@@ -197,14 +198,14 @@ impl ByteOps for Counts {
 impl CountOps for Counts {
     intrinsics! {
         fn load_words(from: &[u64; 8]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
-        fn load_quarters(from: [&Line; 4], quarter: usize) -> V {
+        fn load_quarters(from: [&CacheLine; 4], quarter: usize) -> V {
             let at = |line: usize| from[line].0[16 * quarter..][..16].as_ptr().cast();
             let a = _mm512_castsi128_si512(_mm_loadu_si128(at(0)));
             let a = _mm512_inserti32x4::<1>(a, _mm_loadu_si128(at(1)));
             let a = _mm512_inserti32x4::<2>(a, _mm_loadu_si128(at(2)));
             _mm512_inserti32x4::<3>(a, _mm_loadu_si128(at(3)))
         }
-        fn load_bytes(from: &[u8; LINE]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
+        fn load_bytes(from: &[u8; CACHE_LINE]) -> V { _mm512_loadu_si512(from.as_ptr().cast()) }
         fn add_ones(sums: V, a: V) -> V { _mm512_add_epi8(sums, _mm512_popcnt_epi8(a)) }
         fn add_picked(counts: &mut [u16; LANES], bytes: V, picks: [V; 2]) -> V {
             let mut sums = _mm512_loadu_si512(counts.as_ptr().cast());

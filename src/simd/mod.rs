@@ -75,7 +75,7 @@ impl Simd {
         match self {
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512 => avx512::Counts::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::PortableLines)),
+            Simd::Portable => Some(kernel.run(portable::PortableCacheLines)),
             _ => None,
         }
     }

@@ -50,19 +50,19 @@ pub(crate) const BLOCK: usize = 8;
 #[repr(C, align(64))]
 pub(crate) struct Block(pub [u64; BLOCK]);
 
-/// The bytes in a [`Line`].
-pub(crate) const LINE: usize = 64;
+/// The bytes in a [`CacheLine`].
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// A cache line: what [`CountOps`] works on, in however many registers that takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(crate) struct Line(pub [u8; LINE]);
+pub(crate) struct CacheLine(pub [u8; CACHE_LINE]);
 
-impl Line {
-    pub const ZERO: Line = Line([0; LINE]);
+impl CacheLine {
+    pub const ZERO: CacheLine = CacheLine([0; CACHE_LINE]);
 }
 
-/// Operations on each byte of a [`Vector`] or of a [`Line`].
+/// Operations on each byte of a [`Vector`] or of a [`CacheLine`].
 pub(crate) trait ByteOps: Isa {
     type Bytes: Copy;
     /// The same bytes as they lie in memory.
@@ -121,12 +121,12 @@ pub(crate) trait LaneOps: ByteOps<Stored = Vector> {
 
 /// Operations on whole cache lines. They pay only where one instruction counts
 /// the bits of a whole line.
-pub(crate) trait CountOps: ByteOps<Stored = Line> {
+pub(crate) trait CountOps: ByteOps<Stored = CacheLine> {
     /// The words' bytes, least significant first.
     fn load_words(self, from: &[u64; 8]) -> Self::Bytes;
     /// The same 16 bytes of four lines, side by side.
-    fn load_quarters(self, from: [&Line; 4], quarter: usize) -> Self::Bytes;
-    fn load_bytes(self, from: &[u8; LINE]) -> Self::Bytes;
+    fn load_quarters(self, from: [&CacheLine; 4], quarter: usize) -> Self::Bytes;
+    fn load_bytes(self, from: &[u8; CACHE_LINE]) -> Self::Bytes;
     /// Adds to each byte the number of ones in the same byte of `a`. Wraps around.
     fn add_ones(self, sums: Self::Bytes, a: Self::Bytes) -> Self::Bytes;
     /// Adds to count i the four `bytes` that bytes 2i and 2i + 1 of both `picks` name, wrapping

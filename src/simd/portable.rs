@@ -2,16 +2,18 @@
 
 use std::array::from_fn;
 
-use super::{BLOCK, Block, ByteOps, CountOps, Isa, LANES, LINE, LaneOps, Line, Vector, WordOps};
+use super::{
+    BLOCK, Block, ByteOps, CACHE_LINE, CacheLine, CountOps, Isa, LANES, LaneOps, Vector, WordOps,
+};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 /// The same on whole lines. It is slow, and lets every processor test the kernels that use them.
 #[derive(Clone, Copy)]
-pub struct PortableLines;
+pub struct PortableCacheLines;
 
-impl Isa for PortableLines {
+impl Isa for PortableCacheLines {
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         Portable.enable(work)
     }
@@ -105,7 +107,7 @@ macro_rules! byte_operations {
 }
 
 byte_operations!(Portable on Vector);
-byte_operations!(PortableLines on Line);
+byte_operations!(PortableCacheLines on CacheLine);
 
 impl LaneOps for Portable {
     const ZIPS_FAST: bool = false;
@@ -156,22 +158,22 @@ impl LaneOps for Portable {
     }
 }
 
-impl CountOps for PortableLines {
-    fn load_words(self, from: &[u64; 8]) -> [u8; LINE] {
+impl CountOps for PortableCacheLines {
+    fn load_words(self, from: &[u64; 8]) -> [u8; CACHE_LINE] {
         from_fn(|i| from[i / 8].to_le_bytes()[i % 8])
     }
 
-    fn load_quarters(self, from: [&Line; 4], quarter: usize) -> [u8; LINE] {
+    fn load_quarters(self, from: [&CacheLine; 4], quarter: usize) -> [u8; CACHE_LINE] {
         from_fn(|i| from[i / 16].0[16 * quarter + i % 16])
     }
 
-    fn load_bytes(self, from: &[u8; LINE]) -> [u8; LINE] {
+    fn load_bytes(self, from: &[u8; CACHE_LINE]) -> [u8; CACHE_LINE] {
         *from
     }
 
     // Inlined into the unrolled kernel, these would only lengthen the build.
     #[inline(never)]
-    fn add_ones(self, sums: [u8; LINE], a: [u8; LINE]) -> [u8; LINE] {
+    fn add_ones(self, sums: [u8; CACHE_LINE], a: [u8; CACHE_LINE]) -> [u8; CACHE_LINE] {
         from_fn(|i| sums[i].wrapping_add(a[i].count_ones() as u8))
     }
 
@@ -179,11 +181,11 @@ impl CountOps for PortableLines {
     fn add_picked(
         self,
         counts: &mut [u16; LANES],
-        bytes: [u8; LINE],
-        picks: [[u8; LINE]; 2],
-    ) -> [u8; LINE] {
+        bytes: [u8; CACHE_LINE],
+        picks: [[u8; CACHE_LINE]; 2],
+    ) -> [u8; CACHE_LINE] {
         for (at, &pick) in picks.as_flattened().iter().enumerate() {
-            let count = &mut counts[at % LINE / 2];
+            let count = &mut counts[at % CACHE_LINE / 2];
             *count =
                 count.wrapping_add(bytes.get(usize::from(pick)).map_or(0, |&byte| byte.into()));
         }

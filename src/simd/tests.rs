@@ -145,21 +145,21 @@ impl CountKernel for Check {
 
     fn run<I: CountOps>(self, isa: I) {
         let mut rng = Rng::with_seed(self.0);
-        let (lines, mut turned): ([Line; LINE], _) =
-            (from_fn(|_| Line(from_fn(|_| rng.u8(..)))), [Line::ZERO; LINE]);
+        let (lines, mut turned): ([CacheLine; CACHE_LINE], _) =
+            (from_fn(|_| CacheLine(from_fn(|_| rng.u8(..)))), [CacheLine::ZERO; CACHE_LINE]);
         slice_lines(isa, &lines, 64, &mut turned);
         for bit in 0..64 {
             let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
-            let plain: [u8; LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
+            let plain: [u8; CACHE_LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
             assert_eq!(turned[line_of_bit(bit as u32)].0, plain);
         }
 
-        let [a, b]: [[u8; LINE]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
+        let [a, b]: [[u8; CACHE_LINE]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
         let sums = isa.store(isa.add_ones(isa.load_bytes(&a), isa.load_bytes(&b))).0;
         assert_eq!(sums, from_fn(|i| a[i].wrapping_add(b[i].count_ones() as u8)));
 
         let mut counts: [u16; LANES] = from_fn(|_| rng.u16(..));
-        let picks: [[u8; LINE]; 2] =
+        let picks: [[u8; CACHE_LINE]; 2] =
             from_fn(|_| from_fn(|_| if rng.bool() { rng.u8(..64) } else { NO_PICK }));
         let expected: [u16; LANES] = from_fn(|i| {
             let own = picks.iter().flat_map(|picks| &picks[2 * i..][..2]);

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{BLOCK, ByteOps, CountOps, LANES, LINE, LaneOps, Line, Vector};
+use super::{BLOCK, ByteOps, CACHE_LINE, CacheLine, CountOps, LANES, LaneOps, Vector};
 
 /// Slices the low `bits` bits of eight words for each lane. Bit i of byte l of `slices[d]` becomes
 /// bit d of word i in `from(l)`.
@@ -81,7 +81,12 @@ fn slice_by_shifts<'a>(from: impl Fn(usize) -> &'a [u64; BLOCK], slices: &mut [V
 /// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[line_of_bit(d)]`
 /// becomes bit d of word j in `from[i]`.
 #[inline(always)]
-pub fn slice_lines<I: CountOps>(isa: I, from: &[Line; LINE], bits: usize, to: &mut [Line; LINE]) {
+pub fn slice_lines<I: CountOps>(
+    isa: I,
+    from: &[CacheLine; CACHE_LINE],
+    bits: usize,
+    to: &mut [CacheLine; CACHE_LINE],
+) {
     // After the transpose, line 8j + b holds byte b of every j-th word. Swapping bits between the
     // eight lines of each b leaves the slice of bit 8b + j there.
     transpose(isa, from, to);
@@ -98,7 +103,11 @@ pub fn line_of_bit(bit: u32) -> usize {
 
 /// Sets byte j of `to[i]` to byte i of `from[j]`.
 #[inline(always)]
-fn transpose<I: CountOps>(isa: I, from: &[Line; LINE], to: &mut [Line; LINE]) {
+fn transpose<I: CountOps>(
+    isa: I,
+    from: &[CacheLine; CACHE_LINE],
+    to: &mut [CacheLine; CACHE_LINE],
+) {
     // The loads put each 16 × 16 tile in its place, and four rounds of zips turn the tiles. The
     // rounds are written out, since the compiler keeps an array that a loop indexes in memory.
     for (quarter, to) in to.as_chunks_mut::<16>().0.iter_mut().enumerate() {

@@ -6,8 +6,15 @@ use std::time::Duration;
 use super::handle::{PieceHandle, RunHandle};
 use crate::error::Error;
 
-/// A piece's number, its subtotal, and the time that threads spent on it.
-pub type Finished = (usize, u128, Duration);
+/// A finished piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finished {
+    pub piece: usize,
+    /// Under 2^100, so that no sum of them overflows.
+    pub subtotal: u128,
+    /// The time that threads spent on it.
+    pub busy: Duration,
+}
 
 pub struct Feed<'a> {
     run: &'a RunHandle,
@@ -34,7 +41,7 @@ impl<'a> Feed<'a> {
     }
 
     pub fn finish(&self, piece: usize, subtotal: u128, handle: &PieceHandle) {
-        (self.deliver)(Ok((piece, subtotal, handle.finish())));
+        (self.deliver)(Ok(Finished { piece, subtotal, busy: handle.finish() }));
     }
 
     /// Stops the run.

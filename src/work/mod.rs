@@ -15,9 +15,7 @@ mod resources;
 mod route;
 
 pub use edition::Edition;
-pub use feed::Feed;
-#[cfg(test)]
-pub use feed::Finished;
+pub use feed::{Feed, Finished};
 pub use handle::{PieceHandle, RunHandle, Stopped};
 pub use method::{Abilities, Algorithm, Counter, Part, Pieces};
 pub use resources::{Cancel, Device, Resources};

@@ -267,10 +267,7 @@ fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
         let numbers = Vec::from_iter((0..pieces.len().min(30)).map(|piece| (piece, 0.0)));
         let (run, results) = (RunHandle::default(), Mutex::new(Vec::new()));
         let deliver = |result: Result<Finished, Error>| {
-            results
-                .lock()
-                .unwrap()
-                .push(result.map(|(piece, subtotal, _)| (piece, subtotal)).unwrap());
+            results.lock().unwrap().push(result.map(|own| (own.piece, own.subtotal)).unwrap());
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| processor.count_all(&Feed::new(&run, &numbers, &deliver)));

@@ -41,7 +41,7 @@ impl<'a> Gpus<'a> {
             slots.extend(device::open(&driver, device, pieces)?.into_iter().enumerate());
         }
         // Slots are taken from the end, so each device gets work before any gets a second batch.
-        slots.sort_by_key(|&(place, _)| std::cmp::Reverse(place));
+        slots.sort_by_key(|&(index, _)| std::cmp::Reverse(index));
         let slots = Vec::from_iter(slots.into_iter().map(|(_, slot)| slot));
         let row_sets =
             slots.iter().map(|slot| slot.sizes.row_sets).min().ok_or(GpuError::NoDevice)?;

@@ -42,9 +42,9 @@ impl Images {
                 image = lines.complement(image);
             }
             let lands_on_other = is_other != (flipped && !class.is_odd());
-            let place = 2 * u32::from(is_column != transposes) + u32::from(lands_on_other);
-            let image = if place == 0 { ranks[image as usize].into() } else { image };
-            u64::from(image) << (48 - 16 * place)
+            let landing = 2 * u32::from(is_column != transposes) + u32::from(lands_on_other);
+            let image = if landing == 0 { ranks[image as usize].into() } else { image };
+            u64::from(image) << (48 - 16 * landing)
         }))
     }
 

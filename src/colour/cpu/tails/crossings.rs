@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use crate::board::bits;
 use crate::colour::plan::{CoreLayout, MAX_LINES};
-use crate::simd::LINE;
+use crate::simd::CACHE_LINE;
 
 /// The bytes of a column's slices: one that is empty, and then one for each row.
-pub const COLUMN: usize = (1 + MAX_LINES) * LINE;
+pub const COLUMN: usize = (1 + MAX_LINES) * CACHE_LINE;
 
 /// A dead square is read from an empty slice.
 const DEAD: u16 = 0;
@@ -20,7 +20,7 @@ const DEAD: u16 = 0;
 /// Where a square's slice lies, in bytes. `index` is that of its row in [`CoreLayout::tail_rows`].
 #[inline(always)]
 pub fn slice_at(column: usize, index: usize) -> usize {
-    column * COLUMN + (1 + index) * LINE
+    column * COLUMN + (1 + index) * CACHE_LINE
 }
 
 #[derive(Clone, Copy)]

@@ -14,13 +14,15 @@ use super::slots::Slots;
 use crate::board::bits;
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::MAX_LINES;
-use crate::simd::{CountKernel, CountOps, LINE, Line, line_of_bit, prefetch, slice_lines};
+use crate::simd::{
+    CACHE_LINE, CacheLine, CountKernel, CountOps, line_of_bit, prefetch, slice_lines,
+};
 
 /// The most words that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
 const MAX_WORDS: usize = 5;
 
 /// The bytes of one word's slices. The spare lines keep a square's words in different cache sets.
-const LAYER: usize = MAX_LINES * COLUMN + 3 * LINE;
+const LAYER: usize = MAX_LINES * COLUMN + 3 * CACHE_LINE;
 
 /// The slices from one column on. Every offset of 16 bits lies within, so none needs a check.
 type Window = [u8; (1 << 16) + MAX_WORDS * LAYER];
@@ -28,9 +30,9 @@ type Window = [u8; (1 << 16) + MAX_WORDS * LAYER];
 #[repr(C, align(64))]
 pub struct Slices {
     /// The blocks of one word, slot by slot.
-    blocks: [Line; LINE],
+    blocks: [CacheLine; CACHE_LINE],
     /// For each diagonal, the states of that word that take it.
-    taken: [Line; LINE],
+    taken: [CacheLine; CACHE_LINE],
     /// By word, column and tail row, the states that leave that square open.
     open: [u8; size_of::<Window>() + LAYER],
     completions: Completions,
@@ -38,8 +40,8 @@ pub struct Slices {
 
 impl Slices {
     pub const EMPTY: Self = Slices {
-        blocks: [Line::ZERO; _],
-        taken: [Line::ZERO; _],
+        blocks: [CacheLine::ZERO; _],
+        taken: [CacheLine::ZERO; _],
         open: [0; _],
         completions: Completions::EMPTY,
     };
@@ -105,9 +107,9 @@ impl Kernel<'_> {
         let open = &mut open[layer % MAX_WORDS * LAYER..][..LAYER];
         for (index, &row) in core.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
-            let mut keep = |column: u32, states: Line| {
+            let mut keep = |column: u32, states: CacheLine| {
                 let at = slice_at(column as usize, index);
-                open[at..][..LINE].copy_from_slice(&states.0);
+                open[at..][..CACHE_LINE].copy_from_slice(&states.0);
             };
             for column in bits(free & lattice.allowed_columns(row)) {
                 let on = |first: u32| isa.load(&taken[line_of_bit(first + column)]);
@@ -115,7 +117,7 @@ impl Kernel<'_> {
                 keep(column, isa.store(isa.without(filled, attacked)));
             }
             for column in bits(free & !lattice.allowed_columns(row)) {
-                keep(column, Line::ZERO);
+                keep(column, CacheLine::ZERO);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use crate::board::bits;
 use crate::colour::cpu::lanes::{CAPACITY, Lanes, State};
-use crate::simd::{BLOCK, LANES, LINE, Line, NO_PICK};
+use crate::simd::{BLOCK, CACHE_LINE, CacheLine, LANES, NO_PICK};
 
 const MOST_FOR_A_LANE: usize = 4;
 
@@ -13,11 +13,11 @@ pub struct Slots {
     /// The blocks in each slot.
     pub words: usize,
     /// For each slot, its lane and its first block there.
-    sources: [(u8, u8); LINE],
+    sources: [(u8, u8); CACHE_LINE],
     /// For each slot, the states of its lane from that block on.
-    lens: [u16; LINE],
+    lens: [u16; CACHE_LINE],
     /// Each lane's first two slots, and its last two.
-    pub picks: [Line; 2],
+    pub picks: [CacheLine; 2],
 }
 
 impl Slots {
@@ -30,11 +30,12 @@ impl Slots {
             (0..MOST_FOR_A_LANE).map(begun).sum::<usize>()
         };
         let all = usize::from(blocks.iter().sum::<u16>());
-        let mut words = all.div_ceil(LINE).max(lanes.longest().div_ceil(BLOCK * MOST_FOR_A_LANE));
-        while needed(words) > LINE {
+        let mut words =
+            all.div_ceil(CACHE_LINE).max(lanes.longest().div_ceil(BLOCK * MOST_FOR_A_LANE));
+        while needed(words) > CACHE_LINE {
             words += 1;
         }
-        let picks = [Line([NO_PICK; _]); 2];
+        let picks = [CacheLine([NO_PICK; _]); 2];
         let (mut slots, mut slot) = (Slots { words, sources: [(0, 0); _], lens: [0; _], picks }, 0);
         for own in 0..MOST_FOR_A_LANE {
             let first = own * words;
@@ -58,8 +59,8 @@ impl Slots {
 
     /// For each slot, the bits of a word that hold a state.
     #[inline(always)]
-    pub fn filled(&self, word: usize) -> Line {
-        let mut filled = Line::ZERO;
+    pub fn filled(&self, word: usize) -> CacheLine {
+        let mut filled = CacheLine::ZERO;
         for (bits, len) in filled.0.iter_mut().zip(self.lens) {
             *bits =
                 !(u16::MAX << len.saturating_sub((word * BLOCK) as u16).min(BLOCK as u16)) as u8;
