@@ -60,6 +60,16 @@ pub enum Error {
         limit: u64,
     },
 
+    /// A search has more pieces than the memory limit can list.
+    #[error("the pieces of this search need {} MiB of memory, but may use only {} MiB; allow more, or split fewer rows", needed.div_ceil(1 << 20), limit >> 20)]
+    #[non_exhaustive]
+    TooManyPieces {
+        /// The least limit that would do, in bytes.
+        needed: u64,
+        /// The limit, in bytes.
+        limit: u64,
+    },
+
     /// The operating system would not start the threads.
     #[error("cannot start the threads ({0}); ask for fewer")]
     Spawn(String),

@@ -74,7 +74,7 @@ impl<F: FnMut(Progress)> Observer for F {
 pub enum Notice {
     /// The bitmask search is used, because the colour join met this.
     FellBack(Error),
-    /// Only so many threads have work. If the memory is why, so many bytes would feed them all.
+    /// Only so many threads have work. If the memory is why, so many bytes would feed them all at full speed.
     FewerThreads(usize, Option<u64>),
     /// This checkpoint cannot be locked, for this cause.
     Unlocked(PathBuf, io::Error),
@@ -106,7 +106,7 @@ impl fmt::Display for Notice {
                 format!("using {}, since the machine allows no more", counted(*threads, "thread"))
             }
             Self::FewerThreads(threads, Some(bytes)) => format!(
-                "the memory gives work to only {}, and {} MiB would feed them all",
+                "the memory gives work to only {}, and {} MiB would feed them all at full speed",
                 counted(*threads, "thread"),
                 bytes.div_ceil(1 << 20)
             ),

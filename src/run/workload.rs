@@ -3,10 +3,7 @@
 use super::job::{Job, Problem};
 use crate::error::Error;
 use crate::search::{SymmetricPieces, TurnPieces, most_pieces};
-use crate::work::{Part, Pieces};
-
-/// In a search's split, the ledger and the order of a run.
-const BYTES_FOR_A_PIECE: usize = 48;
+use crate::work::{BYTES_FOR_A_PIECE, Part, Pieces};
 
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
 /// solutions.

@@ -14,7 +14,7 @@ use super::subtree::Subtree;
 use super::walk::Search;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Counter, PieceHandle, Pieces, Resources, Stopped};
+use crate::work::{BYTES_FOR_A_PIECE, Counter, PieceHandle, Pieces, Resources, Stopped};
 
 /// Pieces that are subtrees of a search.
 pub trait Subtrees: Pieces {
@@ -22,14 +22,16 @@ pub trait Subtrees: Pieces {
     fn subtree(&self, piece: usize) -> (Subtree, u128);
 }
 
-/// The bytes of the program, of a thread's stacks, and of a piece's place in the lists of a run. All
-/// are rounded up from the resident memory of counts.
+/// The bytes of the program, and of a thread's stacks. Both are rounded up from their resident memory.
 const PROGRAM: usize = 7 << 20;
 const THREAD: usize = 256 << 10;
-const PIECE: usize = 48;
+
+/// Fewer pieces than this are part of the program's own memory, which no limit can lower. So a
+/// short search can stand in for a colour join that does not fit.
+const FEW_PIECES: usize = 10_000;
 
 fn bytes(pieces: &dyn Subtrees, threads: usize) -> usize {
-    PROGRAM + threads * THREAD + pieces.len() * PIECE
+    PROGRAM + threads * THREAD + pieces.len() * BYTES_FOR_A_PIECE
 }
 
 /// A search, ready to count.
@@ -62,6 +64,10 @@ impl<'a> SearchCounter<'a> {
         let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
         let wanted_threads = resources.useful_threads();
         let fitting = resources.memory().saturating_sub(bytes(pieces, 0)) / THREAD;
+        if fitting == 0 && pieces.len() >= FEW_PIECES {
+            let (needed, limit) = (bytes(pieces, 1) as u64, resources.memory() as u64);
+            return Err(Error::TooManyPieces { needed, limit });
+        }
         Ok(SearchCounter {
             search,
             pieces,

@@ -64,6 +64,9 @@ pub struct Part {
     pub pieces: Range<usize>,
 }
 
+/// In a search's split and in the lists of a run. It is rounded up from their resident memory.
+pub const BYTES_FOR_A_PIECE: usize = 96;
+
 /// The pieces of one job, numbered from 0.
 pub trait Pieces: Send + Sync {
     fn len(&self) -> usize;
@@ -110,7 +113,7 @@ pub trait Counter: Sync {
         self.threads()
     }
 
-    /// The memory that would give work to all the threads that were asked for, if the limit does not.
+    /// The memory that all threads that were asked for need for their full speed, if some have no work.
     fn memory_for_all_threads(&self) -> Option<usize> {
         None
     }

@@ -24,7 +24,7 @@ fn real_peak(arguments: &str) -> u64 {
 /// The least memory that a count accepts, in MiB.
 fn needed(count: &str) -> u64 {
     let refusal = run(&format!("{count} --memory 1M")).err;
-    refusal.split_once("needs ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+    refusal.split_once(" MiB of memory").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
 }
 
 #[test]
@@ -66,6 +66,10 @@ fn the_least_memory_gives_the_same_subtotals_as_plenty() {
 fn the_bitmask_search_keeps_to_the_limit() {
     let count = "15 -m bitmask -t 512";
     assert!(real_peak(&format!("{count} --memory 14M")) <= 14 && real_peak(count) > 14);
+
+    let deep = "15 -m bitmask --split-rows 6";
+    let least = needed(deep);
+    assert!(real_peak(&format!("{deep} --memory {least}M")) <= least);
 }
 
 #[test]

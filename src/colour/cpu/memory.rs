@@ -7,6 +7,7 @@ use crate::colour::pieces::{Numbering, RUN};
 use crate::colour::plan::Extent;
 use crate::error::Error;
 use crate::simd::Block;
+use crate::work::BYTES_FOR_A_PIECE;
 
 /// The program itself and the limits of its classes, and a thread's stack. Both are
 /// rounded up from the resident memory of counts at n = 12 to 32.
@@ -15,9 +16,6 @@ const THREAD: usize = 256 << 10;
 
 /// A thread's plans, for each column set of the widest window.
 const PLANS: usize = 64;
-
-/// The runner's record of a piece.
-const PIECE: usize = 64;
 
 /// Black's tables for every two threads: the least that keep them at work in a simulation, on even
 /// boards and on odd ones, where black can take far longer than white. A batch holds all its tables
@@ -58,7 +56,7 @@ pub struct Allowance {
     pub blocks: usize,
     /// That of a thread with such batches and levels, as a share of its full speed.
     pub thread_speed: f64,
-    /// What would give work to all threads that were asked for, if the limit does not.
+    /// What all threads that were asked for need for their full speed, if some have no work.
     pub bytes_for_all_threads: Option<usize>,
     /// The most columns and targets of either colour, and the most groups of black.
     extent: Extent,
@@ -79,19 +77,14 @@ impl Allowance {
                 Allowance { row_sets, blocks, thread_speed: batch_speed * level_speed, ..most }
             })
         }));
-        let fastest = |limit| {
-            let fitting = choices.iter().filter_map(|choice| choice.fitted(limit, threads));
-            fitting.max_by(|a, b| a.speed().total_cmp(&b.speed()))
-        };
-        let Some(allowance) = fastest(limit) else {
+        let fitting = choices.iter().filter_map(|choice| choice.fitted(limit, threads));
+        let Some(allowance) = fitting.max_by(|a, b| a.speed().total_cmp(&b.speed())) else {
             let least = choices.iter().map(|choice| choice.for_threads(1).bytes());
             let needed = least.fold(usize::MAX, usize::min) as u64;
             return Err(Error::TooLittleMemory { needed, limit: limit as u64 });
         };
-        let feeds_all = |&bytes: &usize| fastest(bytes).is_some_and(|own| own.threads == threads);
-        let enough = choices.iter().map(|choice| choice.for_threads(threads).bytes());
-        let enough = enough.filter(|&bytes| allowance.threads < threads && bytes > limit);
-        Ok(Allowance { bytes_for_all_threads: enough.filter(feeds_all).min(), ..allowance })
+        let enough = (allowance.threads < threads).then(|| most.for_threads(threads).bytes());
+        Ok(Allowance { bytes_for_all_threads: enough, ..allowance })
     }
 
     fn unlimited(n: u32, pieces: &Numbering, threads: usize) -> Self {
@@ -170,6 +163,6 @@ impl Allowance {
     pub fn bytes(&self) -> usize {
         let (width, table) = (self.extent.width, self.table_bytes());
         let thread = THREAD + (PLANS << width) + Workspace::bytes(width, self.blocks) + table;
-        PROGRAM + self.pieces * PIECE + self.tables * table + self.threads * thread
+        PROGRAM + self.pieces * BYTES_FOR_A_PIECE + self.tables * table + self.threads * thread
     }
 }

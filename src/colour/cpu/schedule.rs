@@ -238,6 +238,7 @@ impl<'a, S: Steps> Schedule<'a, S> {
                 }
             }
             Work::Plan(piece, units) => {
+                piece.handle.check()?;
                 let (task, groups) = piece.handle.timed(|| self.steps.plan(piece.number, &units));
                 let (black, blacks_done, whites_done) = Default::default();
                 let batch =

@@ -290,7 +290,12 @@ fn large_boards_feed_their_threads_within_the_stated_memory() {
     }
     let limited = allowance(24, 500, 128);
     let enough = limited.bytes_for_all_threads.unwrap().div_ceil(1 << 20);
-    assert!(limited.threads < 128 && allowance(24, enough, 128).threads == 128);
+    assert!(limited.threads < 128);
+    assert!(
+        [enough, enough + 100, 2 * enough]
+            .iter()
+            .all(|&more| allowance(24, more, 128).threads == 128)
+    );
 
     let within = |limit: u64| Allowance::new(25, &bare_pieces(25), limit as usize, 64);
     let Err(Error::TooLittleMemory { needed, .. }) = within(1 << 20) else { panic!() };

@@ -93,7 +93,7 @@ fn check_complete(account: &Account) -> Result<()> {
     ensure!(
         account.is_complete(),
         "`nqueens {}` is incomplete, with {} done; {}`nqueens resume` counts the rest",
-        arguments::of_job(account.job()),
+        arguments::with_edition(account.job()),
         words::pieces(account.pieces()),
         status::missing_shards(account).map(|missing| missing + "; ").unwrap_or_default()
     );
@@ -107,7 +107,7 @@ fn write(collection: &mut Collection, path: &Path, keeps_hosts: bool) -> Result<
         say!("{path:?} has the {} that are done", words::pieces(account.pieces()));
     }
     if collection.accounts.len() > 1 {
-        let job = arguments::of_job(account.job());
+        let job = arguments::with_edition(account.job());
         say!("a checkpoint holds one job, so the output is of `nqueens {job}` alone");
     }
     Ok(())

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use nqueens::Square;
 use nqueens::checkpoint::{Account, Collection, Origin};
-use nqueens::{Edition, Square};
 use serde::Serialize;
 
 use super::audit::{Audited, Auditing};
@@ -72,10 +72,9 @@ pub fn warn(collection: Collection) -> Collection {
         );
         for account in &collection.accounts {
             say!(
-                "  {}: `nqueens {}{}`, {} done, in {}",
+                "  {}: `nqueens {}`, {} done, in {}",
                 if account.is_abandoned { "passed over" } else { "used" },
-                arguments::of_job(account.job()),
-                if account.job().edition == Edition::First { " --edition 1" } else { "" },
+                arguments::with_edition(account.job()),
                 words::percent(account.share_done()),
                 file_names(account)
             );
@@ -164,7 +163,7 @@ pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<(
         let (shards, elapsed, left) = (account.shards(), account.elapsed(), account.seconds_left());
         let mut text = format!(
             "nqueens {}\n  {} done, {} of the work, in {}\n  {} on cores; the longest file ran for {}",
-            arguments::of_job(job),
+            arguments::with_edition(job),
             words::pieces(account.pieces()),
             words::percent(share),
             words::counted(account.files().len(), "file"),

@@ -1,7 +1,7 @@
 //! A problem, a job or a machine's options as the command's arguments. None holds anything special
 //! to a shell.
 
-use nqueens::{Device, Job, Problem, Resources};
+use nqueens::{Device, Edition, Job, Problem, Resources};
 
 pub fn of_problem(Problem { board, unique, symmetry, .. }: &Problem) -> String {
     let mut text = format!("{}{}", board.size(), if *unique { " --unique" } else { "" });
@@ -18,6 +18,11 @@ pub fn of_job(job @ Job { problem, method, route, .. }: &Job) -> String {
         of_problem(problem),
         split.unwrap_or_default()
     )
+}
+
+/// For a message, in which the two editions of one job must not look alike.
+pub fn with_edition(job: &Job) -> String {
+    of_job(job) + if job.edition == Edition::First { " --edition 1" } else { "" }
 }
 
 /// Those that were given, each after a space.

@@ -129,7 +129,7 @@ fn account(count: &Count, dir: &Path) -> Result<(Account, BTreeSet<PathBuf>)> {
     let rival = accounts.iter().find(|account| account.job().route == empty.job().route);
     let account = match (begun, rival) {
         (Some(index), _) => accounts.remove(index),
-        (None, Some(rival)) => bail!(taken(arguments::of_job(rival.job()))),
+        (None, Some(rival)) => bail!(taken(arguments::with_edition(rival.job()))),
         (None, None) => empty,
     };
     Ok((account, accounts.iter().flat_map(Account::files).map(Path::to_owned).collect()))
