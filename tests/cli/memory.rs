@@ -67,7 +67,7 @@ fn the_bitmask_search_keeps_to_the_limit() {
     let count = "15 -m bitmask -t 512";
     assert!(real_peak(&format!("{count} --memory 14M")) <= 14 && real_peak(count) > 14);
 
-    let deep = "15 -m bitmask --split-rows 6";
+    let deep = "17 -m bitmask --split-rows 6 --shard 1/500 --checkpoint c";
     let least = needed(deep);
     assert!(real_peak(&format!("{deep} --memory {least}M")) <= least);
 }

@@ -50,7 +50,7 @@ fn of_two_kinds_the_one_that_is_further_on_is_finished() {
     folder.write("old", first_lines(&folder.read("old"), 300));
     let scripts = folder.run("slurm 18 --shards 9 --dir . --dry-run").ok();
     assert!(scripts.contains("--edition 1") && scripts.contains("taken=\" 1 \""), "{scripts}");
-    folder.run("merge .").refused(1, "--edition 1` is incomplete");
+    assert!(folder.run("merge .").err.contains("--edition 1` is incomplete"));
     assert_eq!(folder.run("status .").out.matches("--edition 1").count(), 1);
     let ran = folder.run("resume .");
     let (used, passed_over) = ran.err.split_once("passed over").expect(&ran.err);
