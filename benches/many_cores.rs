@@ -14,7 +14,7 @@ const MEMORY_FOR_A_THREAD: u64 = 256 << 20;
 /// Shorter runs would have steps that are too short to sleep through.
 const LENGTH: Duration = Duration::from_secs(15);
 
-/// The time of n = 28 on one core, from `docs/performance.md`.
+/// About the time of n = 28 on one core.
 const CORE_SECONDS_OF_28: usize = 2_400_000;
 
 struct Case {
@@ -58,7 +58,7 @@ fn plot(file: &str, results: &[[f64; THREADS.len()]]) -> Result<(), Box<dyn Erro
         .margin(16)
         .x_label_area_size(44)
         .y_label_area_size(56)
-        .build_cartesian_2d(1..8i32, 80.0..100.0)?;
+        .build_cartesian_2d(1..8i32, 60.0..100.0)?;
     chart
         .configure_mesh()
         .max_light_lines(0)
@@ -78,7 +78,7 @@ fn plot(file: &str, results: &[[f64; THREADS.len()]]) -> Result<(), Box<dyn Erro
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
     }
     let mut legend = chart.configure_series_labels();
-    legend.position(SeriesLabelPosition::LowerLeft).label_font(("sans-serif", 15));
+    legend.position(SeriesLabelPosition::LowerRight).label_font(("sans-serif", 15));
     legend.background_style(WHITE).draw()?;
     Ok(area.present()?)
 }
