@@ -121,10 +121,10 @@ impl Counter for Gpus<'_> {
         let batch = Batch::new(limits, rng.choice(&all).expect("there are units"), TUNING);
         let description = Description::new(&batch);
         self.with_slot(|slot| {
-            let (one_in, began) =
+            let (lane_step, began) =
                 (slot::lanes(&batch).div_ceil(8 * slot.sizes.blocks), Instant::now());
-            slot.count(&batch, &description, one_in, 0.0, handle)?;
-            Ok(began.elapsed().as_secs_f64() * (one_in * all.len()) as f64)
+            slot.count(&batch, &description, lane_step, 0.0, handle)?;
+            Ok(began.elapsed().as_secs_f64() * (lane_step * all.len()) as f64)
         })
     }
 }

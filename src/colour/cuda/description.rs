@@ -137,8 +137,8 @@ impl Description {
             [lane.set].into_iter().chain(lane.serves.map(|set| set.map_or(NONE, u32::from)))
         });
         let row_sets = (0..batch.side(colour).rows.sets.len()).flat_map(|row_set| {
-            let (first, second) = (layout.line(row_set, 0), layout.line(row_set, 1));
-            [first, second - first].map(word)
+            let (first, step) = layout.row_set(row_set);
+            [first, step].map(word)
         });
         let (class, [ss, ts]) = (&batch.limits.class, batch.columns);
         let (lines, others) = match colour {

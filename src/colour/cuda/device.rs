@@ -94,8 +94,8 @@ fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<Duration, E
         return Ok(Duration::ZERO);
     };
     let batch = Batch::new(limits, &units, TUNING);
-    let one_in = slot::lanes(&batch).div_ceil(4 * slot.sizes.blocks);
+    let lane_step = slot::lanes(&batch).div_ceil(4 * slot.sizes.blocks);
     let (description, began) = (Description::new(&batch), Instant::now());
-    slot.count(&batch, &description, one_in, 0.0, &PieceHandle::unwatched())?;
+    slot.count(&batch, &description, lane_step, 0.0, &PieceHandle::unwatched())?;
     Ok(began.elapsed())
 }

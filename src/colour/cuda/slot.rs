@@ -114,13 +114,13 @@ impl Slot {
         Ok(Slot { shape, sizes, most_room: u32::MAX, multiprocessors, stream, kernels, buffers })
     }
 
-    /// Counts a batch that is this `share` of its piece. It takes `one_in` so many lanes, and the
+    /// Counts a batch that is this `share` of its piece. It takes `lane_step` so many lanes, and the
     /// results mean something only if that is 1.
     pub fn count(
         &mut self,
         batch: &Batch,
         description: &Description,
-        one_in: usize,
+        lane_step: usize,
         share: f64,
         handle: &PieceHandle,
     ) -> Result<Results, Error> {
@@ -130,12 +130,12 @@ impl Slot {
         let (share_of_a_lane, mut latest) = (share / lanes(batch) as f64, [0; RESULT_WORDS]);
         for colour in [Colour::Black, Colour::White] {
             for (index, join) in batch.side(colour).joins.iter().enumerate() {
-                let (lanes, mut done) = (word(join.lanes.len().div_ceil(one_in)), 0);
+                let (lanes, mut done) = (word(join.lanes.len().div_ceil(lane_step)), 0);
                 while done < lanes {
                     handle.check()?;
                     // That is `time_is_up`, and for a new join `next_lane` too.
                     self.stream.clear(results, if done == 0 { 8 } else { 4 })?;
-                    self.launch(batch, description, (colour, index), [word(one_in), lanes])?;
+                    self.launch(batch, description, (colour, index), [word(lane_step), lanes])?;
                     latest = self.stream.download(results)?;
                     let taken = lanes.min((latest[0] >> 32) as u32);
                     if taken <= done {

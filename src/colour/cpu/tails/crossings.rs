@@ -72,7 +72,7 @@ impl Crossings {
     }
 }
 
-/// Rows come with their indexs. Both they and the columns ascend.
+/// Rows come with their indexes. Both they and the columns ascend.
 fn squares(rows: [(usize, usize); 3], columns: [usize; 3]) -> [[u16; 3]; 3] {
     let others_apart = |[a, b, c]: [usize; 3]| [c - b, c - a, b - a];
     let (down, across) = (others_apart(rows.map(|(row, _)| row)), others_apart(columns));
