@@ -114,7 +114,7 @@ impl Slot {
         Ok(Slot { shape, sizes, most_room: u32::MAX, multiprocessors, stream, kernels, buffers })
     }
 
-    /// Counts a batch that is this `share` of its piece. It takes `lane_step` so many lanes, and the
+    /// Counts a batch that is this `share` of its piece. It takes one lane in every `lane_step`, and the
     /// results mean something only if that is 1.
     pub fn count(
         &mut self,
