@@ -16,32 +16,20 @@ pub fn slice_vectors<'a, I: LaneOps>(
     if !I::ZIPS_FAST {
         return slice_by_shifts(from, slices);
     }
-    // Four rounds of zips turn 16 × 16 bytes, in both halves of the vectors. They are written out,
-    // since the compiler keeps an array that a loop indexes in memory.
     for pair in 0..BLOCK / 2 {
-        macro_rules! row {
-            ($lane:expr) => {
+        transpose_bytes(
+            isa,
+            #[inline(always)]
+            |lane| {
                 isa.load_words(
-                    &from($lane).as_chunks().0[pair],
-                    &from($lane + LANES / 2).as_chunks().0[pair],
+                    &from(lane).as_chunks().0[pair],
+                    &from(lane + LANES / 2).as_chunks().0[pair],
                 )
-            };
-        }
-        macro_rules! two_rounds {
-            ($lane:expr) => {
-                zip_twice(isa, [row!($lane), row!($lane + 4), row!($lane + 8), row!($lane + 12)])
-            };
-        }
-        let (a, b, c, d) = (two_rounds!(0), two_rounds!(1), two_rounds!(2), two_rounds!(3));
-        macro_rules! finish {
-            ($($i:expr),*) => {$(
-                let [w, x, y, z] = zip_twice(isa, [a[$i], b[$i], c[$i], d[$i]]);
-                // These are four bytes of one word. Each goes with the same byte of the others.
-                let to = &mut slices[$i % 2 * 32 + 2 * pair + $i / 2..];
-                (to[0], to[8], to[16], to[24]) = (isa.store(w), isa.store(x), isa.store(y), isa.store(z));
-            )*};
-        }
-        finish!(0, 1, 2, 3);
+            },
+            // Each byte of a word goes with the same byte of the others.
+            #[inline(always)]
+            |byte, row| slices[byte % 8 * 8 + 2 * pair + byte / 8] = row,
+        );
     }
     for eight in slices.chunks_exact_mut(8).take(bits.div_ceil(8)) {
         transpose_bits::<I, 1>(isa, eight);
@@ -87,9 +75,17 @@ pub fn slice_lines<I: CountOps>(
     bits: usize,
     to: &mut [CacheLine; CACHE_LINE],
 ) {
-    // After the transpose, line 8j + b holds byte b of every j-th word. Swapping bits between the
-    // eight lines of each b leaves the slice of bit 8b + j there.
-    transpose(isa, from, to);
+    // The loads put each 16 × 16 tile in its place, so that line 8j + b gets byte b of every j-th word.
+    for quarter in 0..4 {
+        transpose_bytes(
+            isa,
+            #[inline(always)]
+            |i| isa.load_quarters([&from[i], &from[i + 16], &from[i + 32], &from[i + 48]], quarter),
+            #[inline(always)]
+            |i, row| to[16 * quarter + i] = row,
+        );
+    }
+    // Swapping bits between the eight lines of each b leaves the slice of bit 8b + j there.
     for byte in 0..bits.div_ceil(8).min(8) {
         transpose_bits::<I, 8>(isa, &mut to[byte..]);
     }
@@ -101,39 +97,28 @@ pub fn line_of_bit(bit: u32) -> usize {
     (bit % 8 * 8 + bit / 8 % 8) as usize
 }
 
-/// Sets byte j of `to[i]` to byte i of `from[j]`.
+/// Within each 16 bytes of 16 rows, swaps byte j of the i-th with byte i of the j-th. Its four rounds
+/// of zips are written out, since the compiler keeps an array that a loop indexes in memory.
 #[inline(always)]
-fn transpose<I: CountOps>(
+fn transpose_bytes<I: ByteOps>(
     isa: I,
-    from: &[CacheLine; CACHE_LINE],
-    to: &mut [CacheLine; CACHE_LINE],
+    row: impl Fn(usize) -> I::Bytes,
+    mut keep: impl FnMut(usize, I::Stored),
 ) {
-    // The loads put each 16 × 16 tile in its place, and four rounds of zips turn the tiles. The
-    // rounds are written out, since the compiler keeps an array that a loop indexes in memory.
-    for (quarter, to) in to.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-        macro_rules! row {
-            ($i:expr) => {
-                isa.load_quarters(
-                    [&from[$i], &from[$i + 16], &from[$i + 32], &from[$i + 48]],
-                    quarter,
-                )
-            };
-        }
-        macro_rules! two_rounds {
-            ($i:expr) => {
-                zip_twice(isa, [row!($i), row!($i + 4), row!($i + 8), row!($i + 12)])
-            };
-        }
-        let (a, b, c, d) = (two_rounds!(0), two_rounds!(1), two_rounds!(2), two_rounds!(3));
-        macro_rules! finish {
-            ($($i:expr),*) => {$(
-                let [w, x, y, z] = zip_twice(isa, [a[$i], b[$i], c[$i], d[$i]]);
-                (to[4 * $i], to[4 * $i + 1]) = (isa.store(w), isa.store(x));
-                (to[4 * $i + 2], to[4 * $i + 3]) = (isa.store(y), isa.store(z));
-            )*};
-        }
-        finish!(0, 1, 2, 3);
+    let a = zip_twice(isa, [row(0), row(4), row(8), row(12)]);
+    let b = zip_twice(isa, [row(1), row(5), row(9), row(13)]);
+    let c = zip_twice(isa, [row(2), row(6), row(10), row(14)]);
+    let d = zip_twice(isa, [row(3), row(7), row(11), row(15)]);
+    macro_rules! finish {
+        ($($i:expr),*) => {$(
+            let [w, x, y, z] = zip_twice(isa, [a[$i], b[$i], c[$i], d[$i]]);
+            keep(4 * $i, isa.store(w));
+            keep(4 * $i + 1, isa.store(x));
+            keep(4 * $i + 2, isa.store(y));
+            keep(4 * $i + 3, isa.store(z));
+        )*};
     }
+    finish!(0, 1, 2, 3);
 }
 
 /// Within each 16 bytes, interleaves the bytes of four rows.
