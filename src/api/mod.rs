@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::board::{Board, Solution};
 #[cfg(feature = "checkpoint")]
-use crate::checkpoint::{Saving, single};
+use crate::checkpoint::single;
 use crate::error::Error;
 use crate::run::{
     Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session, Simulation,
@@ -59,16 +59,6 @@ impl Count {
         }
     }
 
-    /// As [`Count::run_observed`], but `saving` keeps the pieces if no checkpoint was named.
-    #[cfg(feature = "checkpoint")]
-    pub fn run_saving(
-        &self,
-        saving: &mut Saving,
-        observer: &mut dyn Observer,
-    ) -> Result<Outcome, Error> {
-        if self.is_stored() { self.run_observed(observer) } else { saving.run(self, observer) }
-    }
-
     /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
     /// It samples for up to 3 s at n = 24, and 24 s from n = 28, and writes no file.
     ///
@@ -95,7 +85,7 @@ impl Count {
     ///
     /// # Errors
     ///
-    /// As [`Count::run`] before it starts, and with `unique` or a symmetry.
+    /// As [`Count::run`] before it starts, and with `unique` or a GPU.
     pub fn simulate(&self, length: Duration) -> Result<Simulation, Error> {
         Simulation::of(&Session::begin(self, &mut ())?, &self.resources, length)
     }

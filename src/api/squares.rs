@@ -6,8 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use crate::board::{Board, Square};
-#[cfg(feature = "checkpoint")]
-use crate::checkpoint::Saving;
+
 use crate::error::Error;
 use crate::run::{Count, Notice, Observer, Outcome, Progress};
 
@@ -33,31 +32,12 @@ impl Count {
         rows: Range<u32>,
         mut progress: impl FnMut(Progress),
     ) -> Result<Vec<Vec<u128>>, Error> {
-        self.squares_observed(rows, &mut progress)
+        self.squares_by(rows, &mut progress, Count::run_observed)
     }
 
-    /// As [`Count::squares`], but the observer also hears every [`Notice`].
-    pub fn squares_observed(
-        &self,
-        rows: Range<u32>,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Vec<u128>>, Error> {
-        self.squares_by(rows, observer, Count::run_observed)
-    }
-
-    /// As [`Count::squares_observed`], with each count saved as by [`Count::run_saving`].
-    #[cfg(feature = "checkpoint")]
-    pub fn squares_saving(
-        &self,
-        rows: Range<u32>,
-        saving: &mut Saving,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Vec<u128>>, Error> {
-        self.squares_by(rows, observer, |count, observer| count.run_saving(saving, observer))
-    }
-
-    /// Has `run` make each count.
-    fn squares_by(
+    /// As [`Count::squares`], but the observer also hears every [`Notice`], and `run` makes each count.
+    /// That is [`Count::run_observed`], or a closure that also saves it.
+    pub fn squares_by(
         &self,
         rows: Range<u32>,
         observer: &mut dyn Observer,

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::finding::{Finding, standing};
+use super::standing::{are_copies, host, standing};
 use crate::error::Error;
 use crate::run::{Count, Entry, Job, Ledger, Purpose, Shards, Stamp, Workload, shard_of};
+use crate::work::Finished;
 
 /// One of an account's files.
 pub(super) struct Source {
@@ -31,7 +32,7 @@ pub struct Account {
     /// The first folder that was named and has one of its files.
     pub(super) folder: Option<PathBuf>,
     /// Once it is settled: in order of piece, and without copies.
-    pub(super) findings: Vec<Finding>,
+    pub(super) entries: Vec<Entry>,
 }
 
 impl Account {
@@ -67,95 +68,97 @@ impl Account {
 
     /// What counted the pieces and when, where the files know.
     pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
-        self.entries().filter_map(|entry| entry.stamp.as_ref())
+        self.standing_entries().filter_map(|entry| entry.stamp.as_ref())
     }
 
     /// Fails with [`Error::TooLittleMemory`] unless the job can be counted within so many bytes.
     pub fn check_memory(&self, bytes: u64) -> Result<(), Error> {
-        self.workload.check_memory(bytes.try_into().unwrap_or(usize::MAX))
+        self.workload.pieces.check_memory(bytes.try_into().unwrap_or(usize::MAX))
     }
 
     pub(super) fn new(workload: Workload) -> Self {
-        let (ledger, files, findings) = (Ledger::new(&workload), Vec::new(), Vec::new());
-        Account { workload, ledger, files, is_abandoned: false, folder: None, findings }
+        let (ledger, files, entries) = (Ledger::new(&workload), Vec::new(), Vec::new());
+        Account { workload, ledger, files, is_abandoned: false, folder: None, entries }
     }
 
     /// The ledger knows of it after [`Account::settle`].
     pub(super) fn add(&mut self, path: PathBuf, shards: Option<Shards>, entries: Vec<Entry>) {
         let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or_default();
-        let cost = entries.iter().map(|entry| self.workload.cost(entry.finished.piece)).sum();
+        let cost = entries.iter().map(|entry| self.workload.cost(entry.piece)).sum();
         let file = self.files.len();
-        self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file }));
+        self.entries.extend(entries.into_iter().map(|entry| Entry { file, ..entry }));
         self.files.push(Source { path, shards, elapsed, cost });
     }
 
     /// Decides each piece's subtotal.
     pub(super) fn settle(&mut self) -> Result<(), Error> {
-        let mut all = std::mem::take(&mut self.findings);
+        let mut all = std::mem::take(&mut self.entries);
         // Checks follow what they check. Of two copies, the one that knows more of its origin is kept.
         all.sort_by_key(|one| {
-            let is_check = one.entry.purpose() != Purpose::Count;
-            (one.piece(), is_check, one.host().is_none(), one.entry.stamp.is_none())
+            let is_check = one.purpose() != Purpose::Count;
+            (one.piece, is_check, host(one).is_none(), one.stamp.is_none())
         });
-        for finding in all {
-            let kept = self.findings.iter().rev();
-            let mut kept = kept.take_while(|kept| kept.piece() == finding.piece());
-            if !kept.any(|kept| finding.is_copy_of(kept)) {
-                self.findings.push(finding);
+        for entry in all {
+            let kept = self.entries.iter().rev();
+            let mut kept = kept.take_while(|kept| kept.piece == entry.piece);
+            if !kept.any(|kept| are_copies(&entry, kept)) {
+                self.entries.push(entry);
             }
         }
         let mut ledger = Ledger::new(&self.workload);
-        for findings in self.by_piece() {
-            match standing(findings) {
-                Some(finding) => ledger.enter(finding.entry.finished)?,
-                None => drop(ledger.disputed.insert(findings[0].piece())),
+        for entries in self.by_piece() {
+            match standing(entries) {
+                Some(&Entry { piece, subtotal, busy, .. }) => {
+                    ledger.enter(Finished { piece, subtotal, busy })?
+                }
+                None => drop(ledger.disputed.insert(entries[0].piece)),
             }
         }
         self.ledger = ledger;
         Ok(())
     }
 
-    pub(super) fn by_piece(&self) -> impl Iterator<Item = &[Finding]> {
-        self.findings.chunk_by(|a, b| a.piece() == b.piece())
+    pub(super) fn by_piece(&self) -> impl Iterator<Item = &[Entry]> {
+        self.entries.chunk_by(|a, b| a.piece == b.piece)
     }
 
-    pub(super) fn stands(&self, finding: &Finding) -> bool {
-        self.ledger.subtotal(finding.piece()) == Some(finding.subtotal())
+    pub(super) fn stands(&self, entry: &Entry) -> bool {
+        self.ledger.subtotal(entry.piece) == Some(entry.subtotal)
     }
 
     /// The lines whose subtotals stand, in order of piece. One that was counted twice has two.
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.findings.iter().filter(|finding| self.stands(finding)).map(|finding| &finding.entry)
+    pub(super) fn standing_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| self.stands(entry))
     }
 
     /// How many pieces have been counted more than once, with the subtotal that stands.
     pub fn counted_again(&self) -> usize {
-        let agreeing = |all: &[Finding]| all.iter().filter(|one| self.stands(one)).count();
-        self.by_piece().filter(|findings| agreeing(findings) > 1).count()
+        let agreeing = |all: &[Entry]| all.iter().filter(|one| self.stands(one)).count();
+        self.by_piece().filter(|entries| agreeing(entries) > 1).count()
     }
 
     /// As `92 in "a.txt" (machine node7, back end avx2)`.
-    pub(super) fn describe(&self, finding: &Finding) -> String {
-        let origin = finding.entry.stamp.as_ref().map(|stamp| {
+    pub(super) fn describe(&self, entry: &Entry) -> String {
+        let origin = entry.stamp.as_ref().map(|stamp| {
             let [machine, backend] = [&stamp.origin.machine, &stamp.origin.backend];
             format!(" (machine {}, back end {})", machine.escape_debug(), backend.escape_debug())
         });
-        let path = &self.files[finding.file].path;
-        format!("{} in {path:?}{}", finding.subtotal(), origin.unwrap_or_default())
+        let path = &self.files[entry.file].path;
+        format!("{} in {path:?}{}", entry.subtotal, origin.unwrap_or_default())
     }
 
     /// Fails if a piece has two subtotals that no recount has decided, or an impossible one.
     pub fn check(&self) -> Result<(), Error> {
         // A count up to symmetry has weights of at most 8.
         let most = 8 * self.workload.job.problem.most_solutions();
-        for findings in self.by_piece() {
-            let piece = findings[0].piece();
-            let fault = match standing(findings) {
-                Some(finding) if finding.subtotal() <= most => continue,
-                Some(finding) => format!("an impossible subtotal, {}", self.describe(finding)),
+        for entries in self.by_piece() {
+            let piece = entries[0].piece;
+            let fault = match standing(entries) {
+                Some(entry) if entry.subtotal <= most => continue,
+                Some(entry) => format!("an impossible subtotal, {}", self.describe(entry)),
                 None => format!(
                     "two different subtotals, {}; resume the count on a machine that you trust, which counts every such piece again ({} in all)",
-                    Vec::from_iter(findings.iter().map(|one| self.describe(one))).join(" and "),
+                    Vec::from_iter(entries.iter().map(|one| self.describe(one))).join(" and "),
                     self.ledger.disputed.len()
                 ),
             };
@@ -167,11 +170,11 @@ impl Account {
     /// A sentence for each line that a recount has overruled.
     pub fn verdicts(&self) -> Vec<String> {
         let mut verdicts = Vec::new();
-        for findings in self.by_piece() {
-            let Some(right) = standing(findings) else { continue };
-            verdicts.extend(findings.iter().filter(|one| !self.stands(one)).map(|wrong| {
-                let [right, wrong] = [right, wrong].map(|finding| self.describe(finding));
-                let piece = findings[0].piece();
+        for entries in self.by_piece() {
+            let Some(right) = standing(entries) else { continue };
+            verdicts.extend(entries.iter().filter(|one| !self.stands(one)).map(|wrong| {
+                let [right, wrong] = [right, wrong].map(|entry| self.describe(entry));
+                let piece = entries[0].piece;
                 format!("piece {piece} was counted again: {right} is right, and {wrong} is wrong")
             }));
         }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::account::Account;
-use super::finding::{Finding, standing};
+use super::standing::standing;
 use crate::error::Error;
-use crate::run::{self, Backend, Count, Entry, Event, Observer, Origin, Progress, Purpose, Stamp};
+use crate::run::{Backend, Entry, Observer, Origin, Progress, Purpose, Stamp};
 use crate::work::Resources;
 
 /// An audit that fails names so many of the pieces that differ.
@@ -37,15 +37,14 @@ impl Account {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Audit, Error> {
-        Count::of_job(self.job(), resources).check()?;
         let origins = self.pieces_by_origin();
         let chosen = choose(&origins, named, random, seed);
         let pieces = Vec::from_iter(chosen.iter().copied());
         let entries = self.count_again(&pieces, resources, observer)?;
         self.compare(&entries)?;
         // They are in no file yet. The sort keeps them behind the lines that they confirm.
-        self.findings.extend(entries.into_iter().map(|entry| Finding { entry, file: 0 }));
-        self.findings.sort_by_key(Finding::piece);
+        self.entries.extend(entries);
+        self.entries.sort_by_key(|entry| entry.piece);
 
         let cost = |pieces: &[usize]| {
             pieces.iter().fold(0.0, |sum, &piece| sum + self.workload.cost(piece))
@@ -59,10 +58,10 @@ impl Account {
     /// a seed chooses the same pieces of a published record.
     fn pieces_by_origin(&self) -> Vec<Vec<usize>> {
         let mut origins = BTreeMap::<_, Vec<usize>>::new();
-        for finding in self.by_piece().filter_map(standing) {
-            let origin = finding.entry.stamp.as_ref().map(|stamp| &stamp.origin);
+        for entry in self.by_piece().filter_map(standing) {
+            let origin = entry.stamp.as_ref().map(|stamp| &stamp.origin);
             let origin = origin.map(|origin| (&origin.machine, &origin.backend));
-            origins.entry(origin).or_default().push(finding.piece());
+            origins.entry(origin).or_default().push(entry.piece);
         }
         let mut origins = Vec::from_iter(origins.into_values());
         origins.sort();
@@ -75,29 +74,22 @@ impl Account {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Entry>, Error> {
-        let (backend, began) = (Backend::new(&self.workload, resources)?, Instant::now());
-        let (origin, mut entries) =
-            (Arc::new(Origin::here(&backend.counter.backend())), Vec::new());
-        run::run(&backend, pieces, |event| match event {
-            Event::Finished(finished) => {
-                let stamp = Some(Stamp::now(&origin, Purpose::Audit));
-                entries.push(Entry { finished, elapsed: Duration::ZERO, stamp });
-                Ok(())
-            }
-            Event::Tick(done) => {
-                observer.progress(Progress::new(done, began.elapsed()));
-                resources.cancel.check()
-            }
-        })?;
-        Ok(entries)
+        let (backend, began) = (Backend::new(&self.workload, resources, observer)?, Instant::now());
+        let results = backend
+            .results(pieces, |done| observer.progress(Progress::new(done, began.elapsed())))?;
+        let stamp = Stamp::now(&Arc::new(Origin::here(&backend.setup.backend)), Purpose::Audit);
+        Ok(results
+            .into_iter()
+            .map(|piece| Entry::new(piece, Duration::ZERO, Some(stamp.clone())))
+            .collect())
     }
 
     fn compare(&self, entries: &[Entry]) -> Result<(), Error> {
-        let now = entries.iter().map(|entry| (entry.finished.piece, entry.finished.subtotal));
+        let now = entries.iter().map(|entry| (entry.piece, entry.subtotal));
         let now = BTreeMap::from_iter(now);
-        let difference = |before: &Finding| {
-            let now = now.get(&before.piece()).filter(|&&now| now != before.subtotal())?;
-            Some(format!("piece {} has {now} here, but {}", before.piece(), self.describe(before)))
+        let difference = |before: &Entry| {
+            let now = now.get(&before.piece).filter(|&&now| now != before.subtotal)?;
+            Some(format!("piece {} has {now} here, but {}", before.piece, self.describe(before)))
         };
         let all = Vec::from_iter(self.by_piece().filter_map(standing).filter_map(difference));
         if all.is_empty() {

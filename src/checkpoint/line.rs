@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::checksum::{self, seal, unseal};
 use super::header::Header;
 use crate::run::{Entry, Origin, Purpose, Stamp};
-use crate::work::Finished;
 
 /// Stands for a stamp's four words where a piece came from a file of version 1.
 const NO_STAMP: &str = "- - - -";
@@ -30,7 +29,7 @@ impl LineFormat {
     }
 
     pub fn spell(&self, entry: &Entry) -> String {
-        let Entry { finished: Finished { piece, subtotal, busy }, elapsed, stamp } = entry;
+        let Entry { piece, subtotal, busy, elapsed, stamp, .. } = entry;
         let mut text = format!("{piece} {subtotal} {} {}", busy.as_micros(), elapsed.as_millis());
         match stamp {
             // Even in version 1, a check needs its stamp.
@@ -59,7 +58,7 @@ impl LineFormat {
             (_, Some(text)) => Some(self.stamp(text)?),
             _ => return None,
         };
-        Some(Entry { finished: Finished { piece, subtotal, busy }, elapsed, stamp })
+        Some(Entry { piece, subtotal, busy, elapsed, stamp, file: 0 })
     }
 
     fn stamp(&mut self, text: &str) -> Option<Stamp> {

@@ -10,7 +10,6 @@ mod checksum;
 mod collection;
 mod defect;
 mod disk;
-mod finding;
 mod header;
 mod line;
 mod lock;
@@ -19,6 +18,7 @@ mod record;
 mod rest;
 mod saving;
 pub(crate) mod single;
+mod standing;
 pub(crate) mod total;
 mod writer;
 

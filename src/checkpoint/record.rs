@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::account::Account;
 use super::defect::Defect;
 use super::disk;
-use super::finding::ANONYMOUS;
 use super::header::Header;
 use super::line;
 use super::lock::Lock;
 use super::reader::Reader;
+use super::standing::ANONYMOUS;
 use crate::error::Error;
 use crate::run::{Entry, Origin};
 
@@ -32,7 +32,7 @@ impl Account {
         self.add(path.into(), None, self.replaced_entries(path)?);
         self.settle()?;
         self.check()?;
-        let mut entries = Vec::from_iter(self.entries().cloned());
+        let mut entries = Vec::from_iter(self.standing_entries().cloned());
         if !keeps_hosts {
             number_machines(&mut entries);
         }
@@ -46,10 +46,10 @@ impl Account {
     fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
         let header = Header::new(&self.workload, None);
         let is_known = |entry: &Entry| {
-            let from = self.findings.partition_point(|known| known.piece() < entry.finished.piece);
-            let known = self.findings[from..].iter();
-            let mut known = known.take_while(|known| known.piece() == entry.finished.piece);
-            known.any(|known| known.subtotal() == entry.finished.subtotal)
+            let from = self.entries.partition_point(|known| known.piece < entry.piece);
+            let known = self.entries[from..].iter();
+            let mut known = known.take_while(|known| known.piece == entry.piece);
+            known.any(|known| known.subtotal == entry.subtotal)
         };
         let entries = match Reader::open(path) {
             Ok(reader) if reader.header.job == header.job => {

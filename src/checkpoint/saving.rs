@@ -57,11 +57,13 @@ impl Saving {
         }
     }
 
-    pub(crate) fn run(
-        &mut self,
-        count: &Count,
-        observer: &mut dyn Observer,
-    ) -> Result<Outcome, Error> {
+    /// As [`Count::run_observed`], but the pieces are kept even if the count names no checkpoint.
+    pub fn run(&mut self, count: &Count, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+        match &count.checkpoint {
+            Some(path) => return single::run(count, path, observer),
+            None if count.shards.is_some() => return Err(Error::ShardHasNoCount),
+            None => {}
+        }
         let mut session = Session::begin(count, observer)?;
         let header = Header::new(&session.workload, None);
         match self.resumes.then(|| self.reopen(&header, observer)).flatten() {

@@ -9,7 +9,7 @@ use super::saving::Saving;
 use crate::board::Symmetry;
 use crate::error::Error;
 use crate::run::{Basis, Count, Job, Observer};
-use crate::search::SymmetricPieces;
+use crate::search::classes;
 use crate::work::{Device, Resources};
 
 /// Fewer pieces than this can agree by chance on a small board.
@@ -66,7 +66,7 @@ impl Collection {
             count,
             basis,
             witness: witnesses.min_by_key(|witness| matches!(witness, Witness::Repeats(..))),
-            classes: first.ledger.sums(first.workload.classes()).by_name(),
+            classes: first.ledger.sums(first.workload.pieces.parts()).by_name(),
             busy: self.wanted().map(|account| account.ledger.busy).sum(),
         })
     }
@@ -110,8 +110,7 @@ impl Total {
             let outcome = saving.run(&count.clone().symmetry(turn), observer)?;
             sum += weight * outcome.count().expect("it is no shard");
         }
-        let count = SymmetricPieces::up_to_symmetry(n, sum)
-            .expect("the plain total was held to these numbers");
+        let count = classes(n, None, sum).expect("the plain total was held to these numbers");
         Ok(Total { count, basis: Basis::of(problem, count)?, ..self })
     }
 }

@@ -178,7 +178,7 @@ impl Writer {
 
     /// One of its pieces for which `found` has a subtotal that it does not know.
     fn contradicted_by(&self, found: &[Entry]) -> Option<usize> {
-        let pair = |entry: &Entry| (entry.finished.piece, entry.finished.subtotal);
+        let pair = |entry: &Entry| (entry.piece, entry.subtotal);
         let known = BTreeSet::from_iter(self.entries.iter().map(pair));
         let has_piece = |piece| known.range((piece, 0)..(piece + 1, 0)).next().is_some();
         let unknown = found.iter().map(pair).filter(|pair| !known.contains(pair));

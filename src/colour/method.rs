@@ -1,7 +1,7 @@
 //! The colour join as a method of counting.
 
 use super::cost::Costs;
-use super::cpu::{Allowance, Processor, Sleeper};
+use super::cpu::{Allowance, Processor};
 use super::pieces::Numbering;
 use crate::board::Board;
 use crate::error::Error;
@@ -19,15 +19,9 @@ impl Algorithm for ColourJoin {
         Abilities { vectors: true, gpu: true, short_piece_rows: None, costs_in_cycles: true }
     }
 
-    fn pieces(
-        &self,
-        board: &Board,
-        _split_rows: u32,
-        route: Route,
-        edition: Edition,
-    ) -> Box<dyn Pieces> {
+    fn pieces(&self, board: &Board, _: u32, route: Route, edition: Edition) -> Box<dyn Pieces> {
         let numbering = Numbering::new(board, route, edition);
-        Box::new(ColourPieces { n: board.size(), costs: Costs::new(&numbering), numbering })
+        Box::new(ColourPieces { costs: Costs::new(&numbering), numbering })
     }
 
     fn has_two_editions(&self, board: &Board) -> bool {
@@ -41,7 +35,6 @@ impl Algorithm for ColourJoin {
 }
 
 struct ColourPieces {
-    n: u32,
     numbering: Numbering,
     costs: Costs,
 }
@@ -62,37 +55,21 @@ impl Pieces for ColourPieces {
     }
 
     fn check_memory(&self, limit: usize) -> Result<(), Error> {
-        Allowance::new(self.n, &self.numbering, limit, 1).map(drop)
+        Allowance::new(&self.numbering, limit, 1).map(drop)
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
         match resources.device {
-            Device::Cpu => Ok(Box::new(self.processor(resources)?)),
-            #[cfg(feature = "cuda")]
-            Device::Gpu => {
-                let gpus = super::cuda::Gpus::open(&self.numbering, resources)?;
-                Ok(Box::new(gpus))
+            Device::Cpu => {
+                let simd = resources.simd(Simd::has_lanes)?;
+                let (memory, threads) = (resources.memory(), resources.useful_threads());
+                let allowance = Allowance::new(&self.numbering, memory, threads)?;
+                Ok(Box::new(Processor::new(&self.numbering, simd, allowance)))
             }
+            #[cfg(feature = "cuda")]
+            Device::Gpu => Ok(Box::new(super::cuda::Gpus::open(&self.numbering, resources)?)),
             #[cfg(not(feature = "cuda"))]
             Device::Gpu => Err(Error::NoGpu("this build lacks the feature `cuda`".into())),
         }
-    }
-
-    fn sleeper(
-        &self,
-        resources: &Resources,
-        pieces: &[usize],
-        pace: f64,
-    ) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(Sleeper::new(self.processor(resources)?, &self.costs, pieces, pace)))
-    }
-}
-
-impl ColourPieces {
-    fn processor(&self, resources: &Resources) -> Result<Processor<'_>, Error> {
-        let simd = resources.simd(Simd::has_lanes)?;
-        let (memory, threads) = (resources.memory(), resources.useful_threads());
-        let allowance = Allowance::new(self.n, &self.numbering, memory, threads)?;
-        Ok(Processor::new(&self.numbering, simd, allowance))
     }
 }

@@ -207,6 +207,10 @@ impl Numbering {
         self.classes[index].get(index, number - self.classes[index].first)
     }
 
+    pub fn limits(&self) -> impl Iterator<Item = &Limits> {
+        self.classes.iter().map(|class| &class.limits)
+    }
+
     /// Each class's white queens, and the numbers of its pieces.
     pub fn ranges(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
         let range = |class: &ClassPieces| class.first..class.first + class.len();

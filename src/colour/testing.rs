@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::math::cell::Cell;
-use super::math::class::{COLOURS, Class, Colour, Unit};
+use super::math::class::{COLOURS, Class, Colour, Set, Unit};
 use super::math::limits::{Columns, Limits};
 use super::math::order::Order;
 use super::pieces::Numbering;
@@ -83,19 +83,23 @@ impl LargeCell {
     /// The sets of s and of t that have the same shapes as its own, which come first.
     pub fn columns(&self) -> [Vec<Columns>; 2] {
         COLOURS.map(|colour| {
-            let (lines, own) =
-                (self.limits.class.lines()[2 + colour as usize], self.cell[2 + colour as usize]);
-            let shape = |set| {
-                let set = lines.used_by(colour, set);
-                [set, lines.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
-            };
-            let all = self.limits.all_columns()[colour as usize].iter().copied();
-            let mut alike = Vec::from_iter(all.filter(|other| shape(other.set) == shape(own)));
-            alike.sort_by_key(|other| other.set != own);
-            alike.truncate(4);
-            alike
+            let at = colour as usize;
+            alike(&self.limits.class, colour, self.limits.all_columns()[at], self.cell[2 + at])
         })
     }
+}
+
+/// Some of the sets that a colour's lanes serve: its `own`, and then its reflections and shifts.
+pub fn alike(class: &Class, colour: Colour, all: &[Columns], own: Set) -> Vec<Columns> {
+    let lines = class.lines()[2 + colour as usize];
+    let shape = |set| {
+        let set = lines.used_by(colour, set);
+        [set, lines.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
+    };
+    let mut alike = Vec::from_iter(all.iter().copied().filter(|it| shape(it.set) == shape(own)));
+    alike.sort_by_key(|other| other.set != own);
+    alike.truncate(4);
+    alike
 }
 
 /// Blocked squares keep the searches of a large board short.

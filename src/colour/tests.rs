@@ -26,8 +26,8 @@ fn classes_by_search(board: &Board) -> BTreeMap<u32, u128> {
     classes
 }
 
-fn subtotals(n: u32, pieces: &Numbering) -> Vec<u128> {
-    let allowance = Allowance::new(n, pieces, usize::MAX, 1).unwrap();
+fn subtotals(pieces: &Numbering) -> Vec<u128> {
+    let allowance = Allowance::new(pieces, usize::MAX, 1).unwrap();
     let processor = Processor::new(pieces, Simd::fastest(Simd::has_lanes), allowance);
     let count = |piece| processor.count(piece, &PieceHandle::unwatched()).unwrap();
     (0..pieces.len()).map(count).collect()
@@ -41,7 +41,7 @@ fn matches_a_search(board: &Board) {
             let piece = pieces.get(number);
             cell::subtotal(&piece.class.limits, &piece.units(), &PieceHandle::unwatched()).unwrap()
         }));
-        assert_eq!(subtotals(board.size(), &pieces), plain, "{case:?}");
+        assert_eq!(subtotals(&pieces), plain, "{case:?}");
         let classes = pieces.ranges().map(|(white, own)| (white, plain[own].iter().sum()));
         assert_eq!(BTreeMap::from_iter(classes.filter(|class| class.1 > 0)), expected, "{case:?}");
     }
@@ -121,7 +121,7 @@ fn each_class_of_an_even_board_has_the_solutions_of_all_its_cells() {
         }
         for route in ROUTES {
             let pieces = Numbering::new(&bare(n), route, Edition::Second);
-            let subtotals = subtotals(n, &pieces);
+            let subtotals = subtotals(&pieces);
             let classes = pieces.ranges().map(|(white, own)| (white, subtotals[own].iter().sum()));
             assert_eq!(BTreeMap::from_iter(classes), of_all_cells, "n = {n}, route {route}");
         }
@@ -132,7 +132,7 @@ fn each_class_of_an_even_board_has_the_solutions_of_all_its_cells() {
 fn the_routes_share_hardly_any_subtotal() {
     for n in 15..=18 {
         let [first, second] = ROUTES.map(|route| {
-            let subtotals = subtotals(n, &Numbering::new(&bare(n), route, Edition::Second));
+            let subtotals = subtotals(&Numbering::new(&bare(n), route, Edition::Second));
             BTreeSet::from_iter(subtotals.into_iter().filter(|&subtotal| subtotal > 0))
         });
         assert!(10 * first.intersection(&second).count() < first.len(), "n = {n}");

@@ -4,45 +4,43 @@ use core_affinity::{CoreId, set_for_current};
 use fastrand::Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::count::Count;
 use super::progress::{Notice, Observer};
 use super::workload::Workload;
 use crate::error::Error;
-use crate::work::{Counter, PieceHandle, Resources};
+use crate::work::{Cancel, Counter, PieceHandle, Resources, Setup};
 
 pub struct Backend<'a> {
-    pub workload: &'a Workload,
+    pub(super) workload: &'a Workload,
     /// It counts the method's own pieces, and the back end adds the symmetric ones.
-    pub counter: Box<dyn Counter + 'a>,
+    pub(super) counter: Box<dyn Counter + 'a>,
+    pub setup: Setup,
     /// Whether the system tied every thread to the core that was asked for.
-    pub pinned: bool,
+    pub(super) pinned: bool,
     pub(super) pool: ThreadPool,
+    pub(super) cancel: Cancel,
 }
 
 impl<'a> Backend<'a> {
-    pub fn new(workload: &'a Workload, resources: &Resources) -> Result<Self, Error> {
-        Self::with_counter(workload, workload.pieces.counter(resources)?, resources)
-    }
-
-    pub(super) fn with_counter(
+    /// The observer hears if fewer threads have work than were asked for.
+    pub fn new(
         workload: &'a Workload,
-        counter: Box<dyn Counter + 'a>,
         resources: &Resources,
+        observer: &mut dyn Observer,
     ) -> Result<Self, Error> {
-        let pool = ThreadPoolBuilder::new().num_threads(counter.threads()).build();
+        Count::of_job(&workload.job, resources).check()?;
+        let counter = workload.pieces.counter(resources)?;
+        let setup @ Setup { threads, memory_for_all_threads: bytes, .. } = counter.setup();
+        if threads < resources.threads() {
+            observer.notice(Notice::FewerThreads(threads, bytes.map(|bytes| bytes as u64)));
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::Spawn(error.to_string()))?;
         let cores = &resources.cores;
         let pin = |thread: usize| set_for_current(CoreId { id: cores[thread % cores.len()] });
         let pinned =
             !cores.is_empty() && !pool.broadcast(|thread| pin(thread.index())).contains(&false);
-        Ok(Backend { workload, counter, pinned, pool })
-    }
-
-    /// Says so if fewer threads have work than were asked for.
-    pub(super) fn tell_of_threads(&self, resources: &Resources, observer: &mut dyn Observer) {
-        let (threads, bytes) = (self.counter.threads(), self.counter.memory_for_all_threads());
-        if threads < resources.threads() {
-            observer.notice(Notice::FewerThreads(threads, bytes.map(|bytes| bytes as u64)));
-        }
+        Ok(Backend { workload, counter, setup, pinned, pool, cancel: resources.cancel.clone() })
     }
 
     pub fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::job::Problem;
 use crate::board::{Symmetry, published};
 use crate::error::Error;
-use crate::search::TurnPieces;
+use crate::search::classes;
 
 /// The strongest check that a total has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ fn published_count(problem: &Problem) -> Option<u128> {
         (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
         (Some(turn), true) => {
             let half = if turn == Symmetry::Half { published::half_turn(n)? } else { 0 };
-            TurnPieces::up_to_symmetry(n, turn, half + published::quarter_turn(n)?)
+            classes(n, Some(turn), half + published::quarter_turn(n)?)
         }
     }
 }

@@ -129,7 +129,7 @@ impl Count {
     /// The job's workload, or the bitmask search's if the colour join lacks the memory.
     pub(crate) fn workload(&self, observer: &mut dyn Observer) -> Result<Workload, Error> {
         let workload = Workload::try_new(self.job()?)?;
-        let Err(shortage) = workload.check_memory(self.resources.memory()) else {
+        let Err(shortage) = workload.pieces.check_memory(self.resources.memory()) else {
             return Ok(workload);
         };
         // That is what the processor would need. A GPU counts in memory of its own.

@@ -64,21 +64,30 @@ impl Stamp {
 /// All that a checkpoint's line says of a piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    pub finished: Finished,
+    pub piece: usize,
+    pub subtotal: u128,
+    /// The time that threads spent on it.
+    pub busy: Duration,
     /// The time for which its file had been worked on, over all runs.
     pub elapsed: Duration,
     /// Format version 1 has none.
     pub stamp: Option<Stamp>,
+    /// In an account, the index of the file that it is from.
+    pub file: usize,
 }
 
 impl Entry {
+    pub fn new(finished: Finished, elapsed: Duration, stamp: Option<Stamp>) -> Self {
+        let Finished { piece, subtotal, busy } = finished;
+        Entry { piece, subtotal, busy, elapsed, stamp, file: 0 }
+    }
+
     pub fn purpose(&self) -> Purpose {
         self.stamp.as_ref().map_or(Purpose::Count, |stamp| stamp.purpose)
     }
 
     /// What tells it from other counts of its piece, and is the same in every file that has it.
     pub fn key(&self) -> impl Eq + Hash + use<> {
-        let Finished { piece, subtotal, busy } = self.finished;
-        (piece, subtotal, busy.as_micros(), self.elapsed.as_millis(), self.purpose())
+        (self.piece, self.subtotal, self.busy.as_micros(), self.elapsed.as_millis(), self.purpose())
     }
 }

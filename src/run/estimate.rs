@@ -10,7 +10,7 @@ use super::methods::Method;
 use super::progress::Observer;
 use super::session::Session;
 use crate::error::Error;
-use crate::work::{Cancel, Resources};
+use crate::work::{Resources, Setup};
 
 /// Steps of this size around a circle leave no large gap, wherever they stop.
 const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
@@ -22,14 +22,11 @@ const SAMPLES: std::ops::Range<usize> = 8..20_000;
 #[derive(Clone, Debug)]
 pub struct Estimate {
     method: Method,
-    backend: String,
-    threads: usize,
+    setup: Setup,
     pieces: usize,
-
     share: f64,
     seconds: f64,
     core_seconds: f64,
-    memory: u64,
 }
 
 impl Estimate {
@@ -43,20 +40,17 @@ impl Estimate {
         let add = |sum, piece| sum + workload.cost(piece);
         let share = missing.iter().copied().fold(0.0, add)
             / (0..workload.len()).fold(0.0, add).max(f64::MIN_POSITIVE);
-        let backend = Backend::new(workload, resources)?;
-        backend.tell_of_threads(resources, observer);
+        let backend = Backend::new(workload, resources, observer)?;
         let budget = Self::sampling_time(workload.job.problem.board.size());
-        let core_seconds = core_seconds(&backend, &missing, budget, &resources.cancel)?;
-        let counter = &backend.counter;
+        let core_seconds = backend.core_seconds(&missing, budget)?;
+        let (method, seconds) = (workload.job.method, core_seconds / backend.real_workers() as f64);
         Ok(Estimate {
-            method: workload.job.method,
-            backend: counter.backend(),
-            threads: counter.threads(),
+            method,
+            setup: backend.setup,
             pieces: workload.len(),
             share,
-            seconds: core_seconds / real_workers(&backend) as f64,
+            seconds,
             core_seconds,
-            memory: counter.peak_memory() as u64,
         })
     }
 
@@ -72,7 +66,7 @@ impl Estimate {
 
     /// The peak of memory, in bytes.
     pub fn memory(&self) -> u64 {
-        self.memory
+        self.setup.peak_memory as u64
     }
 
     /// The method that would run.
@@ -82,12 +76,12 @@ impl Estimate {
 
     /// What would count: an instruction set, or `cuda`.
     pub fn backend(&self) -> &str {
-        &self.backend
+        &self.setup.backend
     }
 
     /// The threads that would count.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.setup.threads
     }
 
     /// The pieces of the whole count.
@@ -106,50 +100,45 @@ impl Estimate {
     }
 }
 
-/// Threads beyond the cores only take turns: they would slow each sample, and speed up nothing.
-fn real_workers(backend: &Backend) -> usize {
-    backend.counter.workers().min(Resources::default().threads())
-}
-
-/// Estimates the seconds that one worker would need for some pieces, while the others are busy too.
-/// Pieces are drawn in proportion to their expected cost, for about as long as `budget`, or until
-/// the count itself would have been done.
-pub(super) fn core_seconds(
-    backend: &Backend,
-    pieces: &[usize],
-    budget: Duration,
-    cancel: &Cancel,
-) -> Result<f64, Error> {
-    let (workload, began) = (backend.workload, Instant::now());
-    let mut all = 0.0;
-    let ends = Vec::from_iter(pieces.iter().map(|&piece| {
-        all += workload.cost(piece);
-        all
-    }));
-    if ends.is_empty() {
-        return Ok(0.0);
+impl Backend<'_> {
+    /// Threads beyond the cores only take turns: they would slow each sample, and speed up nothing.
+    fn real_workers(&self) -> usize {
+        self.setup.workers.min(Resources::usable_cores())
     }
-    let (drawn, workers) = (AtomicUsize::new(0), real_workers(backend));
-    let of_each_worker = backend.pool.broadcast(|thread| {
-        let mut guesses = Vec::new();
-        while thread.index() < workers {
-            cancel.check()?;
-            let draw = drawn.fetch_add(1, Relaxed);
-            let spent = began.elapsed();
-            let outlasted = !guesses.is_empty() && spent.as_secs_f64() > mean(&guesses);
-            if draw >= SAMPLES.end || draw >= SAMPLES.start && (spent > budget || outlasted) {
-                break;
-            }
-            let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
-            let piece = pieces[ends.partition_point(|&end| end < point)];
-            guesses.push(
-                backend.sample(piece, &mut Rng::with_seed(draw as u64))?
-                    * (all / workload.cost(piece)),
-            );
+
+    /// Estimates the seconds that one worker would need for some pieces, while the others are busy too.
+    /// Pieces are drawn in proportion to their expected cost, for about as long as `budget`, or until
+    /// the count itself would have been done.
+    pub(super) fn core_seconds(&self, pieces: &[usize], budget: Duration) -> Result<f64, Error> {
+        let (workload, began) = (self.workload, Instant::now());
+        let mut all = 0.0;
+        let ends = Vec::from_iter(pieces.iter().map(|&piece| {
+            all += workload.cost(piece);
+            all
+        }));
+        if ends.is_empty() {
+            return Ok(0.0);
         }
-        Ok(guesses)
-    });
-    Ok(mean(&of_each_worker.into_iter().collect::<Result<Vec<_>, Error>>()?.concat()))
+        let (drawn, workers) = (AtomicUsize::new(0), self.real_workers());
+        let of_each_worker = self.pool.broadcast(|thread| {
+            let mut guesses = Vec::new();
+            while thread.index() < workers {
+                self.cancel.check()?;
+                let draw = drawn.fetch_add(1, Relaxed);
+                let spent = began.elapsed();
+                let outlasted = !guesses.is_empty() && spent.as_secs_f64() > mean(&guesses);
+                if draw >= SAMPLES.end || draw >= SAMPLES.start && (spent > budget || outlasted) {
+                    break;
+                }
+                let point = (0.5 + draw as f64 * GOLDEN_STEP).fract() * all;
+                let piece = pieces[ends.partition_point(|&end| end < point)];
+                let seconds = self.sample(piece, &mut Rng::with_seed(draw as u64))?;
+                guesses.push(seconds * (all / workload.cost(piece)));
+            }
+            Ok(guesses)
+        });
+        Ok(mean(&of_each_worker.into_iter().collect::<Result<Vec<_>, Error>>()?.concat()))
+    }
 }
 
 fn mean(values: &[f64]) -> f64 {

@@ -7,14 +7,14 @@ use super::backend::Backend;
 use super::count::Count;
 use super::entry::{Entry, Origin, Purpose, Stamp};
 use super::ledger::Ledger;
-use super::order;
+
 use super::outcome::Outcome;
 use super::progress::{Notice, Observer, Progress};
-use super::runner::{self, Event};
+use super::runner::Event;
 use super::shard::Shards;
 use super::workload::Workload;
 use crate::error::Error;
-use crate::work::Resources;
+use crate::work::{Resources, Setup};
 
 /// Where finished pieces are kept beyond the run.
 pub trait Store {
@@ -90,17 +90,14 @@ impl Session {
         if ledger.done > 0 {
             observer.notice(Notice::Resuming(progress));
         }
-        let backend = Backend::new(workload, resources)?;
-        let (threads, name) = (backend.counter.threads(), backend.counter.backend());
-        backend.tell_of_threads(resources, observer);
+        let backend = Backend::new(workload, resources, observer)?;
+        let Setup { threads, backend: name, .. } = backend.setup.clone();
         // Threads that share a core each see its whole time pass.
-        let share_of_a_core = (Resources::default().threads() as f64 / threads as f64).min(1.0);
+        let share_of_a_core = (Resources::usable_cores() as f64 / threads as f64).min(1.0);
         let origin = Arc::new(Origin::here(&name));
 
         observer.progress(progress);
-        resources.cancel.check()?;
-        let pieces = order::mixed(pieces, threads, |piece| workload.cost(piece));
-        let counted = runner::run(&backend, &pieces, |event| {
+        let counted = backend.run(&pieces, |event| {
             progress.running = began.elapsed();
             match event {
                 Event::Finished(mut finished) => {
@@ -112,15 +109,11 @@ impl Session {
                     ledger.enter(finished)?;
                     progress.pieces_done += 1;
                     let stamp = Some(Stamp::now(&origin, purpose));
-                    store.update(
-                        Some(Entry { finished, elapsed: progress.elapsed(), stamp }),
-                        observer,
-                    )
+                    store.update(Some(Entry::new(finished, progress.elapsed(), stamp)), observer)
                 }
                 Event::Tick(done) => {
                     progress.done = done;
                     observer.progress(progress);
-                    resources.cancel.check()?;
                     store.update(None, observer)
                 }
             }

@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
-use super::order;
-use super::runner::{self, Event};
+
 use super::session::Session;
 use crate::error::Error;
 use crate::work::Resources;
@@ -35,18 +34,10 @@ impl Simulation {
         let pieces = session.missing();
         let cost: f64 = pieces.iter().map(|&piece| workload.cost(piece)).sum();
         let pace = length.as_secs_f64() * asked as f64 / cost;
-        let sleeper = workload.pieces.sleeper(resources, &pieces, pace)?;
-        let backend = Backend::with_counter(workload, sleeper, resources)?;
-        let (threads, thread_speed) = (backend.counter.threads(), backend.counter.thread_speed());
-
-        let pieces = order::mixed(pieces, threads, |piece| workload.cost(piece));
-        let (began, mut busy) = (Instant::now(), Duration::ZERO);
-        runner::run(&backend, &pieces, |event| {
-            if let Event::Finished(finished) = event {
-                busy += finished.busy;
-            }
-            resources.cancel.check()
-        })?;
+        let mut backend = Backend::new(workload, resources, &mut ())?;
+        let thread_speed = backend.counter.simulate(&pieces, pace)?;
+        let (threads, began) = (backend.setup.threads, Instant::now());
+        let busy: Duration = backend.results(&pieces, drop)?.iter().map(|piece| piece.busy).sum();
         let busy = busy.div_duration_f64(began.elapsed()) / asked as f64;
         Ok(Simulation { threads, busy, thread_speed })
     }

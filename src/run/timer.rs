@@ -7,11 +7,11 @@ use super::backend::Backend;
 use super::basis::Basis;
 use super::count::Count;
 use super::job::Job;
+use super::ledger::Ledger;
 use super::progress::Observer;
 use super::workload::Workload;
-use super::{estimate, runner};
 use crate::error::Error;
-use crate::work::{Resources, RunHandle};
+use crate::work::{Resources, RunHandle, Setup};
 
 /// How long a count is sampled for, to say how long its runs will take.
 const SAMPLING: Duration = Duration::from_millis(300);
@@ -52,38 +52,34 @@ impl Timer {
     /// The instruction set that a run would use, and the threads that the memory and the cores allow.
     pub fn granted(&self, resources: &Resources) -> Result<(String, usize), Error> {
         Count::of_job(self.job(), resources).check()?;
-        let counter = self.0.pieces.counter(resources)?;
-        Ok((counter.backend(), counter.threads()))
-    }
-
-    fn backend(&self, resources: &Resources) -> Result<Backend<'_>, Error> {
-        Count::of_job(self.job(), resources).check()?;
-        Backend::new(&self.0, resources)
+        let Setup { backend, threads, .. } = self.0.pieces.counter(resources)?.setup();
+        Ok((backend, threads))
     }
 
     /// The expected time on one core, from a short sample.
     pub fn core_seconds(&self, resources: &Resources) -> Result<f64, Error> {
         let pieces = Vec::from_iter(0..self.0.len());
-        estimate::core_seconds(&self.backend(resources)?, &pieces, SAMPLING, &resources.cancel)
+        Backend::new(&self.0, resources, &mut ())?.core_seconds(&pieces, SAMPLING)
     }
 
     /// Times one count. `progress` hears the share that is done.
     pub fn time(
         &self,
         resources: &Resources,
-        mut progress: impl FnMut(f64),
+        progress: impl FnMut(f64),
     ) -> Result<TimedRun, Error> {
-        let (backend, began) = (self.backend(resources)?, Instant::now());
-        let (count, busy) = runner::count(&backend, |done| {
-            progress(done);
-            resources.cancel.check()
-        })?;
-        Ok(finished(&backend, count, 1, began.elapsed(), busy))
+        let (backend, began) = (Backend::new(&self.0, resources, &mut ())?, Instant::now());
+        let mut ledger = Ledger::new(&self.0);
+        backend
+            .results(&ledger.missing(None), progress)?
+            .into_iter()
+            .try_for_each(|piece| ledger.enter(piece))?;
+        Ok(finished(&backend, ledger.total(&self.0)?.0, 1, began.elapsed(), ledger.busy))
     }
 
     /// Repeats a short count for `length`, or until it is cancelled, and finishes the one that has begun.
     pub fn repeat(&self, resources: &Resources, length: Duration) -> Result<TimedRun, Error> {
-        let (backend, began) = (self.backend(resources)?, Instant::now());
+        let (backend, began) = (Backend::new(&self.0, resources, &mut ())?, Instant::now());
         // The runner would weigh every piece first and hear of each result on one thread, which 256
         // cores would have to wait for.
         let (pieces, drawn) = (self.0.len(), AtomicUsize::new(0));
@@ -117,7 +113,7 @@ fn finished(
     elapsed: Duration,
     busy: Duration,
 ) -> TimedRun {
-    let idle = (1.0 - busy.div_duration_f64(elapsed) / on.counter.threads() as f64).max(0.0);
+    let idle = (1.0 - busy.div_duration_f64(elapsed) / on.setup.threads as f64).max(0.0);
     let seconds = elapsed.as_secs_f64() / repeats as f64;
     TimedRun { count, repeats, seconds, busy, idle, pinned: on.pinned }
 }

@@ -2,14 +2,14 @@
 
 use super::job::{Job, Problem};
 use crate::error::Error;
-use crate::search::{SymmetricPieces, TurnPieces, most_pieces};
+use crate::search::{SearchPieces, SymmetricPieces, classes, most_pieces};
 use crate::work::{BYTES_FOR_A_PIECE, Part, Pieces};
 
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
 /// solutions.
 pub struct Workload {
     pub job: Job,
-    pub(super) pieces: Box<dyn Pieces>,
+    pub pieces: Box<dyn Pieces>,
     pub(super) symmetric: Option<SymmetricPieces>,
 }
 
@@ -19,7 +19,9 @@ impl Workload {
         let Job { problem, method, split_rows, route, edition } = job;
         let Problem { board, unique, symmetry } = problem;
         let pieces = match symmetry.zip(method.search()) {
-            Some((turn, search)) => Box::new(TurnPieces::new(search, &board, turn, unique, route)),
+            Some((turn, search)) => {
+                Box::new(SearchPieces::of_turn(search, &board, turn, unique, route))
+            }
             None => method.algorithm().pieces(&board, split_rows, route, edition),
         };
         let adds_symmetric = unique && symmetry.is_none();
@@ -44,20 +46,11 @@ impl Workload {
     /// The answer, from the sum of all subtotals. `None` means that the sum is wrong.
     pub(super) fn answer(&self, sum: u128) -> Option<u128> {
         let Problem { board, unique, symmetry } = self.job.problem;
-        match symmetry {
-            _ if !unique => Some(sum),
-            Some(turn) => TurnPieces::up_to_symmetry(board.size(), turn, sum),
-            None => SymmetricPieces::up_to_symmetry(board.size(), sum),
-        }
+        if unique { classes(board.size(), symmetry, sum) } else { Some(sum) }
     }
 
     pub fn len(&self) -> usize {
         self.pieces.len() + self.symmetric.as_ref().map_or(0, SymmetricPieces::len)
-    }
-
-    /// Fails with [`Error::TooLittleMemory`] unless one thread can count within `limit` bytes.
-    pub fn check_memory(&self, limit: usize) -> Result<(), Error> {
-        self.pieces.check_memory(limit)
     }
 
     /// The symmetric pieces and this one's number among them, if it is one.
@@ -77,14 +70,9 @@ impl Workload {
         }
     }
 
-    /// The method's own parts, which are smaller than the whole.
-    pub fn classes(&self) -> Vec<Part> {
-        self.pieces.parts()
-    }
-
     /// The stretches of pieces whose sum is the same on both routes, the smallest kind first.
     pub fn parts(&self) -> Vec<Part> {
-        let (mut parts, own) = (self.classes(), self.pieces.len());
+        let (mut parts, own) = (self.pieces.parts(), self.pieces.len());
         parts.push(Part { name: "all solutions".into(), pieces: 0..own });
         parts.push(Part { name: "the symmetric solutions".into(), pieces: own..self.len() });
         parts

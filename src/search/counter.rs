@@ -10,17 +10,12 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::pieces::{SearchPieces, Subtrees};
 use super::subtree::Subtree;
 use super::walk::Search;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{BYTES_FOR_A_PIECE, Counter, PieceHandle, Pieces, Resources, Stopped};
-
-/// Pieces that are subtrees of a search.
-pub trait Subtrees: Pieces {
-    /// A piece's subtree, and how many solutions each of its own stands for.
-    fn subtree(&self, piece: usize) -> (Subtree, u128);
-}
+use crate::work::{BYTES_FOR_A_PIECE, Counter, PieceHandle, Resources, Setup, Stopped};
 
 /// The bytes of the program, and of a thread's stacks. Both are rounded up from their resident memory.
 const PROGRAM: usize = 7 << 20;
@@ -30,14 +25,14 @@ const THREAD: usize = 256 << 10;
 /// short search can stand in for a colour join that does not fit.
 const FEW_PIECES: usize = 10_000;
 
-fn bytes(pieces: &dyn Subtrees, threads: usize) -> usize {
+fn bytes(pieces: &Subtrees, threads: usize) -> usize {
     PROGRAM + threads * THREAD + pieces.len() * BYTES_FOR_A_PIECE
 }
 
 /// A search, ready to count.
 pub struct SearchCounter<'a> {
     search: Search,
-    pieces: &'a dyn Subtrees,
+    pieces: &'a Subtrees,
     simd: Simd,
     threads: usize,
     /// As many as would work if there were the memory.
@@ -55,12 +50,8 @@ enum Work {
 }
 
 impl<'a> SearchCounter<'a> {
-    pub fn new(
-        search: Search,
-        pieces: &'a dyn Subtrees,
-        has_restrictions: bool,
-        resources: &Resources,
-    ) -> Result<Self, Error> {
+    pub fn new(pieces: &'a SearchPieces, resources: &Resources) -> Result<Self, Error> {
+        let &SearchPieces { search, has_restrictions, subtrees: ref pieces } = pieces;
         let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
         let wanted_threads = resources.useful_threads();
         let fitting = resources.memory().saturating_sub(bytes(pieces, 0)) / THREAD;
@@ -77,11 +68,6 @@ impl<'a> SearchCounter<'a> {
             pace: None,
             looks_ahead: is_bitmask && has_restrictions,
         })
-    }
-
-    /// The same for a simulation.
-    pub fn sleeping(self, pace: f64) -> Self {
-        SearchCounter { pace: Some(pace), ..self }
     }
 
     fn work(&self, tree: Subtree) -> Work {
@@ -111,7 +97,9 @@ impl<'a> SearchCounter<'a> {
             Work::Leaf(leaf) => handle.timed(|| match self.pace {
                 None => leaf.count(self.search, self.simd),
                 Some(pace) => {
-                    sleep(Duration::from_secs_f64(pace * share * self.pieces.cost(piece)));
+                    sleep(Duration::from_secs_f64(
+                        pace * share * self.pieces.get(piece).0.breadth(),
+                    ));
                     0
                 }
             }),
@@ -128,30 +116,30 @@ impl<'a> SearchCounter<'a> {
 }
 
 impl Counter for SearchCounter<'_> {
-    fn backend(&self) -> String {
-        self.simd.to_string()
+    fn setup(&self) -> Setup {
+        let &SearchCounter { pieces, threads, wanted_threads: wanted, .. } = self;
+        Setup {
+            backend: self.simd.to_string(),
+            threads,
+            workers: threads,
+            peak_memory: bytes(pieces, threads),
+            memory_for_all_threads: (threads < wanted).then(|| bytes(pieces, wanted)),
+        }
     }
 
-    fn threads(&self) -> usize {
-        self.threads
-    }
-
-    fn memory_for_all_threads(&self) -> Option<usize> {
-        (self.threads < self.wanted_threads).then(|| bytes(self.pieces, self.wanted_threads))
-    }
-
-    fn peak_memory(&self) -> usize {
-        bytes(self.pieces, self.threads)
+    fn simulate(&mut self, _: &[usize], pace: f64) -> Result<f64, Error> {
+        self.pace = Some(pace);
+        Ok(1.0)
     }
 
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
-        let (tree, weight) = self.pieces.subtree(piece);
+        let (tree, weight) = self.pieces.get(piece);
         Ok(weight * self.count_tree(piece, tree, 1.0, handle)?)
     }
 
     /// Times one random leaf.
     fn sample(&self, piece: usize, rng: &mut Rng, _: &PieceHandle) -> Result<f64, Error> {
-        let (mut tree, mut chance) = (self.pieces.subtree(piece).0, 1.0);
+        let (mut tree, mut chance) = (self.pieces.get(piece).0, 1.0);
         loop {
             let children = match self.work(tree) {
                 Work::Children(children) => children,

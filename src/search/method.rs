@@ -1,13 +1,14 @@
 //! A search as a method of counting.
 
 use super::cost;
-use super::counter::{SearchCounter, Subtrees};
+use super::counter::SearchCounter;
+use super::pieces::{SearchPieces, Subtrees};
 use super::split::Split;
-use super::subtree::Subtree;
+
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;
-use crate::work::{Abilities, Algorithm, Counter, Edition, Pieces, Resources, Route};
+use crate::work::{Abilities, Algorithm, Counter, Edition, Part, Pieces, Resources, Route};
 
 impl Algorithm for Search {
     fn stored_name(&self) -> &'static str {
@@ -29,8 +30,8 @@ impl Algorithm for Search {
     }
 
     fn pieces(&self, board: &Board, split_rows: u32, route: Route, _: Edition) -> Box<dyn Pieces> {
-        let split = Split::new(*board, split_rows, route);
-        Box::new(SearchPieces { search: *self, split, has_restrictions: board.has_restrictions() })
+        let subtrees = Subtrees::Split(Split::new(*board, split_rows, route).into());
+        Box::new(SearchPieces::new(*self, board, subtrees))
     }
 
     fn cycles(&self, board: &Board) -> Option<f64> {
@@ -38,39 +39,25 @@ impl Algorithm for Search {
     }
 }
 
-struct SearchPieces {
-    search: Search,
-    split: Split,
-    has_restrictions: bool,
-}
-
-impl Subtrees for SearchPieces {
-    fn subtree(&self, piece: usize) -> (Subtree, u128) {
-        let board = self.split.board(piece);
-        (board.into(), self.split.weight(&board))
-    }
-}
-
 impl Pieces for SearchPieces {
     fn len(&self) -> usize {
-        self.split.len()
+        self.subtrees.len()
     }
 
     fn cost(&self, piece: usize) -> f64 {
-        Subtree::from(self.split.board(piece)).breadth()
+        self.subtrees.get(piece).0.breadth()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        match &self.subtrees {
+            Subtrees::Turned([own, quarter]) if !quarter.is_empty() => {
+                vec![Part { name: "the quarter turn".into(), pieces: own.len()..self.len() }]
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(self.search, self, self.has_restrictions, resources)?))
-    }
-
-    fn sleeper(
-        &self,
-        resources: &Resources,
-        _: &[usize],
-        pace: f64,
-    ) -> Result<Box<dyn Counter + '_>, Error> {
-        let counter = SearchCounter::new(self.search, self, self.has_restrictions, resources)?;
-        Ok(Box::new(counter.sleeping(pace)))
+        Ok(Box::new(SearchCounter::new(self, resources)?))
     }
 }

@@ -8,6 +8,7 @@ mod bitmask;
 mod cost;
 mod counter;
 mod method;
+mod pieces;
 mod solutions;
 mod split;
 mod subtree;
@@ -15,9 +16,10 @@ mod symmetric;
 mod textbook;
 mod walk;
 
+pub use pieces::SearchPieces;
 pub use solutions::Solutions;
 pub use split::most_pieces;
-pub use symmetric::{SymmetricPieces, TurnPieces};
+pub use symmetric::{SymmetricPieces, classes};
 pub use walk::Search;
 
 use crate::board::Square;

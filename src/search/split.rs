@@ -3,6 +3,7 @@
 //! Checkpoints name pieces by number, so nothing in this file may change which subtree a number
 //! stands for. `docs/checkpoints.md` states the order.
 
+use super::subtree::Subtree;
 use crate::board::{Board, Square};
 use crate::work::Route;
 
@@ -69,7 +70,7 @@ impl Split {
         self.levels.last().map_or(1, Vec::len)
     }
 
-    pub fn board(&self, piece: usize) -> Board {
+    fn board(&self, piece: usize) -> Board {
         let add = |(board, index): (Board, usize), level: &Vec<Node>| {
             let Node { parent, row, column } = level[index];
             (board.with((row.into(), column.into())), parent as usize)
@@ -77,8 +78,10 @@ impl Split {
         self.levels.iter().rfold((self.root, piece), add).0
     }
 
-    /// How many solutions each of a piece's stands for.
-    pub fn weight(&self, board: &Board) -> u128 {
-        if self.root == self.root.mirrored() && *board != board.mirrored() { 2 } else { 1 }
+    /// A piece's subtree, and how many solutions each of its own stands for.
+    pub fn subtree(&self, piece: usize) -> (Subtree, u128) {
+        let board = self.board(piece);
+        let is_halved = self.root == self.root.mirrored() && board != board.mirrored();
+        (board.into(), if is_halved { 2 } else { 1 })
     }
 }

@@ -3,57 +3,28 @@
 //!
 //! Checkpoints name both kinds by number, so neither may change. `docs/checkpoints.md` states them.
 
-use super::counter::{SearchCounter, Subtrees};
 use super::subtree::Subtree;
 use super::walk::Search;
 use crate::board::{Board, Symmetry, bits};
-use crate::error::Error;
+
 use crate::simd::Simd;
-use crate::work::{Counter, Part, PieceHandle, Pieces, Resources, Route, Stopped};
+use crate::work::{PieceHandle, Route, Stopped};
 
 const SPLIT_ORBITS: usize = 2;
 
-/// The solutions of a board that a turn leaves unchanged.
-pub struct TurnPieces {
-    search: Search,
-    has_restrictions: bool,
-    /// Each with the number of solutions that one of its own stands for.
-    pieces: Vec<(Subtree, u128)>,
-    /// How many are of the turn that was asked for.
-    own: usize,
+/// The count up to symmetry, from the sum of all pieces of a count with `unique`, and perhaps with a
+/// turn. `None` means that the sum is wrong.
+///
+/// No reflection leaves a solution unchanged for n > 1. So by Burnside's lemma there are
+/// (all + half + 2 × quarter) / 8 classes. Those that a half turn keeps number (half + quarter) / 4,
+/// and those that a quarter turn keeps have two solutions each.
+pub fn classes(n: u32, turn: Option<Symmetry>, sum: u128) -> Option<u128> {
+    let each = u128::from(if n == 1 { 4 } else { 8 } / turn.map_or(1, Symmetry::order));
+    sum.is_multiple_of(each).then_some(sum / each)
 }
 
-impl TurnPieces {
-    /// The subtotals add up to the number of solutions. With `unique`, for which the board must be
-    /// bare, they add up to what [`TurnPieces::up_to_symmetry`] takes.
-    pub fn new(
-        search: Search,
-        board: &Board,
-        symmetry: Symmetry,
-        unique: bool,
-        route: Route,
-    ) -> Self {
-        let mut pieces = split(board, symmetry, route);
-        let own = pieces.len();
-        if unique && symmetry == Symmetry::Half {
-            pieces.extend(split(board, Symmetry::Quarter, route));
-        }
-        TurnPieces { search, has_restrictions: board.has_restrictions(), pieces, own }
-    }
-
-    /// The count up to symmetry, from the sum of the pieces with `unique`. `None` means that the sum
-    /// is wrong.
-    ///
-    /// No reflection leaves a solution unchanged for n > 1. So a class has two solutions if a
-    /// quarter turn does, and four if only a half turn does. The half turn's sum has the first kind
-    /// twice.
-    pub fn up_to_symmetry(n: u32, symmetry: Symmetry, sum: u128) -> Option<u128> {
-        let each = u128::from(if n == 1 { 4 } else { 8 } / symmetry.order());
-        sum.is_multiple_of(each).then_some(sum / each)
-    }
-}
-
-fn split(board: &Board, symmetry: Symmetry, route: Route) -> Vec<(Subtree, u128)> {
+/// The pieces of a count with a turn, each with the solutions that one of its own stands for.
+pub fn split(board: &Board, symmetry: Symmetry, route: Route) -> Vec<(Subtree, u128)> {
     let n = board.size();
     // Route 2 fills other rows first, so that it shares no subtree with route 1.
     let deepen = |(tree, weight): (Subtree, u128)| {
@@ -73,35 +44,7 @@ fn split(board: &Board, symmetry: Symmetry, route: Route) -> Vec<(Subtree, u128)
     (0..SPLIT_ORBITS).fold(root, |level, _| level.into_iter().flat_map(deepen).collect())
 }
 
-impl Subtrees for TurnPieces {
-    fn subtree(&self, piece: usize) -> (Subtree, u128) {
-        self.pieces[piece]
-    }
-}
-
-impl Pieces for TurnPieces {
-    fn len(&self) -> usize {
-        self.pieces.len()
-    }
-
-    fn cost(&self, piece: usize) -> f64 {
-        self.pieces[piece].0.breadth()
-    }
-
-    fn parts(&self) -> Vec<Part> {
-        let quarter = Part { name: "the quarter turn".into(), pieces: self.own..self.len() };
-        Vec::from_iter((self.own < self.len()).then_some(quarter))
-    }
-
-    fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error> {
-        Ok(Box::new(SearchCounter::new(self.search, self, self.has_restrictions, resources)?))
-    }
-}
-
 /// The pieces that a count of all solutions needs besides its own, to count them up to symmetry.
-///
-/// By Burnside's lemma, those number (all + half + 2 × quarter) / 8, since no reflection leaves a
-/// solution unchanged for n > 1.
 pub struct SymmetricPieces(Vec<(Symmetry, Board)>);
 
 impl SymmetricPieces {
@@ -142,13 +85,6 @@ impl SymmetricPieces {
         let solutions =
             Subtree::symmetric(&board, turn).map_or(Ok(0), |tree| count(tree, handle))?;
         Ok(solutions * u128::from(turn.order() / 2))
-    }
-
-    /// The count up to symmetry, from all solutions plus all these pieces. `None` means that the sum
-    /// is wrong.
-    pub fn up_to_symmetry(n: u32, sum: u128) -> Option<u128> {
-        let sum = sum + if n == 1 { 4 } else { 0 };
-        sum.is_multiple_of(8).then_some(sum / 8)
     }
 }
 

@@ -36,8 +36,18 @@ pub enum Simd {
 }
 
 impl Simd {
-    /// Fastest first.
-    pub(crate) const ALL: [Simd; 4] = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+    /// Every instruction set, the fastest first.
+    pub const ALL: &[Simd] = &[Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Simd::Avx512 => "avx512",
+            Simd::Avx2 => "avx2",
+            Simd::Neon => "neon",
+            Simd::Portable => "portable",
+        }
+    }
 
     /// Runs a kernel on 32-bit words, unless the processor lacks this instruction set.
     pub(crate) fn run_words<K: WordKernel>(self, kernel: K) -> Option<K::Output> {
@@ -93,7 +103,7 @@ impl Simd {
     }
 
     pub(crate) fn fastest(usable: fn(Simd) -> bool) -> Simd {
-        Simd::ALL.into_iter().find(|&simd| usable(simd)).unwrap_or(Simd::Portable)
+        Simd::ALL.iter().copied().find(|&simd| usable(simd)).unwrap_or(Simd::Portable)
     }
 
     /// Every `usable` instruction set, with a note for each that a test has to skip.
@@ -109,12 +119,7 @@ impl Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Simd::Avx512 => "avx512",
-            Simd::Avx2 => "avx2",
-            Simd::Neon => "neon",
-            Simd::Portable => "portable",
-        })
+        f.pad(self.name())
     }
 }
 

@@ -175,7 +175,7 @@ impl CountKernel for Check {
 
 #[test]
 fn count_operations_match_plain_arithmetic() {
-    for simd in Simd::ALL.into_iter().filter(|simd| simd.has_counts()) {
+    for simd in Simd::ALL.iter().filter(|simd| simd.has_counts()) {
         (0..200).for_each(|seed| simd.run_counts(Check(seed)).unwrap());
     }
 }

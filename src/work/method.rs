@@ -86,45 +86,27 @@ pub trait Pieces: Send + Sync {
 
     /// Prepares to count on this machine.
     fn counter(&self, resources: &Resources) -> Result<Box<dyn Counter + '_>, Error>;
-
-    /// For a simulation of some pieces: a counter that shares its work among threads as the real one
-    /// does, but sleeps so many seconds for each unit of [`Pieces::cost`]. Its subtotals mean nothing.
-    fn sleeper(
-        &self,
-        _resources: &Resources,
-        _pieces: &[usize],
-        _pace: f64,
-    ) -> Result<Box<dyn Counter + '_>, Error> {
-        Err(Error::conflict("simulate", "symmetry"))
-    }
 }
 
-/// Counts pieces. Its calls run at once on a rayon pool of [`Counter::threads`] threads, so idle
+/// How a counter uses the machine.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// The instruction set, or `cuda`.
+    pub backend: String,
+    /// As many as were asked for, or as fit the memory.
+    pub threads: usize,
+    /// How many can count at once: the threads, unless they wait for GPUs.
+    pub workers: usize,
+    /// The most memory that the process is expected to take, in bytes.
+    pub peak_memory: usize,
+    /// What all threads that were asked for need for their full speed, if some have no work.
+    pub memory_for_all_threads: Option<usize>,
+}
+
+/// Counts pieces. Its calls run at once on a rayon pool of [`Setup::threads`] threads, so idle
 /// threads steal whatever a call hands to rayon.
 pub trait Counter: Sync {
-    /// The instruction set, or `cuda`.
-    fn backend(&self) -> String;
-
-    /// As many as were asked for, or as fit the memory.
-    fn threads(&self) -> usize;
-
-    /// How many can count at once: the threads, unless they wait for GPUs.
-    fn workers(&self) -> usize {
-        self.threads()
-    }
-
-    /// The memory that all threads that were asked for need for their full speed, if some have no work.
-    fn memory_for_all_threads(&self) -> Option<usize> {
-        None
-    }
-
-    /// A thread's expected speed with its part of the memory, as a share of its full speed.
-    fn thread_speed(&self) -> f64 {
-        1.0
-    }
-
-    /// The most memory that the process is expected to take, in bytes.
-    fn peak_memory(&self) -> usize;
+    fn setup(&self) -> Setup;
 
     /// A piece's subtotal. It checks `handle` many times a second, reports its progress there, and
     /// does its work inside [`PieceHandle::timed`].
@@ -140,4 +122,10 @@ pub trait Counter: Sync {
 
     /// Estimates a piece's seconds on one worker, from a small part of it.
     fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error>;
+
+    /// From now on its threads share these pieces as usual, but only sleep: `pace` seconds for each
+    /// unit of [`Pieces::cost`]. Returns the share of its full speed that a thread's memory allows.
+    fn simulate(&mut self, _pieces: &[usize], _pace: f64) -> Result<f64, Error> {
+        Err(Error::conflict("simulate", "device gpu"))
+    }
 }

@@ -162,7 +162,7 @@ fn only_the_symmetries_that_a_board_keeps_spare_squares_their_counts() {
 
 /// Counts n = 9, and says whether it resumed.
 fn resumes(saving: &mut Saving, route: Route) -> bool {
-    let outcome = Count::new(9).route(route).run_saving(saving, &mut ()).unwrap();
+    let outcome = saving.run(&Count::new(9).route(route), &mut ()).unwrap();
     assert_eq!(outcome.count(), Some(352));
     outcome.is_resumed()
 }

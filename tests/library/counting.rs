@@ -106,7 +106,7 @@ fn a_fallback_is_told_to_the_observer_of_every_call() {
     count.estimate_observed(&mut heard).unwrap();
     Timer::new(&count, &mut heard).unwrap();
     assert_eq!(heard.0, 3);
-    count.squares_observed(0..1, &mut heard).unwrap();
+    count.squares_by(0..1, &mut heard, Count::run_observed).unwrap();
     assert!(heard.0 > 3);
 }
 

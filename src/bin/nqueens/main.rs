@@ -60,43 +60,30 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Count the solutions (the default command)
-    #[command(after_long_help = count::EXAMPLES)]
     Count(count::Args),
     /// Show the first solution
-    #[command(after_long_help = show::SOLVE_EXAMPLES)]
     Solve(show::Args),
     /// Show all solutions, in order
-    #[command(after_long_help = show::LIST_EXAMPLES)]
     List(show::ListArgs),
     /// Count the solutions with a queen on each square
-    #[command(after_long_help = squares::EXAMPLES)]
     Squares(squares::Args),
     /// Say whether boards are solutions
-    #[command(after_long_help = check::EXAMPLES)]
     Check(check::Args),
     /// Time one count at several thread counts
-    #[command(after_long_help = scale::EXAMPLES)]
     Scale(scale::Args),
     /// Set saved results of scale side by side
-    #[command(after_long_help = compare::EXAMPLES)]
     Compare(compare::Args),
     /// Load every core with counts whose answers are known
-    #[command(after_long_help = stress::EXAMPLES)]
     Stress(stress::Args),
     /// Predict a count's time and memory from a sample
-    #[command(after_long_help = estimate::EXAMPLES)]
     Estimate(estimate::Args),
     /// Say how far some checkpoints have got
-    #[command(after_long_help = status::EXAMPLES)]
     Status(status::Args),
     /// Count what some checkpoints lack, and print the count
-    #[command(after_long_help = resume::EXAMPLES)]
     Resume(resume::Args),
     /// Add up checkpoints, and print the count if complete
-    #[command(after_long_help = merge::EXAMPLES)]
     Merge(merge::Args),
     /// Submit a count to a Slurm cluster
-    #[command(after_long_help = slurm::EXAMPLES)]
     Slurm(slurm::Args),
     /// Check every method and back end on this machine
     #[command(after_long_help = "Example:\n  nqueens selftest")]
@@ -146,7 +133,8 @@ fn main() -> ExitCode {
 fn program() -> clap::Command {
     let with_rules = |option: clap::Arg| match option.get_long() {
         _ if !option.get_action().takes_values() => option,
-        Some("svg" | "animate" | "tree" | "plot") => option.value_parser(values::picture()),
+        Some("svg" | "animate" | "tree") => option.value_parser(values::picture(false)),
+        Some("plot") => option.value_parser(values::picture(true)),
         // A negative number is then told its range, and is not taken for an unknown option.
         _ => option.ignore_case(true).hide_possible_values(true).allow_negative_numbers(true),
     };

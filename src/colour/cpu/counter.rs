@@ -7,33 +7,36 @@ use fastrand::Rng;
 
 use super::memory::Allowance;
 use super::product::Counted;
-use super::schedule::{Begun, Schedule, Step, Steps};
+use super::schedule::{Schedule, Step, Steps};
 use super::search::Workspace;
+use super::sleeper::Sleeper;
 use super::table::{CARRY_FROM, Table};
 use super::task::Task;
-use crate::colour::math::cell;
+
 use crate::colour::math::class::{Colour, Unit};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, TailLength, Tuning, batches};
+use crate::colour::plan::{self, Batch, Begun, TailLength, Tuning};
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Counter, Feed, PieceHandle};
+use crate::work::{Counter, Feed, PieceHandle, Setup, Stopped};
 
 /// From this size on, a sample takes only some of the seeds, so that it ends within seconds. The
 /// lanes stay about as full as with all of them.
 const SMALLEST_THINNED: u32 = 28;
 
 pub struct Processor<'a> {
-    pub(super) pieces: &'a Numbering,
+    pieces: &'a Numbering,
     /// The processor must be able to run it.
     simd: Simd,
-    pub(super) allowance: Allowance,
+    allowance: Allowance,
     pub(super) tuning: Tuning,
     pub(super) carry_from: u16,
     /// Each thread of the pool has its own for good, so that its memory is near its core.
     workers: Vec<Mutex<Worker>>,
     /// Black's tables, between runs. Fresh memory would cost a page fault for every 4 KiB.
     spare: Mutex<Vec<Counted>>,
+    /// In a simulation, it takes the steps.
+    sleeper: Option<Sleeper>,
 }
 
 /// Both are allocated by the thread that first needs them.
@@ -52,11 +55,20 @@ impl<'a> Processor<'a> {
             pieces,
             simd,
             allowance,
-            tuning: Tuning { longest_tail, sharing: None, most_black_groups: allowance.groups() },
+            tuning: Tuning {
+                longest_tail,
+                sharing: None,
+                most_black_groups: allowance.extent.black_groups,
+            },
             carry_from: CARRY_FROM,
             workers: (0..allowance.threads).map(|_| Mutex::default()).collect(),
             spare: Mutex::default(),
+            sleeper: None,
         }
+    }
+
+    fn begin(&self, piece: usize, handle: &PieceHandle) -> Result<Begun, Stopped> {
+        plan::begin(&self.pieces.get(piece), self.allowance.row_sets, handle)
     }
 
     fn as_worker<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
@@ -129,18 +141,6 @@ impl<'a> Steps for Processor<'a> {
     type Black = Counted;
     type Worker = Worker;
 
-    fn begin(&self, piece: usize, handle: &PieceHandle) -> Result<Begun, Error> {
-        let piece = self.pieces.get(piece);
-        let (limits, units) = (&piece.class.limits, piece.units());
-        Ok(match (units.is_empty(), limits.class.has_tails()) {
-            (true, _) => Begun::Done(0),
-            (false, false) => Begun::Done(cell::subtotal(limits, &units, handle)?),
-            (false, true) => {
-                Begun::Batches(batches(&limits.class, &units, self.allowance.row_sets))
-            }
-        })
-    }
-
     fn plan(&self, piece: usize, units: &[Unit]) -> (Task<'a>, [usize; 2]) {
         let limits = &self.pieces.get(piece).class.limits;
         let task = Task::new(Batch::new(limits, units, self.tuning), self.simd);
@@ -167,20 +167,17 @@ impl<'a> Steps for Processor<'a> {
 }
 
 impl Counter for Processor<'_> {
-    fn backend(&self) -> String {
-        self.simd.to_string()
+    fn setup(&self) -> Setup {
+        let Allowance { threads, bytes_for_all_threads: memory_for_all_threads, .. } =
+            self.allowance;
+        let (backend, peak_memory) = (self.simd.to_string(), self.allowance.bytes());
+        Setup { backend, threads, workers: threads, peak_memory, memory_for_all_threads }
     }
 
-    fn threads(&self) -> usize {
-        self.allowance.threads
-    }
-
-    fn memory_for_all_threads(&self) -> Option<usize> {
-        self.allowance.bytes_for_all_threads
-    }
-
-    fn peak_memory(&self) -> usize {
-        self.allowance.bytes()
+    fn simulate(&mut self, pieces: &[usize], pace: f64) -> Result<f64, Error> {
+        let Allowance { row_sets, thread_speed, .. } = self.allowance;
+        self.sleeper = Some(Sleeper::new(self.pieces, pieces, row_sets, self.tuning, pace));
+        Ok(thread_speed)
     }
 
     fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
@@ -192,8 +189,12 @@ impl Counter for Processor<'_> {
     }
 
     fn count_all(&self, feed: &Feed) {
+        if let Some(sleeper) = &self.sleeper {
+            let schedule = Schedule::new(sleeper, feed, self.pieces, self.allowance, Vec::new());
+            return drop(rayon::broadcast(|_| schedule.work(&mut ())));
+        }
         let spare = std::mem::take(&mut *self.spare.lock().unwrap());
-        let schedule = Schedule::new(self, feed, self.allowance.tables, spare);
+        let schedule = Schedule::new(self, feed, self.pieces, self.allowance, spare);
         rayon::broadcast(|_| self.as_worker(|worker| schedule.work(worker)));
         *self.spare.lock().unwrap() = schedule.into_spare();
     }

@@ -2,8 +2,8 @@
 
 use super::search::Workspace;
 use super::table::Counts;
-use crate::colour::math::class::{COLOURS, Colour};
-use crate::colour::pieces::{Numbering, RUN};
+
+use crate::colour::pieces::{ClassPieces, Numbering, RUN};
 use crate::colour::plan::Extent;
 use crate::error::Error;
 use crate::simd::Block;
@@ -58,22 +58,20 @@ pub struct Allowance {
     pub thread_speed: f64,
     /// What all threads that were asked for need for their full speed, if some have no work.
     pub bytes_for_all_threads: Option<usize>,
-    /// The most columns and targets of either colour, and the most groups of black.
-    extent: Extent,
-    n: u32,
+    pub extent: Extent,
     pieces: usize,
 }
 
 impl Allowance {
     /// The fastest that fits the limit, with at most so many threads. More of either only adds to
     /// the choices, so it is never slower.
-    pub fn new(n: u32, pieces: &Numbering, limit: usize, threads: usize) -> Result<Self, Error> {
-        let most = Self::unlimited(n, pieces, threads);
+    pub fn new(pieces: &Numbering, limit: usize, threads: usize) -> Result<Self, Error> {
+        let most = Self::unlimited(pieces);
+        let least_blocks = Workspace::least_blocks(most.extent.n);
         let choices = Vec::from_iter(BATCHES.iter().flat_map(|&(of_batch, batch_speed)| {
             LEVELS.map(|(of_levels, level_speed)| {
                 let row_sets = ((most.row_sets as f64 * of_batch) as usize).max(1);
-                let blocks =
-                    ((most.blocks as f64 * of_levels) as usize).max(Workspace::least_blocks(n));
+                let blocks = ((most.blocks as f64 * of_levels) as usize).max(least_blocks);
                 Allowance { row_sets, blocks, thread_speed: batch_speed * level_speed, ..most }
             })
         }));
@@ -87,30 +85,19 @@ impl Allowance {
         Ok(Allowance { bytes_for_all_threads: enough, ..allowance })
     }
 
-    fn unlimited(n: u32, pieces: &Numbering, threads: usize) -> Self {
-        let (mut extent, mut row_sets) =
-            (Extent { width: n.div_ceil(2), targets: 1, groups: 1 }, 1);
-        for class in pieces.classes.iter().filter(|class| class.limits.class.has_tails()) {
-            for colour in COLOURS {
-                let Extent { width, targets, groups } = Extent::of(&class.limits, colour);
-                (extent.width, extent.targets) =
-                    (extent.width.max(width), extent.targets.max(targets));
-                extent.groups = extent.groups.max(if colour == Colour::Black { groups } else { 0 });
-            }
-            row_sets = row_sets.max(class.qs.len().min(RUN) << u32::from(class.limits.pairs_rows));
-        }
-        // Typical pieces fill this much: 16 MiB at n = 22, and twice that for every two sizes more.
-        let blocks = (8 << 10 << (n / 2)) / size_of::<Block>();
-        let (tables, bytes_for_all_threads) = (0, None);
+    fn unlimited(pieces: &Numbering) -> Self {
+        let row_sets =
+            |class: &ClassPieces| class.qs.len().min(RUN) << u32::from(class.limits.pairs_rows);
+        let extent = Extent::of(pieces.limits());
         Allowance {
-            threads,
-            tables,
-            row_sets,
-            blocks,
+            threads: 1,
+            tables: 0,
+            row_sets: pieces.classes.iter().map(row_sets).fold(1, usize::max),
+            // Typical pieces fill this much: 16 MiB at n = 22, and twice that for every two sizes more.
+            blocks: (8 << 10 << (extent.n / 2)) / size_of::<Block>(),
             thread_speed: 1.0,
-            bytes_for_all_threads,
+            bytes_for_all_threads: None,
             extent,
-            n,
             pieces: pieces.len(),
         }
     }
@@ -122,27 +109,19 @@ impl Allowance {
 
     /// With the fewest tables that keep so many threads at work.
     fn for_threads(self, threads: usize) -> Self {
-        let tables = if threads == 1 {
-            0
-        } else {
-            (LEAST_TABLES[self.n as usize % 2] * threads).div_ceil(2)
-        };
-        Allowance { threads, tables: tables.max(self.groups()), ..self }
+        let for_two = if threads == 1 { 0 } else { LEAST_TABLES[self.extent.n as usize % 2] };
+        let tables = (for_two * threads).div_ceil(2);
+        Allowance { threads, tables: tables.max(self.extent.black_groups), ..self }
     }
 
     /// With as many threads as fit, and then with as many tables as they can use.
     fn fitted(self, limit: usize, most_threads: usize) -> Option<Self> {
         let mut choices = (1..=most_threads).rev().map(|threads| self.for_threads(threads));
         let least = choices.find(|choice| choice.bytes() <= limit)?;
-        let useful = self.groups() + MOST_TABLES * (least.threads - 1);
+        let useful = self.extent.black_groups + MOST_TABLES * (least.threads - 1);
         let useful = useful.max(least.tables);
         let spare = (limit - least.bytes()) / self.table_bytes();
         Some(Allowance { tables: least.tables.saturating_add(spare).min(useful), ..least })
-    }
-
-    /// The most groups of black in a batch.
-    pub fn groups(&self) -> usize {
-        self.extent.groups
     }
 
     /// The most lines in a table.

@@ -17,7 +17,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 
+use super::memory::Allowance;
 use crate::colour::math::class::{Colour, Unit};
+use crate::colour::pieces::Numbering;
+use crate::colour::plan::{self, Begun};
 use crate::error::Error;
 use crate::work::{Feed, PieceHandle};
 
@@ -30,7 +33,6 @@ pub trait Steps: Sync {
     /// What one thread keeps to itself.
     type Worker;
 
-    fn begin(&self, piece: usize, handle: &PieceHandle) -> Result<Begun, Error>;
     /// Returns the numbers of white's groups and of black's too. Neither is 0.
     fn plan(&self, piece: usize, units: &[Unit]) -> (Self::Task, [usize; 2]);
     /// It may reuse the memory of `spare`.
@@ -39,12 +41,6 @@ pub trait Steps: Sync {
     fn white(&self, step: Step<Self>) -> Result<(), Error>;
     /// The subtotal of those counts.
     fn multiply(&self, step: Step<Self>, black: &[Self::Black]) -> Result<u128, Error>;
-}
-
-pub enum Begun {
-    /// It needs no batch, and has this subtotal.
-    Done(u128),
-    Batches(Vec<Vec<Unit>>),
 }
 
 pub struct Step<'a, S: Steps + ?Sized> {
@@ -115,7 +111,8 @@ impl<'a, S: Steps> Queues<'a, S> {
 pub struct Schedule<'a, S: Steps> {
     steps: &'a S,
     feed: &'a Feed<'a>,
-    tables: usize,
+    pieces: &'a Numbering,
+    allowance: Allowance,
     queues: Mutex<Queues<'a, S>>,
     changed: Condvar,
 }
@@ -130,11 +127,24 @@ impl<S: Steps> Drop for FailOnDrop<'_, '_, S> {
 }
 
 impl<'a, S: Steps> Schedule<'a, S> {
-    /// It keeps so many tables of black at most. `spare` are those of an earlier run.
-    pub fn new(steps: &'a S, feed: &'a Feed<'a>, tables: usize, spare: Vec<S::Black>) -> Self {
+    /// `spare` are the tables of an earlier run.
+    pub fn new(
+        steps: &'a S,
+        feed: &'a Feed<'a>,
+        pieces: &'a Numbering,
+        allowance: Allowance,
+        spare: Vec<S::Black>,
+    ) -> Self {
         let (unplanned, next, tables_in_use, busy, failed) = Default::default();
         let queues = Queues { unplanned, next, tables_in_use, spare, busy, failed };
-        Schedule { steps, feed, tables, queues: Mutex::new(queues), changed: Condvar::new() }
+        Schedule {
+            steps,
+            feed,
+            pieces,
+            allowance,
+            queues: Mutex::new(queues),
+            changed: Condvar::new(),
+        }
     }
 
     pub fn into_spare(self) -> Vec<S::Black> {
@@ -204,7 +214,7 @@ impl<'a, S: Steps> Schedule<'a, S> {
         // A batch that holds every table must go on, even if it should need more than there are.
         let [_, black] = &queues.next;
         let holds_all = black.front().is_some_and(|&(_, group)| group == queues.tables_in_use);
-        if queues.tables_in_use >= self.tables && !holds_all {
+        if queues.tables_in_use >= self.allowance.tables && !holds_all {
             return None;
         }
         let Some(group) = queues.pop(Colour::Black, 0) else { return self.choose_plan(queues) };
@@ -227,7 +237,8 @@ impl<'a, S: Steps> Schedule<'a, S> {
     ) -> Result<(), Error> {
         match work {
             Work::Begin(number, handle) => {
-                match handle.timed(|| self.steps.begin(number, &handle))? {
+                let (piece, row_sets) = (self.pieces.get(number), self.allowance.row_sets);
+                match handle.timed(|| plan::begin(&piece, row_sets, &handle))? {
                     Begun::Done(subtotal) => self.feed.finish(number, subtotal, &handle),
                     Begun::Batches(all) => {
                         let (batches, done) = (all.len(), Mutex::default());
@@ -243,12 +254,8 @@ impl<'a, S: Steps> Schedule<'a, S> {
                 let (black, blacks_done, whites_done) = Default::default();
                 let batch =
                     Arc::new(BatchInHand { piece, task, groups, black, blacks_done, whites_done });
-                self.change(|queues| {
-                    queues
-                        .next
-                        .iter_mut()
-                        .for_each(|queue| queue.push_back((Arc::clone(&batch), 0)))
-                });
+                let first = || (Arc::clone(&batch), 0);
+                self.change(|queues| queues.next.iter_mut().for_each(|all| all.push_back(first())));
             }
             Work::Black(group, spare) => {
                 let black = Self::step(&group, worker, |step| self.steps.black(step, spare))?;

@@ -5,17 +5,16 @@ use std::collections::HashMap;
 use std::thread::sleep;
 use std::time::Duration;
 
-use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::counter::Processor;
-use super::schedule::{Begun, Schedule, Step, Steps};
+use super::schedule::{Step, Steps};
 use crate::colour::cost::{Costs, PLANNING};
 use crate::colour::math::class::{COLOURS, Unit};
-use crate::colour::plan::{Batch, Group, Side, batches};
+use crate::colour::pieces::Numbering;
+use crate::colour::plan::{self, Batch, Begun, Group, Side, Tuning};
 use crate::error::Error;
 use crate::simd::LANES;
-use crate::work::{Counter, Feed, PieceHandle};
+use crate::work::PieceHandle;
 
 /// The share of a batch's time that its products take, as at n = 24.
 const PRODUCTS: f64 = 0.05;
@@ -30,21 +29,26 @@ pub struct Times {
     products: f64,
 }
 
-pub struct Sleeper<'a> {
-    processor: Processor<'a>,
-    /// By piece, and by the first unit of the batch. Planning takes a real core, so it is done first.
-    times: HashMap<(usize, Unit), Times>,
-}
+/// The times by piece, and by the first unit of the batch. Planning takes a real core, so it is done first.
+pub struct Sleeper(HashMap<(usize, Unit), Times>);
 
-impl<'a> Sleeper<'a> {
+impl Sleeper {
     /// It sleeps `pace` seconds for a cycle.
-    pub fn new(processor: Processor<'a>, costs: &Costs, pieces: &[usize], pace: f64) -> Self {
+    pub fn new(
+        numbering: &Numbering,
+        pieces: &[usize],
+        row_sets: usize,
+        tuning: Tuning,
+        pace: f64,
+    ) -> Self {
+        let costs = &Costs::new(numbering);
         let of_piece = |&number: &usize| {
-            let (piece, tuning) = (processor.pieces.get(number), processor.tuning);
-            let (limits, units) = (&piece.class.limits, piece.units());
-            let units = if limits.class.has_tails() { &units[..] } else { &[] };
-            let all = batches(&limits.class, units, processor.allowance.row_sets);
-            let pace = pace / all.len() as f64;
+            let piece = numbering.get(number);
+            let all = match plan::begin(&piece, row_sets, &PieceHandle::unwatched()) {
+                Ok(Begun::Batches(all)) => all,
+                _ => Vec::new(),
+            };
+            let (limits, pace) = (&piece.class.limits, pace / all.len() as f64);
             let seconds = COLOURS.map(|colour| pace * costs.of_colour(&piece, colour));
             all.into_iter().map(move |units| {
                 let sides = Batch::new(limits, &units, tuning).sides;
@@ -53,8 +57,7 @@ impl<'a> Sleeper<'a> {
                 ((number, units[0]), Times { planning: pace * PLANNING, groups, products })
             })
         };
-        let times = pieces.par_iter().flat_map_iter(of_piece).collect();
-        Sleeper { processor, times }
+        Sleeper(pieces.par_iter().flat_map_iter(of_piece).collect())
     }
 }
 
@@ -75,17 +78,13 @@ fn pass(seconds: f64, handle: &PieceHandle) -> Result<(), Error> {
     Ok(handle.check()?)
 }
 
-impl Steps for Sleeper<'_> {
+impl Steps for Sleeper {
     type Task = Times;
     type Black = ();
     type Worker = ();
 
-    fn begin(&self, piece: usize, handle: &PieceHandle) -> Result<Begun, Error> {
-        self.processor.begin(piece, handle)
-    }
-
     fn plan(&self, piece: usize, units: &[Unit]) -> (Times, [usize; 2]) {
-        let times = &self.times[&(piece, units[0])];
+        let times = &self.0[&(piece, units[0])];
         sleep(Duration::from_secs_f64(times.planning));
         (times.clone(), times.groups.each_ref().map(Vec::len))
     }
@@ -100,36 +99,5 @@ impl Steps for Sleeper<'_> {
 
     fn multiply(&self, step: Step<Self>, _: &[()]) -> Result<u128, Error> {
         pass(step.task.products, step.handle).map(|()| 0)
-    }
-}
-
-impl Counter for Sleeper<'_> {
-    fn backend(&self) -> String {
-        "simulation".into()
-    }
-
-    fn threads(&self) -> usize {
-        self.processor.threads()
-    }
-
-    fn thread_speed(&self) -> f64 {
-        self.processor.allowance.thread_speed
-    }
-
-    fn peak_memory(&self) -> usize {
-        self.processor.peak_memory()
-    }
-
-    fn count(&self, piece: usize, handle: &PieceHandle) -> Result<u128, Error> {
-        self.processor.count(piece, handle)
-    }
-
-    fn count_all(&self, feed: &Feed) {
-        let schedule = Schedule::new(self, feed, self.processor.allowance.tables, Vec::new());
-        rayon::broadcast(|_| schedule.work(&mut ()));
-    }
-
-    fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
-        self.processor.sample(piece, rng, handle)
     }
 }

@@ -15,7 +15,7 @@ use crate::board::bits;
 use crate::colour::math::cell::{self, Cell};
 use crate::colour::math::class::{COLOURS, Colour, Unit};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, MOST_SHARING, Sharing, TailLength, Tuning, batches};
+use crate::colour::plan::{Batch, MOST_SHARING, SHARINGS, Sharing, TailLength, Tuning, batches};
 use crate::colour::testing::{LargeCell, random_pieces};
 use crate::error::Error;
 use crate::simd::Simd;
@@ -23,8 +23,6 @@ use crate::testing::bare;
 use crate::work::{Counter, Edition, Feed, Finished, PieceHandle, ROUTES, Route, RunHandle};
 
 type Kernel = (Simd, TailLength);
-
-const SHARINGS: [Sharing; 3] = [Sharing::NONE, Sharing { mirrors: true, shifts: 1 }, MOST_SHARING];
 
 /// Each instruction set with each length of tail that it can count.
 fn kernels() -> Vec<Kernel> {
@@ -37,8 +35,8 @@ fn bare_pieces(n: u32) -> Numbering {
     Numbering::new(&bare(n), Route::First, Edition::Second)
 }
 
-fn unlimited(n: u32, pieces: &Numbering) -> Allowance {
-    Allowance::new(n, pieces, usize::MAX, 1).unwrap()
+fn unlimited(pieces: &Numbering) -> Allowance {
+    Allowance::new(pieces, usize::MAX, 1).unwrap()
 }
 
 fn processor(pieces: &Numbering, allowance: Allowance, (simd, tail): Kernel) -> Processor<'_> {
@@ -85,7 +83,7 @@ fn cells_match_a_plain_search_with_any_views_memory_and_carries() {
             continue;
         }
         for &kernel in &kernels {
-            let mut allowance = unlimited(n, &pieces);
+            let mut allowance = unlimited(&pieces);
             allowance.blocks = rng.choice([allowance.blocks, Workspace::least_blocks(n)]).unwrap();
             let mut processor = processor(&pieces, allowance, kernel);
             processor.carry_from = rng.choice([CARRY_FROM, 8]).unwrap();
@@ -109,7 +107,7 @@ fn subtotals_match_a_plain_search_with_any_views_batches_and_carries() {
         let piece = pieces.get(number);
         let expected = cell::subtotal(&piece.class.limits, &piece.units(), &handle).unwrap();
         for &kernel in &kernels {
-            let mut allowance = unlimited(n, &pieces);
+            let mut allowance = unlimited(&pieces);
             allowance.row_sets = 1 << rng.u32(..=7);
             let mut processor = processor(&pieces, allowance, kernel);
             processor.carry_from = rng.choice([CARRY_FROM, 2]).unwrap();
@@ -124,7 +122,7 @@ fn subtotals_match_a_plain_search_with_any_views_batches_and_carries() {
 fn check_cell(large: &LargeCell, kernels: &[Kernel], rng: &mut Rng) -> [u64; 2] {
     let (n, units, [ss, ts]) = (large.limits.class.n, large.units(), large.columns());
     let pieces = bare_pieces(n);
-    let allowance = unlimited(n, &pieces);
+    let allowance = unlimited(&pieces);
     let batch = |longest_tail| {
         let tuning = Tuning { longest_tail, sharing: Some(MOST_SHARING), most_black_groups: 2 };
         Batch::of_columns(&large.limits, &units, [&ss, &ts], tuning)
@@ -179,7 +177,7 @@ fn confirm_without_views(fixture: &str) {
         let (pieces, handle) = (bare_pieces(n as u32), PieceHandle::unwatched());
         let piece = pieces.get(number);
         let simd = Simd::fastest(Simd::has_lanes);
-        let mut processor = Processor::new(&pieces, simd, unlimited(n as u32, &pieces));
+        let mut processor = Processor::new(&pieces, simd, unlimited(&pieces));
         processor.tuning.sharing = Some(Sharing::NONE);
         let (own, partner): (Vec<_>, _) =
             piece.units().into_iter().partition(|own| own.p == piece.p);
@@ -206,7 +204,7 @@ fn slow_large_pieces_are_the_same_without_views() {
 #[test]
 fn size_18_takes_every_view_and_both_lengths_of_tail() {
     let pieces = bare_pieces(18);
-    let processor = processor(&pieces, unlimited(18, &pieces), (Simd::Portable, TailLength::Long));
+    let processor = processor(&pieces, unlimited(&pieces), (Simd::Portable, TailLength::Long));
     let units = (0..pieces.len()).map(|piece| (piece, pieces.get(piece).units()));
     let with_units = units.filter(|(_, units)| !units.is_empty());
     let batches =
@@ -238,7 +236,7 @@ fn a_fault_in_the_tails_or_in_the_views_fails_the_spot_check() {
         task.batch.sides[colour as usize].rows.of_unit.rotate_right(2);
     };
     for tail in [TailLength::Short, TailLength::Long] {
-        let mut processor = processor(&pieces, unlimited(18, &pieces), (Simd::Portable, tail));
+        let mut processor = processor(&pieces, unlimited(&pieces), (Simd::Portable, tail));
         processor.tuning.sharing = Some(SHARINGS[1]);
         let task = |piece| processor.plan(piece, &pieces.get(piece).units()).0;
         assert!(processor.count_task(&task(0), &handle).is_ok());
@@ -260,7 +258,7 @@ fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
     let (mut rng, simd) = (Rng::with_seed(5), Simd::fastest(Simd::has_lanes));
     for n in (14..=18).cycle().take(15) {
         let pieces = Numbering::new(&bare(n), rng.choice(ROUTES).unwrap(), Edition::Second);
-        let (threads, mut allowance) = (rng.usize(1..=9), unlimited(n, &pieces));
+        let (threads, mut allowance) = (rng.usize(1..=9), unlimited(&pieces));
         allowance.threads = threads;
         (allowance.tables, allowance.row_sets) = (rng.usize(1..=12), rng.usize(20..=128));
         let processor = Processor::new(&pieces, simd, allowance);
@@ -281,7 +279,7 @@ fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
 #[test]
 fn large_boards_feed_their_threads_within_the_stated_memory() {
     let allowance = |n, mebibytes: usize, threads| {
-        Allowance::new(n, &bare_pieces(n), mebibytes << 20, threads).unwrap()
+        Allowance::new(&bare_pieces(n), mebibytes << 20, threads).unwrap()
     };
     for (n, mebibytes, threads, at_work) in
         [(23, 1500, 96, 48), (24, 4 << 10, 128, 64), (28, 2 << 10, 2, 2), (30, 8 << 10, 2, 2)]
@@ -297,7 +295,7 @@ fn large_boards_feed_their_threads_within_the_stated_memory() {
             .all(|&more| allowance(24, more, 128).threads == 128)
     );
 
-    let within = |limit: u64| Allowance::new(25, &bare_pieces(25), limit as usize, 64);
+    let within = |limit: u64| Allowance::new(&bare_pieces(25), limit as usize, 64);
     let Err(Error::TooLittleMemory { needed, .. }) = within(1 << 20) else { panic!() };
     assert_eq!(within(needed).unwrap().threads, 1);
     assert!(within(needed - 1).is_err());
@@ -307,7 +305,7 @@ fn large_boards_feed_their_threads_within_the_stated_memory() {
 fn more_threads_or_more_memory_never_plan_a_slower_count() {
     let pieces = bare_pieces(24);
     let speed =
-        |limit: usize, threads| Allowance::new(24, &pieces, limit << 20, threads).unwrap().speed();
+        |limit: usize, threads| Allowance::new(&pieces, limit << 20, threads).unwrap().speed();
     let (limits, threads) = ([100, 170, 300, 700, 2000, 9000], [1, 2, 3, 16, 64, 256]);
     for fixed in 0..6 {
         assert!(limits.map(|limit| speed(limit, threads[fixed])).is_sorted());

@@ -7,12 +7,8 @@ use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::limits::Columns;
 use crate::colour::math::orbit::Images;
 use crate::colour::plan::{
-    Batch, CoreLayout, Join, Lattice, MAX_LINES, MOST_VIEWS, NO_TARGET, TailLength, Tuning,
+    Batch, CoreLayout, Join, Lattice, MAX_LINES, MOST_VIEWS, NO_TARGET, TailLength,
 };
-
-/// The kernels have short tails only, and keep black's counts by cell, whatever its groups.
-pub const TUNING: Tuning =
-    Tuning { longest_tail: TailLength::Short, sharing: None, most_black_groups: usize::MAX };
 
 const NONE: u32 = u32::MAX;
 
@@ -48,13 +44,16 @@ pub struct Cells {
     pub checked_cell: u32,
 }
 
-#[derive(Default)]
-pub struct Description {
+pub struct Description<'a> {
+    /// The kernels have short tails only, and keep black's counts by cell, whatever its groups.
+    pub batch: Batch<'a>,
     pub words: Vec<u32>,
     /// White's and black's.
     pub joins: [Vec<JoinHeader>; 2],
     pub cells: Cells,
 }
+
+struct Words(Vec<u32>);
 
 struct Step {
     first_square: u64,
@@ -82,23 +81,32 @@ fn part(images: &Images, ties: bool, [a, b]: [u32; 2]) -> impl Iterator<Item = u
     images.0.into_iter().flat_map(halves).chain([ties.into(), a, b, 0])
 }
 
-impl Description {
-    /// The batch has short tails.
-    pub fn new(batch: &Batch) -> Self {
-        let mut description = Description::default();
-        description.joins = COLOURS.map(|colour| {
-            let joins = batch.side(colour).joins.iter();
-            joins.map(|join| description.add_join(batch, colour, join)).collect()
+impl<'a> Description<'a> {
+    pub fn new(batch: Batch<'a>) -> Self {
+        let mut words = Words(Vec::new());
+        let joins = COLOURS.map(|colour| {
+            batch
+                .side(colour)
+                .joins
+                .iter()
+                .map(|join| words.add_join(&batch, colour, join))
+                .collect()
         });
-        description.cells = description.add_cells(batch);
-        description
+        Description { cells: words.add_cells(&batch), words: words.0, joins, batch }
     }
 
+    /// Those of all joins.
+    pub fn lanes(&self) -> usize {
+        self.batch.sides.iter().flat_map(|side| &side.joins).map(|join| join.lanes.len()).sum()
+    }
+}
+
+impl Words {
     /// Returns the list's offset, which suits words of 64 bits too.
     fn add(&mut self, list: impl IntoIterator<Item = u32>) -> u32 {
-        let offset = self.words.len().next_multiple_of(2);
-        self.words.resize(offset, 0);
-        self.words.extend(list);
+        let offset = self.0.len().next_multiple_of(2);
+        self.0.resize(offset, 0);
+        self.0.extend(list);
         word(offset)
     }
 
@@ -239,18 +247,18 @@ impl Description {
     fn add_pairs(&mut self, join: &Join) -> u32 {
         let mut starts = Vec::new();
         for &set in join.column_sets.last().expect("the empty set is always there") {
-            starts.push(word(self.words.len()));
+            starts.push(word(self.0.len()));
             let free = join.of_q.all_columns() ^ set;
             for y in bits(free) {
                 for x in bits(free & ((1 << y) - 1)) {
                     match join.target_of[(set | 1 << x | 1 << y) as usize] {
                         NO_TARGET => {}
-                        target => self.words.push(x | y << 8 | u32::from(target) << 16),
+                        target => self.0.push(x | y << 8 | u32::from(target) << 16),
                     }
                 }
             }
         }
-        starts.push(word(self.words.len()));
+        starts.push(word(self.0.len()));
         self.add(starts)
     }
 }

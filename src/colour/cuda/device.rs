@@ -2,24 +2,23 @@
 
 use std::ffi::CString;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use super::description::{Description, TUNING};
+use super::description::Description;
 use super::driver::{Attribute, Context, Driver};
-use super::error::GpuError;
-use super::memory::{Needs, Sizes};
+
+use super::memory::Sizes;
 use super::self_check::SelfCheck;
 use super::shape::{SHAPES, Shape};
-use super::slot::{self, Slot};
+use super::slot::Slot;
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, batches};
+use crate::colour::plan::{self, Batch, Begun, Extent, Tuning};
 use crate::error::Error;
 use crate::work::PieceHandle;
 
 /// Built from `kernels.cu` by `scripts/ptx`. The driver compiles it for the card.
 const PTX: &str = include_str!("kernels.ptx");
 
-/// What that PTX needs.
+/// What that PTX extent.
 const OLDEST_DEVICE: [u32; 2] = [7, 0];
 
 const SLOTS: usize = 2;
@@ -30,41 +29,47 @@ const SHAPE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
 /// A device's slots, each in the fastest shape for these pieces.
 pub fn open(driver: &Arc<Driver>, device: i32, pieces: &Numbering) -> Result<Vec<Slot>, Error> {
     let check = SelfCheck::new();
-    let classes = pieces.classes.iter().map(|class| &class.limits).chain(check.classes());
-    let (mut slots, mut shapes) = slots(driver, device, Needs::of(classes))?;
+    let classes = pieces.limits().chain(check.classes());
+    let (mut slots, mut shapes) = slots(driver, device, Extent::of(classes))?;
     if let Ok(asked) = std::env::var(SHAPE_VARIABLE) {
         let known = Vec::from_iter(shapes.iter().map(|shape| shape.name)).join(", ");
         shapes.retain(|shape| shape.name.eq_ignore_ascii_case(asked.trim()));
         if shapes.is_empty() {
-            return Err(GpuError::NoSuchShape { device, asked, known }.into());
+            return Err(Error::Gpu(format!(
+                "{SHAPE_VARIABLE} is {asked:?}, but GPU {device} has the shapes {known}"
+            )));
         }
     }
-    let mut fastest = (Duration::MAX, shapes[0]);
+    let mut fastest = (f64::INFINITY, shapes[0]);
     for &shape in &shapes {
         slots[0].shape = shape;
         if !check.passes(&mut slots[0])? {
-            return Err(GpuError::SelfCheck(device).into());
+            return Err(Error::Gpu(format!(
+                "GPU {device} failed its self-check against the processor, so nothing was counted on it"
+            )));
         }
         if shapes.len() > 1 {
             let time = time_typical_batch(&mut slots[0], pieces)?;
-            fastest = std::cmp::min_by_key(fastest, (time, shape), |own| own.0);
+            fastest = std::cmp::min_by(fastest, (time, shape), |a, b| a.0.total_cmp(&b.0));
         }
     }
     slots.iter_mut().for_each(|slot| slot.shape = fastest.1);
     Ok(slots)
 }
 
-/// Slots that meet these needs, and the shapes that fit the device.
+/// Slots that have room for this extent, and the shapes that fit the device.
 pub fn slots(
     driver: &Arc<Driver>,
     device: i32,
-    needs: Needs,
-) -> Result<(Vec<Slot>, Vec<Shape>), GpuError> {
+    extent: Extent,
+) -> Result<(Vec<Slot>, Vec<Shape>), Error> {
     let attribute = |attribute| driver.attribute(device, attribute);
     if [attribute(Attribute::CapabilityMajor)?, attribute(Attribute::CapabilityMinor)?]
         < OLDEST_DEVICE
     {
-        return Err(GpuError::OldDevice(device));
+        return Err(Error::NoGpu(format!(
+            "GPU {device} is too old: it needs compute capability 7.0 or later; hide it with CUDA_VISIBLE_DEVICES"
+        )));
     }
     let (context, shared) =
         (Context::new(driver, device)?, attribute(Attribute::SharedBytesOfABlock)?);
@@ -73,29 +78,26 @@ pub fn slots(
 
     // A fifth is left for the driver, and for its rounding.
     let (free, multiprocessors) = (context.free_bytes()?, attribute(Attribute::Multiprocessors)?);
-    let sizes =
-        Sizes::new(needs, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS).map_err(
-            |least| GpuError::TooLittleMemory { device, free, needed: least * SLOTS / 4 * 5 + 8 },
-        )?;
-    let slot = |_| Slot::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes, SHAPES[0]);
+    let sizes = Sizes::new(extent, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS);
+    let sizes = sizes.map_err(|least| {
+        let (free, needed) = (free >> 20, (least * SLOTS / 4 * 5 + 8).div_ceil(1 << 20));
+        Error::Gpu(format!(
+            "GPU {device} has {free} MiB of memory free, but this size needs {needed} MiB"
+        ))
+    })?;
+    let slot = |_| Slot::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes);
     // The narrowest fits the 48 KiB that every device has.
-    let shapes = SHAPES.into_iter().filter(|shape| shape.shared_bytes(needs.tail_rows()) <= shared);
+    let shapes =
+        SHAPES.into_iter().filter(|shape| shape.shared_bytes(extent.tail_rows()) <= shared);
     Ok(((0..SLOTS).map(slot).collect::<Result<_, _>>()?, shapes.collect()))
 }
 
-/// Enough lanes to fill the device, of a piece in the middle of the largest class.
-fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<Duration, Error> {
-    let largest = pieces.classes.iter().max_by_key(|class| class.len());
-    let Some(class) = largest.filter(|class| class.limits.class.has_tails()) else {
-        return Ok(Duration::ZERO);
+/// Of a piece in the middle of the largest class.
+fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<f64, Error> {
+    let Some(class) = pieces.classes.iter().max_by_key(|class| class.len()) else { return Ok(0.0) };
+    let (piece, handle) = (pieces.get(class.first + class.len() / 2), &PieceHandle::unwatched());
+    let Begun::Batches(all) = plan::begin(&piece, slot.sizes.row_sets, handle)? else {
+        return Ok(0.0);
     };
-    let (limits, units) = (&class.limits, pieces.get(class.first + class.len() / 2).units());
-    let Some(units) = batches(&limits.class, &units, slot.sizes.row_sets).pop() else {
-        return Ok(Duration::ZERO);
-    };
-    let batch = Batch::new(limits, &units, TUNING);
-    let lane_step = slot::lanes(&batch).div_ceil(4 * slot.sizes.blocks);
-    let (description, began) = (Description::new(&batch), Instant::now());
-    slot.count(&batch, &description, lane_step, 0.0, &PieceHandle::unwatched())?;
-    Ok(began.elapsed())
+    slot.time(&Description::new(Batch::new(&class.limits, &all[0], Tuning::SHORT)), 4, handle)
 }

@@ -1,4 +1,4 @@
-//! The few calls of NVIDIA's driver that a count needs, as `cuda.h` of CUDA 12.0 declares them.
+//! The few calls of NVIDIA's driver that a count extent, as `cuda.h` of CUDA 12.0 declares them.
 //!
 //! They are bound here, and not by a crate, so that a result code is a plain number: an enum is
 //! unsound for the codes that a later driver adds.
@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use libloading::Library;
 
-use super::error::GpuError;
+use super::error::{Failure, NO_DRIVER, OLD_DRIVER, OUT_OF_MEMORY};
+use crate::error::Error;
 
 /// The name without the number is the toolkit's stub, where there is one.
 pub const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
@@ -22,6 +23,8 @@ const CU_CTX_SCHED_BLOCKING_SYNC: c_uint = 4;
 const CU_STREAM_NON_BLOCKING: c_uint = 1;
 const CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: c_int = 8;
 
+const HOST_OUT_OF_MEMORY: &str = "the host ran out of memory for the NVIDIA driver; stop other programs, or lift the limits of this one";
+
 #[derive(Clone, Copy)]
 pub enum Attribute {
     Multiprocessors = 16,
@@ -30,7 +33,7 @@ pub enum Attribute {
     SharedBytesOfABlock = 97,
 }
 
-type Result<T> = std::result::Result<T, GpuError>;
+type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// One of the driver's objects, which any thread may use.
 #[derive(Clone, Copy, Default)]
@@ -48,9 +51,9 @@ macro_rules! calls {
                 type Call = unsafe extern "system" fn($($type),*) -> c_int;
                 // SAFETY: this is the function's type, and the caller answers for the arguments.
                 let code = unsafe {
-                    self.0.get::<Call>(stringify!($name)).map_err(|_| GpuError::OldDriver)?($($argument),*)
+                    self.0.get::<Call>(stringify!($name)).map_err(|_| Failure(OLD_DRIVER, None))?($($argument),*)
                 };
-                if code == 0 { Ok(()) } else { Err(GpuError::of_code(code, || self.words_for(code))) }
+                if code == 0 { Ok(()) } else { Err(Failure(code, self.words_for(code))) }
             }
         )*}
     };
@@ -90,22 +93,29 @@ fn written<T: Default>(call: impl FnOnce(&mut T) -> Result<()>) -> Result<T> {
 
 impl Driver {
     /// Loads and starts it.
-    pub fn open(library: &OsStr) -> Result<Arc<Self>> {
+    pub fn open(library: &OsStr) -> Result<Arc<Self>, Error> {
         // SAFETY: the initialisers of NVIDIA's library are sound to run.
-        let library = unsafe { Library::new(library) }.map_err(|_| GpuError::NoDriver)?;
+        let library = unsafe { Library::new(library) }.map_err(|_| Failure(NO_DRIVER, None))?;
         let driver = Driver(ManuallyDrop::new(library));
         // SAFETY: these calls write only through their references.
         let started = unsafe {
             written(|version| driver.cuDriverGetVersion(version)).and_then(|version| {
-                if version < OLDEST_VERSION { Err(GpuError::OldDriver) } else { driver.cuInit(0) }
+                if version < OLDEST_VERSION {
+                    Err(Failure(OLD_DRIVER, None))
+                } else {
+                    driver.cuInit(0)
+                }
             })
         };
-        match started {
-            Err(GpuError::Driver(why)) => Err(GpuError::CannotStart(why)),
+        let cannot_start = |why| Error::NoGpu(format!("the NVIDIA driver cannot start{why}"));
+        started.map(|()| Arc::new(driver)).map_err(|failure| match (failure.0, failure.into()) {
             // No device has been touched yet.
-            Err(GpuError::OutOfMemory) => Err(GpuError::NoAddressSpace),
-            started => started.map(|()| Arc::new(driver)),
-        }
+            (OUT_OF_MEMORY, _) => cannot_start(
+                ", since the host lacks address space; lift any limit of ulimit -v".into(),
+            ),
+            (_, Error::Gpu(why)) => cannot_start(format!(" ({why}); check nvidia-smi")),
+            (_, known) => known,
+        })
     }
 
     fn words_for(&self, code: c_int) -> Option<String> {
@@ -221,18 +231,20 @@ pub struct Stream {
 unsafe impl Send for Stream {}
 
 impl Stream {
-    pub fn new(context: &Arc<Context>, staging_words: usize) -> Result<Self> {
+    pub fn new(context: &Arc<Context>, staging_words: usize) -> Result<Self, Error> {
         let mut staging = null_mut();
-        // SAFETY: these calls write only through their references.
-        let handle = context.call(|driver| unsafe {
-            driver.cuMemAllocHost_v2(&mut staging, 4 * staging_words).map_err(
-                |error| match error {
-                    GpuError::OutOfMemory => GpuError::HostOutOfMemory,
-                    other => other,
-                },
-            )?;
-            written(|stream| driver.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING))
-        })?;
+        // SAFETY: the call writes only through its reference.
+        match context
+            .call(|driver| unsafe { driver.cuMemAllocHost_v2(&mut staging, 4 * staging_words) })
+        {
+            Err(Failure(OUT_OF_MEMORY, _)) => return Err(Error::Gpu(HOST_OUT_OF_MEMORY.into())),
+            other => other?,
+        }
+        // SAFETY: likewise.
+        let create = |driver: &Driver| {
+            written(|stream| unsafe { driver.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING) })
+        };
+        let handle = context.call(create)?;
         Ok(Stream { context: context.clone(), handle, staging, staging_words })
     }
 

@@ -1,7 +1,5 @@
 //! How a slot divides its share of a device's memory.
 
-use crate::colour::math::class::COLOURS;
-use crate::colour::math::limits::Limits;
 use crate::colour::plan::Extent;
 
 /// The most that a batch can have of one colour.
@@ -10,42 +8,10 @@ const MOST_ROW_SETS: usize = 128;
 /// The least room of a level, in states. Less would still count, but in very many rounds.
 const LEAST_ROOM: usize = 256;
 
-/// The most that any batch of some classes has.
-#[derive(Clone, Copy, Debug)]
-pub struct Needs {
-    pub n: u32,
-    /// The columns of a lattice, and the targets of a join.
-    pub width: u32,
-    pub targets: usize,
-    /// The cells of a unit.
-    pub cells: usize,
-}
-
-impl Needs {
-    pub fn of<'a>(classes: impl IntoIterator<Item = &'a Limits>) -> Self {
-        let mut needs = Needs { n: 1, width: 1, targets: 1, cells: 1 };
-        for limits in classes.into_iter().filter(|limits| limits.class.has_tails()) {
-            let [ss, ts] = limits.all_columns();
-            needs.n = needs.n.max(limits.class.n);
-            needs.cells = needs.cells.max(ss.len() * ts.len());
-            for Extent { width, targets, .. } in COLOURS.map(|colour| Extent::of(limits, colour)) {
-                needs.width = needs.width.max(width).max(limits.class.lead.width);
-                needs.targets = needs.targets.max(targets);
-            }
-        }
-        needs
-    }
-
-    /// A core's tails lie in so many rows at most.
-    pub fn tail_rows(&self) -> u32 {
-        self.n / 2 + 1
-    }
-}
-
 /// The sizes of a slot's buffers.
 #[derive(Clone, Copy, Debug)]
 pub struct Sizes {
-    pub needs: Needs,
+    pub extent: Extent,
     /// The most row sets of one colour in a batch.
     pub row_sets: usize,
     /// The most blocks in a launch.
@@ -56,16 +22,16 @@ pub struct Sizes {
 
 impl Sizes {
     /// The fastest that fit the limit, or else the bytes that the smallest need.
-    pub fn new(needs: Needs, blocks: u32, limit: usize) -> Result<Self, usize> {
+    pub fn new(extent: Extent, blocks: u32, limit: usize) -> Result<Self, usize> {
         let mut sizes =
-            Sizes { needs, row_sets: MOST_ROW_SETS, blocks: blocks as usize, room: LEAST_ROOM };
+            Sizes { extent, row_sets: MOST_ROW_SETS, blocks: blocks as usize, room: LEAST_ROOM };
         // The counts may take half, since levels that are short of room cost as much speed.
         while sizes.row_sets > 1 && sizes.bytes() > limit / 2 {
             sizes.row_sets -= 1;
         }
         let spare = limit.checked_sub(sizes.bytes()).ok_or(sizes.bytes())?;
         // A typical lane's widest level has about 2^(n − 8) states.
-        let wanted = 1 << needs.n.saturating_sub(7);
+        let wanted = 1 << extent.n.saturating_sub(7);
         sizes.room =
             (LEAST_ROOM + spare / (sizes.states() / LEAST_ROOM)).min(wanted).max(LEAST_ROOM);
         Ok(sizes)
@@ -78,20 +44,20 @@ impl Sizes {
     /// In bytes, as are the others. For each set of a window's columns, each of four joins has under
     /// 13 words, most of them for pairs of columns. The images of s and t have under 12.
     pub fn description(&self) -> usize {
-        4 * ((64 << self.needs.width) + (1 << 16))
+        4 * ((64 << self.extent.width) + (1 << 16))
     }
 
     pub fn black(&self) -> usize {
-        4 * self.needs.cells * self.row_sets
+        4 * self.extent.cells * self.row_sets
     }
 
     pub fn tables(&self) -> usize {
-        4 * self.blocks * self.needs.targets * self.row_sets
+        4 * self.blocks * self.extent.targets * self.row_sets
     }
 
     /// The sets of a lane's columns, and then those of q's lattice.
     pub fn lists_of_a_block(&self) -> u32 {
-        2 << self.needs.width
+        2 << self.extent.width
     }
 
     pub fn lists(&self) -> usize {
@@ -100,7 +66,7 @@ impl Sizes {
 
     /// A join has no more levels than its colour has queens.
     pub fn states(&self) -> usize {
-        8 * self.blocks * self.needs.n as usize * self.room
+        8 * self.blocks * self.extent.n as usize * self.room
     }
 
     /// The room of each level in a launch, of which a block's all have numbers under 2^32.

@@ -1,6 +1,6 @@
 //! Holds a device to a plain search on a few small units, before it is trusted with a count.
 
-use super::description::{Description, TUNING};
+use super::description::Description;
 use super::slot::Slot;
 use crate::board::Board;
 use crate::colour::math::cell;
@@ -48,16 +48,11 @@ impl Case {
 
     fn count(&self, slot: &mut Slot) -> Result<u128, Error> {
         let handle = PieceHandle::unwatched();
-        let tuning = Tuning { sharing: Some(MOST_SHARING), ..TUNING };
+        let tuning = Tuning { sharing: Some(MOST_SHARING), ..Tuning::SHORT };
         let all = batches(&self.limits.class, &self.units, slot.sizes.row_sets);
         let count = |units: &Vec<Unit>| {
-            let batch = Batch::new(&self.limits, units, tuning);
-            let description = Description::new(&batch);
-            slot.count(&batch, &description, 1, 0.0, &handle)?.checked(
-                &batch,
-                &description,
-                &handle,
-            )
+            let description = Description::new(Batch::new(&self.limits, units, tuning));
+            slot.count(&description, 1, 0.0, &handle)?.checked(&description, &handle)
         };
         all.iter().map(count).sum()
     }

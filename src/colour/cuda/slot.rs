@@ -1,12 +1,13 @@
 //! A stream on a device, with all the memory that its batches need.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::description::{Cells, Description, JoinHeader, word};
 use super::driver::{Buffer, Context, Kernel, Stream};
-use super::error::GpuError;
+use super::error::Failure;
 use super::memory::Sizes;
-use super::shape::Shape;
+use super::shape::{SHAPES, Shape};
 use crate::colour::math::cell::spot_check;
 use crate::colour::math::class::{COLOURS, Colour, Unit};
 use crate::colour::plan::Batch;
@@ -59,13 +60,9 @@ pub struct Results {
 impl Results {
     /// The subtotal, if both counts of two cells, as the product read them, are those of a plain
     /// search. Most cells of lopsided classes have no solutions, so the kernel looks for one that has.
-    pub fn checked(
-        &self,
-        batch: &Batch,
-        description: &Description,
-        handle: &PieceHandle,
-    ) -> Result<u128, Error> {
-        let (Batch { limits, units, columns: [ss, ts], .. }, cells) = (batch, description.cells);
+    pub fn checked(&self, description: &Description, handle: &PieceHandle) -> Result<u128, Error> {
+        let Description { batch: Batch { limits, units, columns: [ss, ts], .. }, cells, .. } =
+            description;
         let check = |number: u32, counts: [u64; 2]| {
             let (t, Unit { p, q }) =
                 (number as usize / units.len(), units[number as usize % units.len()]);
@@ -86,19 +83,13 @@ impl Results {
     }
 }
 
-/// Those of all joins of a batch.
-pub fn lanes(batch: &Batch) -> usize {
-    batch.sides.iter().flat_map(|side| &side.joins).map(|join| join.lanes.len()).sum()
-}
-
 impl Slot {
     pub fn new(
         context: &Arc<Context>,
         kernels: [Kernel; 2],
         multiprocessors: u32,
         sizes: Sizes,
-        shape: Shape,
-    ) -> Result<Self, GpuError> {
+    ) -> Result<Self, Error> {
         let allocate = |bytes| context.allocate(bytes);
         let (stream, tables) =
             (Stream::new(context, sizes.description() / 4)?, allocate(sizes.tables())?);
@@ -111,15 +102,35 @@ impl Slot {
             allocate(sizes.lists())?,
             allocate(sizes.states())?,
         ];
-        Ok(Slot { shape, sizes, most_room: u32::MAX, multiprocessors, stream, kernels, buffers })
+        Ok(Slot {
+            shape: SHAPES[0],
+            sizes,
+            most_room: u32::MAX,
+            multiprocessors,
+            stream,
+            kernels,
+            buffers,
+        })
+    }
+
+    /// Estimates a batch's seconds, from enough of its lanes to fill the device so many times over.
+    pub fn time(
+        &mut self,
+        description: &Description,
+        fills: usize,
+        handle: &PieceHandle,
+    ) -> Result<f64, Error> {
+        let lane_step = description.lanes().div_ceil(fills * self.sizes.blocks);
+        let began = Instant::now();
+        self.count(description, lane_step, 0.0, handle)?;
+        Ok(began.elapsed().as_secs_f64() * lane_step as f64)
     }
 
     /// Counts a batch that is this `share` of its piece. It takes one lane in every `lane_step`, and the
     /// results mean something only if that is 1.
     pub fn count(
         &mut self,
-        batch: &Batch,
-        description: &Description,
+        description @ Description { batch, .. }: &Description,
         lane_step: usize,
         share: f64,
         handle: &PieceHandle,
@@ -127,7 +138,7 @@ impl Slot {
         let [words, results, ..] = self.buffers;
         self.stream.upload(&description.words, words)?;
         self.stream.clear(results, results.bytes)?;
-        let (share_of_a_lane, mut latest) = (share / lanes(batch) as f64, [0; RESULT_WORDS]);
+        let (share_of_a_lane, mut latest) = (share / description.lanes() as f64, [0; RESULT_WORDS]);
         for colour in [Colour::Black, Colour::White] {
             for (index, join) in batch.side(colour).joins.iter().enumerate() {
                 let (lanes, mut done) = (word(join.lanes.len().div_ceil(lane_step)), 0);
@@ -135,7 +146,7 @@ impl Slot {
                     handle.check()?;
                     // That is `time_is_up`, and for a new join `next_lane` too.
                     self.stream.clear(results, if done == 0 { 8 } else { 4 })?;
-                    self.launch(batch, description, (colour, index), [word(lane_step), lanes])?;
+                    self.launch(description, (colour, index), [word(lane_step), lanes])?;
                     latest = self.stream.download(results)?;
                     let taken = lanes.min((latest[0] >> 32) as u32);
                     if taken <= done {
@@ -148,7 +159,7 @@ impl Slot {
         }
         let [_, low, middle, high, lost, a, b, c, d] = latest;
         if lost != 0 {
-            return Err(GpuError::Overflow.into());
+            return Err(Error::Gpu("a 32-bit counter on the GPU wrapped, or lost a count; count this piece on the processor".into()));
         }
         let subtotal = u128::from(low) + (u128::from(middle) << 32) + (u128::from(high) << 64);
         Ok(Results { subtotal, checked: [a, b], solved: [c, d] })
@@ -156,18 +167,17 @@ impl Slot {
 
     fn launch(
         &self,
-        batch: &Batch,
-        description: &Description,
+        description @ Description { batch, .. }: &Description,
         (colour, index): (Colour, usize),
         [lane_step, lane_count]: [u32; 2],
-    ) -> Result<(), GpuError> {
+    ) -> Result<(), Failure> {
         let Slot { sizes, shape, .. } = self;
         let blocks = shape.blocks(self.multiprocessors).min(lane_count);
         let (planned, join) =
             (&batch.side(colour).joins[index], description.joins[colour as usize][index]);
         let ([ss, ts], row_sets) = (batch.columns, batch.side(Colour::Black).rows.sets.len());
         assert!(blocks as usize <= sizes.blocks);
-        assert!(planned.of_p.width.max(planned.of_q.width) <= sizes.needs.width);
+        assert!(planned.of_p.width.max(planned.of_q.width) <= sizes.extent.width);
         assert!(4 * blocks as usize * planned.layout.lines <= sizes.tables());
         assert!(4 * ss.len() * ts.len() * row_sets <= sizes.black());
         let launch = Launch {

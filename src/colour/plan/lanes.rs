@@ -9,6 +9,8 @@ use crate::simd::LANES;
 /// needs a window so wide that it gains nothing.
 pub const MOST_SHARING: Sharing = Sharing { mirrors: true, shifts: 2 };
 pub const MOST_VIEWS: usize = 4;
+pub const SHARINGS: [Sharing; 3] =
+    [Sharing::NONE, Sharing { mirrors: true, shifts: 1 }, MOST_SHARING];
 
 /// A column set in the lattice of p, which is searched.
 #[derive(Clone, Copy, Debug)]

@@ -14,6 +14,8 @@ mod view;
 
 pub use cover::TailLength;
 pub use join::{Join, NO_TARGET};
+#[cfg(test)]
+pub use lanes::SHARINGS;
 pub use lanes::{Lane, MOST_SHARING, MOST_VIEWS};
 pub use lattice::{Diagonals, Lattice, MAX_LINES};
 pub use layout::CoreLayout;
@@ -22,8 +24,11 @@ use side::Rows;
 pub use side::{Extent, Group, Side};
 pub use view::{Sharing, View};
 
+use super::math::cell;
 use super::math::class::{COLOURS, Class, Colour, Unit};
 use super::math::limits::{Columns, Limits};
+use super::pieces::Piece;
+use crate::work::{PieceHandle, Stopped};
 
 /// The choices of a plan. None can change a subtotal.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +38,12 @@ pub struct Tuning {
     pub sharing: Option<Sharing>,
     /// The fastest views are chosen among those that leave black no more groups than this.
     pub most_black_groups: usize,
+}
+
+impl Tuning {
+    /// Short tails, and the fastest views whatever their groups.
+    pub const SHORT: Self =
+        Tuning { longest_tail: TailLength::Short, sharing: None, most_black_groups: usize::MAX };
 }
 
 /// Some units of one piece, and the searches that count all their cells.
@@ -70,6 +81,24 @@ impl<'a> Batch<'a> {
     pub fn side(&self, colour: Colour) -> &Side {
         &self.sides[colour as usize]
     }
+}
+
+/// What is left to do of a piece.
+pub enum Begun {
+    /// It needs no batch, and has this subtotal.
+    Done(u128),
+    /// At least one.
+    Batches(Vec<Vec<Unit>>),
+}
+
+/// Counts a piece that has no tails by a plain search, and cuts any other into [`batches`].
+pub fn begin(piece: &Piece, most_row_sets: usize, handle: &PieceHandle) -> Result<Begun, Stopped> {
+    let (limits, units) = (&piece.class.limits, piece.units());
+    Ok(match (units.is_empty(), limits.class.has_tails()) {
+        (true, _) => Begun::Done(0),
+        (false, false) => Begun::Done(cell::subtotal(limits, &units, handle)?),
+        (false, true) => Begun::Batches(batches(&limits.class, &units, most_row_sets)),
+    })
 }
 
 /// Cuts a piece's units into batches of about one size, in which neither colour has more than so

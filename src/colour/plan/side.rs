@@ -3,10 +3,10 @@
 use super::Tuning;
 use super::cover::{TailLength, cover};
 use super::join::Join;
-use super::lanes::{self, Family, Lane, MOST_SHARING, Wanted};
+use super::lanes::{self, Family, Lane, MOST_SHARING, SHARINGS, Wanted};
 use super::lattice::{self, Lattice};
 use super::view::{Of, Sharing, View, Window};
-use crate::colour::math::class::{Class, Colour, Set, Unit};
+use crate::colour::math::class::{COLOURS, Class, Colour, Set, Unit};
 use crate::colour::math::limits::{Columns, Limits};
 use crate::simd::LANES;
 
@@ -108,8 +108,7 @@ fn families(
         sharing == Sharing::NONE
             || class.is_bare && lattice::fits(rows, &Window::new(seeds.lines, other.lines, sharing))
     };
-    let all = [Sharing::NONE, Sharing { mirrors: true, shifts: 1 }, MOST_SHARING].into_iter();
-    let mut fitting = all.filter(fits);
+    let mut fitting = SHARINGS.into_iter().filter(fits);
     let of = |sharing| lanes::families(seeds, other, sharing);
     let may_shift = !class.is_odd() || class.n >= SMALLEST_ODD_WITH_SHIFTS;
     let pays = |sharing: &Sharing| sharing.shifts == 1 || may_shift;
@@ -125,30 +124,41 @@ fn families(
     best.expect("the board itself fits")
 }
 
-/// The size of one colour's side in the largest batches of a class.
-#[derive(Clone, Copy, Debug, Default)]
+/// The most that any batch of some classes has, which decides the size of its memory.
+#[derive(Clone, Copy, Debug)]
 pub struct Extent {
-    /// The most columns in a window, and the most targets of a join.
+    pub n: u32,
+    /// The columns of a lattice, and the targets of a join.
     pub width: u32,
     pub targets: usize,
+    /// The cells of a unit.
+    pub cells: usize,
     /// Under the views that should be fastest.
-    pub groups: usize,
+    pub black_groups: usize,
 }
 
 impl Extent {
-    pub fn of(limits: &Limits, colour: Colour) -> Self {
-        let (class, mirrors) = (&limits.class, limits.pairs_rows);
-        let rows = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
-        let of = |sharing| {
-            let tuning =
-                Tuning { longest_tail: TailLength::Short, sharing, most_black_groups: usize::MAX };
-            families(class, colour, &rows, limits.all_columns(), tuning)
-        };
-        let widest = of(Some(MOST_SHARING));
-        Extent {
-            width: widest.iter().map(|family| family.window.lines(Of::Q).1).fold(0, u32::max),
-            targets: widest.iter().map(|family| family.targets.len()).fold(0, usize::max),
-            groups: lanes::groups(&of(None)),
+    pub fn of<'a>(classes: impl IntoIterator<Item = &'a Limits>) -> Self {
+        let mut most = Extent { n: 1, width: 1, targets: 1, cells: 1, black_groups: 1 };
+        for limits in classes.into_iter().filter(|limits| limits.class.has_tails()) {
+            let (class, mirrors, columns @ [ss, ts]) =
+                (&limits.class, limits.pairs_rows, limits.all_columns());
+            let rows = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
+            let of = |colour, sharing| {
+                families(class, colour, &rows, columns, Tuning { sharing, ..Tuning::SHORT })
+            };
+            for family in COLOURS.into_iter().flat_map(|colour| of(colour, Some(MOST_SHARING))) {
+                most.width = most.width.max(family.window.lines(Of::Q).1).max(class.n.div_ceil(2));
+                most.targets = most.targets.max(family.targets.len());
+            }
+            most.black_groups = most.black_groups.max(lanes::groups(&of(Colour::Black, None)));
+            (most.n, most.cells) = (most.n.max(class.n), most.cells.max(ss.len() * ts.len()));
         }
+        most
+    }
+
+    /// A core's tails lie in so many rows at most.
+    pub fn tail_rows(&self) -> u32 {
+        self.n / 2 + 1
     }
 }

@@ -3,52 +3,48 @@
 use std::path::Path;
 
 use anyhow::Result;
-use clap::ValueEnum;
-use serde::Serialize;
+
 use serde_json::Value;
 
 use super::table;
 use crate::Usage;
+use crate::options::values;
 use crate::output::{Format, Records};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum ReportFormat {
-    #[value(alias = "txt")]
-    Text,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
-}
+/// They are also the endings of files.
+const NAMES: [(&str, Format); 6] = [
+    ("text", Format::Text),
+    ("txt", Format::Text),
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("markdown", Format::Markdown),
+    ("md", Format::Markdown),
+];
 
 #[derive(clap::Args)]
-pub struct ReportFormatOption {
+pub struct FormatOption {
     /// text, json, csv or markdown
-    #[arg(short, long, default_value = "text")]
-    #[arg(hide_default_value = true)]
-    pub format: ReportFormat,
+    #[arg(short, long, default_value = "text", hide_default_value = true, value_parser = values::one_of(NAMES))]
+    pub format: Format,
 }
 
-impl ReportFormat {
+impl Format {
     pub fn of_file(path: &Path) -> Result<Self, Usage> {
-        let format =
-            path.extension().and_then(|ending| ReportFormat::from_str(ending.to_str()?, true).ok());
-        format.ok_or_else(|| {
-            Usage(format!("--output needs a file that ends in .json, .csv or .md, not {path:?}"))
-        })
+        let ending = path.extension().unwrap_or_default();
+        let known = NAMES.into_iter().find(|(name, _)| ending.eq_ignore_ascii_case(name));
+        let why = format!("--output needs a file that ends in .json, .csv or .md, not {path:?}");
+        known.map(|(_, format)| format).ok_or(Usage(why))
     }
 
     pub fn is_for_people(self) -> bool {
-        matches!(self, ReportFormat::Text | ReportFormat::Markdown)
+        matches!(self, Format::Text | Format::Markdown)
     }
 
-    /// A line of JSON or CSV for each struct.
-    pub fn records(self, all: impl Iterator<Item = impl Serialize>) -> Result<String> {
-        let format = if self == ReportFormat::Csv { Format::Csv } else { Format::Json };
-        let (mut records, mut out) = (Records::new(format), Vec::new());
-        for record in all {
-            let mut record = serde_json::to_value(record)?;
-            for field in record.as_object_mut().expect("a record is a struct").values_mut() {
+    /// A line of JSON or CSV for each.
+    pub fn records(self, all: impl Iterator<Item = Value>) -> Result<String> {
+        let (mut records, mut out) = (Records::new(self), Vec::new());
+        for mut record in all {
+            for field in record.as_object_mut().expect("a record has fields").values_mut() {
                 if let Value::String(text) = field {
                     *text = self.escape(text);
                 }
@@ -60,7 +56,7 @@ impl ReportFormat {
 
     /// Lines that stay apart.
     pub fn list(self, lines: impl IntoIterator<Item = String>) -> String {
-        let item = if self == ReportFormat::Markdown { "- " } else { "" };
+        let item = if self == Format::Markdown { "- " } else { "" };
         lines.into_iter().map(|line| format!("{item}{}\n", self.escape(&line))).collect()
     }
 
@@ -74,22 +70,18 @@ impl ReportFormat {
         let lines = [heading.into_iter().map(String::from).collect()].into_iter().chain(lines);
         let lines =
             lines.map(|line: Vec<_>| line.iter().map(|it| self.escape(it)).collect()).collect();
-        if self == ReportFormat::Markdown {
-            table::markdown(lines)
-        } else {
-            table::text(lines, room)
-        }
+        if self == Format::Markdown { table::markdown(lines) } else { table::text(lines, room) }
     }
 
     /// Keeps a name from being taken for a formula, for markup or for a terminal's command.
     pub fn escape(self, text: &str) -> String {
         match self {
-            ReportFormat::Json => text.into(),
-            ReportFormat::Csv if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            Format::Json => text.into(),
+            Format::Csv if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{}", printable(text))
             }
-            ReportFormat::Csv | ReportFormat::Text => printable(text),
-            ReportFormat::Markdown => {
+            Format::Csv | Format::Text => printable(text),
+            Format::Markdown => {
                 let escape = |letter| r"\`*_[]<>|&~$#".contains(letter).then_some('\\');
                 let text = printable(text);
                 text.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()

@@ -2,12 +2,6 @@
 
 use std::fmt;
 
-use nqueens::TimedRun;
-
-/// A timed run, and the share of its threads' busy time in which they had no core, or 0 if that was
-/// not measured.
-pub type Run = (TimedRun, f64);
-
 /// The times of several runs of the same work, in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Times {
@@ -45,44 +39,10 @@ impl Times {
     }
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
     values[values.len() / 2].midpoint(values[(values.len() - 1) / 2])
-}
-
-/// The statistics of one count at one thread count.
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub threads: usize,
-    pub runs: Vec<TimedRun>,
-    pub times: Times,
-    /// Against the smallest thread count.
-    pub speedup: f64,
-    pub efficiency: f64,
-    pub idle: f64,
-    pub waiting: f64,
-    /// In every run.
-    pub pinned: bool,
-}
-
-impl Row {
-    /// Of at least one run. `base` is the row with the fewest threads, unless this is it.
-    pub fn new(threads: usize, runs: Vec<Run>, base: Option<&Row>) -> Self {
-        let (runs, waiting): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        let times = Times::of(&Vec::from_iter(runs.iter().map(|run| run.seconds)));
-        let speedup = base.map_or(1.0, |base| base.times.median / times.median);
-        Row {
-            threads,
-            times,
-            speedup,
-            efficiency: base.map_or(1.0, |base| speedup * base.threads as f64 / threads as f64),
-            idle: median(runs.iter().map(|run| run.idle)),
-            waiting: median(waiting.into_iter()),
-            pinned: runs.iter().all(|run| run.pinned),
-            runs,
-        }
-    }
 }
 
 /// Amdahl's law: on p threads, the time is in proportion to s + (1 − s) / p.

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use nqueens::checkpoint::{Account, Audit};
-use serde::Serialize;
 
 use crate::Usage;
 use crate::options::{MachineOptions, values};
@@ -30,10 +29,10 @@ pub struct Auditing {
 }
 
 /// The fields that tell of an audit.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default)]
 pub struct Audited {
-    audited: Vec<usize>,
-    seed: Option<u64>,
+    pub pieces: Vec<usize>,
+    pub seed: Option<u64>,
 }
 
 impl Auditing {
@@ -79,7 +78,7 @@ impl Auditing {
                 words::percent(share),
                 words::counted(all, "pair"),
             );
-            Ok(Audited { audited: pieces, seed })
+            Ok(Audited { pieces, seed })
         };
         accounts.iter_mut().map(audit).collect()
     }

@@ -4,24 +4,23 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use nqueens::checkpoint::Saving;
-use nqueens::{Basis, Count, Error, Outcome, Route, Shards, Square};
-use serde::Serialize;
+use nqueens::{Basis, Count, Error, Outcome, Route, Shards, Symmetry};
+use serde_json::json;
 
 use super::saving;
 use crate::Usage;
 use crate::options::values::{self, List};
 use crate::options::{self, Counting};
 use crate::output::watch::{ProgressOption, Watch};
-use crate::output::{self, FormatOption, Records, Restrictions, words};
+use crate::output::{self, FormatOption, Records, words};
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens 20                                   prints 39029188884
   nqueens 4..16 --format csv                   a table
   nqueens 17 --method bitmask -t 4 --time      the classic search, timed
   nqueens 8 --place b4                         the solutions with a queen on b4
-  nqueens 24 --checkpoint q24.txt              keeps a record of its pieces";
-
-#[derive(clap::Args)]
+  nqueens 24 --checkpoint q24.txt              keeps a record of its pieces")]
 pub struct Args {
     /// From 1 to 32, as 8, 8,12 or 4..16
     #[arg(required = true, value_parser = values::sizes)]
@@ -86,7 +85,7 @@ fn count_routes(args: &Args, count: Count, n: u32, saving: &mut Saving) -> Resul
     let mut run = |count: &Count, route: Route| {
         let route = if args.double_check { format!(", route {route}") } else { String::new() };
         let mut watch = Watch::new(args.progress.progress, format!("n = {n}{route}"));
-        let outcome = count.run_saving(saving, &mut watch);
+        let outcome = saving.run(count, &mut watch);
         watch.finish(outcome, args.checkpoint.is_some() || saving.file().is_some())
     };
     let first = run(&count, Route::First)?;
@@ -123,30 +122,17 @@ fn report(args: &Args, outcomes: &[Outcome], single: bool, records: &mut Records
         say!("n = {n}: {basis}");
     }
     let text = if single { count.to_string() } else { format!("{n} {count}") };
-    let record = CountRecord {
-        n,
-        count: count.to_string(),
-        unique: problem.unique,
-        place: problem.board.queens().collect(),
-        method: outcome.method().name(),
-        backend: outcome.backend(),
-        threads: outcome.threads(),
-        seconds: output::seconds(seconds),
-        restrictions: Restrictions::of(&problem),
-    };
+    let record = json!({
+        "n": n,
+        "count": count.to_string(),
+        "unique": problem.unique,
+        "place": Vec::from_iter(problem.board.queens()),
+        "method": outcome.method().name(),
+        "backend": outcome.backend(),
+        "threads": outcome.threads(),
+        "seconds": output::seconds(seconds),
+        "block": Vec::from_iter(problem.board.blocked()),
+        "symmetry": problem.symmetry.map(Symmetry::name),
+    });
     Ok(records.print(&text, &record)?)
-}
-
-#[derive(Serialize)]
-struct CountRecord<'a> {
-    n: u32,
-    count: String,
-    unique: bool,
-    place: Vec<Square>,
-    method: &'a str,
-    backend: &'a str,
-    threads: usize,
-    seconds: f64,
-    #[serde(flatten)]
-    restrictions: Restrictions,
 }

@@ -4,18 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use nqueens::{Estimate, Route, Shards};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::options::{self, Counting, values};
 use crate::output::watch::{Notices, ProgressOption, When};
 use crate::output::{self, FormatOption, Records, words};
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens estimate 24                          on this machine's cores
   nqueens estimate 22 --method bitmask
-  nqueens estimate 28 --shard 1/1000 -f json   one shard of a thousand";
-
-#[derive(clap::Args)]
+  nqueens estimate 28 --shard 1/1000 -f json   one shard of a thousand")]
 pub struct Args {
     /// The size, from 1 to 32
     #[arg(value_parser = values::size)]
@@ -43,25 +42,9 @@ pub struct Args {
     shard: Option<Shards>,
 }
 
-#[derive(Serialize)]
-struct EstimateRecord<'a> {
-    n: u32,
-    seconds: f64,
-    memory_bytes: u64,
-    core_seconds: f64,
-    share: f64,
-    pieces: usize,
-    method: &'a str,
-    backend: &'a str,
-    threads: usize,
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    let count = options::stored(
-        args.counting.count(args.n)?,
-        args.checkpoint.as_ref(),
-        args.shard.as_ref(),
-    );
+    let count = args.counting.count(args.n)?;
+    let count = options::stored(count, args.checkpoint.as_ref(), args.shard.as_ref());
     let when = args.progress.progress;
     if when == When::Always || when == When::Auto && args.n > 24 {
         say!("sampling for about {} s", Estimate::sampling_time(args.n).as_secs());
@@ -86,16 +69,16 @@ pub fn run(args: &Args) -> Result<()> {
         words::counted(first.threads(), "thread"),
         words::counted(first.pieces(), "piece"),
     );
-    let record = EstimateRecord {
-        n: args.n,
-        seconds: output::seconds(seconds),
-        memory_bytes: memory,
-        core_seconds: output::seconds(core_seconds),
-        share: first.share(),
-        pieces: first.pieces(),
-        method: first.method().name(),
-        backend: first.backend(),
-        threads: first.threads(),
-    };
+    let record = json!({
+        "n": args.n,
+        "seconds": output::seconds(seconds),
+        "memory_bytes": memory,
+        "core_seconds": output::seconds(core_seconds),
+        "share": first.share(),
+        "pieces": first.pieces(),
+        "method": first.method().name(),
+        "backend": first.backend(),
+        "threads": first.threads(),
+    });
     Ok(Records::new(args.format.format).print(&text, &record)?)
 }

@@ -4,24 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use nqueens::checkpoint::{Account, Collection, Total, Witness};
-use nqueens::{Basis, Error, Job, Square};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use nqueens::{Basis, Error, Job, Problem, Symmetry};
+use serde_json::{Value, json};
 
 use super::audit::{Audited, Auditing};
 use super::{saving, status};
 use crate::options::arguments;
 use crate::output::watch::{Watch, When};
-use crate::output::{self, Format, Records, Restrictions, words};
+use crate::output::{self, Format, Records, words};
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens merge q27/
   nqueens merge route1.txt route2.txt          confirms one by the other
   nqueens merge q27/ --output q27.txt          one file to publish
   nqueens merge q27/ --partial -o done.txt     one file to send to another machine
-  nqueens merge q27.txt --audit 20 --seed 7";
-
-#[derive(clap::Args)]
+  nqueens merge q27.txt --audit 20 --seed 7")]
 pub struct Args {
     #[command(flatten)]
     files: status::Files,
@@ -128,25 +126,7 @@ pub fn total(collection: &Collection) -> Result<Total> {
     })
 }
 
-/// The result of `merge` and `resume`. Of several jobs, it describes the first.
-#[derive(Serialize)]
-struct TotalRecord {
-    n: u32,
-    count: String,
-    unique: bool,
-    place: Vec<Square>,
-    method: &'static str,
-    confirmed: bool,
-    core_seconds: f64,
-    #[serde(flatten)]
-    restrictions: Restrictions,
-    #[serde(flatten)]
-    audited: Audited,
-    published: bool,
-    classes: Map<String, Value>,
-}
-
-/// Also says what supports the total.
+/// The result of `merge` and `resume`, and what supports it. Of several jobs, it describes the first.
 pub fn print(
     total: &Total,
     collection: &Collection,
@@ -171,19 +151,21 @@ pub fn print(
         None => {}
     }
     say!("{basis}");
-    let classes = classes.iter().map(|(name, sum)| (name.clone(), sum.to_string().into()));
-    let record = TotalRecord {
-        n: job.problem.board.size(),
-        count: count.to_string(),
-        unique: job.problem.unique,
-        place: Vec::from_iter(job.problem.board.queens()),
-        method: job.method.name(),
-        confirmed: matches!(witness, Some(Witness::Confirms(_))),
-        core_seconds: output::seconds(busy.as_secs_f64()),
-        restrictions: Restrictions::of(&job.problem),
-        audited,
-        published: matches!(basis, Basis::Published | Basis::ComputedOnce { agrees: true, .. }),
-        classes: classes.collect(),
-    };
-    Ok(Records::new(format).print(&record.count, &record)?)
+    let Problem { board, unique, symmetry, .. } = job.problem;
+    let record = json!({
+        "n": board.size(),
+        "count": count.to_string(),
+        "unique": unique,
+        "place": Vec::from_iter(board.queens()),
+        "method": job.method.name(),
+        "confirmed": matches!(witness, Some(Witness::Confirms(_))),
+        "core_seconds": output::seconds(busy.as_secs_f64()),
+        "block": Vec::from_iter(board.blocked()),
+        "symmetry": symmetry.map(Symmetry::name),
+        "audited": audited.pieces,
+        "seed": audited.seed,
+        "published": matches!(basis, Basis::Published | Basis::ComputedOnce { agrees: true, .. }),
+        "classes": Value::from_iter(classes.iter().map(|(name, sum)| (name, sum.to_string()))),
+    });
+    Ok(Records::new(format).print(&count.to_string(), &record)?)
 }

@@ -9,12 +9,11 @@ use super::{merge, status};
 use crate::options::MachineOptions;
 use crate::output::watch::{ProgressOption, Watch};
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens resume q24.txt
   nqueens resume q27/ -t 32                    finishes here what a cluster left
-  nqueens resume done.txt --shard 1/2          one machine's half of the rest";
-
-#[derive(clap::Args)]
+  nqueens resume done.txt --shard 1/2          one machine's half of the rest")]
 pub struct Args {
     #[command(flatten)]
     files: status::Files,

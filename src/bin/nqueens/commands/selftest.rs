@@ -2,9 +2,8 @@
 
 use anyhow::{Result, ensure};
 use nqueens::{Count, Device, Error, Method, Route, Simd};
-use serde::Serialize;
+use serde_json::json;
 
-use crate::options::values::SIMDS;
 use crate::output::{FormatOption, Records};
 
 #[derive(clap::Args)]
@@ -13,28 +12,20 @@ pub struct Args {
     format: FormatOption,
 }
 
-#[derive(Serialize)]
-struct CheckRecord {
-    method: &'static str,
-    backend: String,
-    result: String,
-    detail: String,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     // A check without an instruction set is for the GPUs.
     let mut checks = vec![
         (Method::Recursive, 9, Some(Simd::Portable)),
         (Method::Iterative, 9, Some(Simd::Portable)),
     ];
-    checks.extend(SIMDS.map(|simd| (Method::Bitmask, 13, Some(simd))));
+    checks.extend(Simd::ALL.iter().map(|&simd| (Method::Bitmask, 13, Some(simd))));
     // Size 18 takes every view, and both lengths of tail.
-    checks.extend(SIMDS.map(|simd| (Method::Colour, 17, Some(simd))));
+    checks.extend(Simd::ALL.iter().map(|&simd| (Method::Colour, 17, Some(simd))));
     checks.push((Method::Colour, 12, None));
 
     let (mut records, mut failures) = (Records::new(args.format.format), 0);
     for (method, n, simd) in checks {
-        let backend = simd.map_or_else(|| "cuda".into(), |simd| simd.to_string());
+        let backend = simd.map_or("cuda", Simd::name);
         let (result, detail) = match check(method, n, simd) {
             Ok(()) => ("ok", format!("n = {n} and {}", n + 1)),
             Err(Error::MissingSimd(_)) => ("skipped", "not on this processor".into()),
@@ -43,8 +34,13 @@ pub fn run(args: &Args) -> Result<()> {
         };
         failures += usize::from(result == "FAILED");
         let line = format!("{method:10} {backend:9} {result:8} {detail}");
-        let (method, result) = (method.name(), result.to_lowercase());
-        records.print(&line, &CheckRecord { method, backend, result, detail })?;
+        let record = json!({
+            "method": method.name(),
+            "backend": backend,
+            "result": result.to_lowercase(),
+            "detail": detail,
+        });
+        records.print(&line, &record)?;
     }
     ensure!(
         failures == 0,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use nqueens::{Count, MAX_SIZE, Method};
-use serde::Serialize;
+use serde_json::json;
 
 use super::saving;
 use crate::Usage;
@@ -16,12 +16,11 @@ use crate::output::watch::{ProgressOption, Watch};
 use crate::output::{FormatOption, OutputFile, Records};
 use crate::show::picture::heat_map;
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens squares 8
   nqueens squares 20 --row 0                   prints one line
-  nqueens squares 12 --place a1 --svg heat.svg";
-
-#[derive(clap::Args)]
+  nqueens squares 12 --place a1 --svg heat.svg")]
 pub struct Args {
     /// The size, from 1 to 32
     #[arg(value_parser = values::size)]
@@ -62,24 +61,12 @@ pub struct Args {
     fresh: bool,
 }
 
-#[derive(Serialize)]
-struct RowRecord {
-    n: u32,
-    row: u32,
-    counts: Vec<String>,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let (n, board) = (args.n, args.queens.board(args.n)?);
     let rows = args.row.map_or(0..n, |row| row..row + 1);
-    ensure!(
-        rows.end <= n,
-        Usage(format!(
-            "row {} is off the {n}×{n} board, whose rows are 0 to {}",
-            rows.start,
-            n - 1
-        ))
-    );
+    let off_board =
+        format!("row {} is off the {n}×{n} board, whose rows are 0 to {}", rows.start, n - 1);
+    ensure!(rows.end <= n, Usage(off_board));
     let count = Count::of(board).resources(args.machine.resources());
     let count = with(count, args.method.flatten(), Count::method);
     let count = with(count, args.checkpoint.as_ref(), Count::checkpoint);
@@ -87,7 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
 
     saving::until_delivered(args.fresh, |saving| {
         let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
-        let counts = count.squares_saving(rows.clone(), saving, &mut watch);
+        let counts =
+            count.squares_by(rows.clone(), &mut watch, |one, watch| saving.run(one, watch));
         let counts = watch.finish(counts, args.checkpoint.is_some() || saving.file().is_some())?;
 
         // A reader who has seen enough of the lines must not cost the picture, nor the picture them.
@@ -106,6 +94,6 @@ fn print(args: &Args, first: u32, counts: &[Vec<u128>]) -> io::Result<()> {
     (first..).zip(counts).try_for_each(|(row, counts)| {
         let text = Vec::from_iter(counts.iter().map(|count| format!("{count:width$}"))).join(" ");
         let counts = Vec::from_iter(counts.iter().map(u128::to_string));
-        records.print(&text, &RowRecord { n: args.n, row, counts })
+        records.print(&text, &json!({ "n": args.n, "row": row, "counts": counts }))
     })
 }

@@ -4,27 +4,26 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use nqueens::Square;
 use nqueens::checkpoint::{Account, Collection, Origin};
-use serde::Serialize;
+use nqueens::{Job, Symmetry};
+use serde_json::{Value, json};
 
 use super::audit::{Audited, Auditing};
 use super::saving;
 use crate::Usage;
 use crate::options::arguments;
-use crate::output::{self, FormatOption, Records, Restrictions, words};
-
-pub const EXAMPLES: &str = "Examples:
-  nqueens status                               the runs that were saved by default
-  nqueens status q24.txt
-  nqueens status q27/ --format json
-  nqueens status q27/ --audit 20               checks a count that is under way";
+use crate::output::{self, FormatOption, Records, words};
 
 /// A list of files stops after so many.
 const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.required(false).help("Checkpoints, or folders of them [default: the saved runs]")))]
+#[command(after_long_help = "Examples:
+  nqueens status                               the runs that were saved by default
+  nqueens status q24.txt
+  nqueens status q27/ --format json
+  nqueens status q27/ --audit 20               checks a count that is under way")]
 pub struct Args {
     #[command(flatten)]
     files: Files,
@@ -116,27 +115,6 @@ fn origins(account: &Account) -> Option<String> {
     ))
 }
 
-#[derive(Serialize)]
-struct StatusRecord<'a> {
-    n: u32,
-    unique: bool,
-    place: Vec<Square>,
-    method: &'a str,
-    route: u8,
-    done: usize,
-    total: usize,
-    share: f64,
-    shards: Option<u32>,
-    missing_shards: Vec<u32>,
-    seconds: f64,
-    core_seconds: f64,
-    #[serde(flatten)]
-    restrictions: Restrictions,
-    seconds_left: Option<f64>,
-    #[serde(flatten)]
-    audited: Audited,
-}
-
 /// The runs that were saved by default.
 fn saved_runs() -> Result<Collection> {
     let folder = saving::state_folder().filter(|folder| folder.is_dir());
@@ -159,51 +137,54 @@ pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<(
     let audits = auditing.run(&mut collection.accounts)?;
     let mut records = Records::new(format.format);
     for (account, audited) in collection.accounts.iter().zip(audits) {
-        let (share, job) = (account.share_done(), account.job());
-        let (shards, elapsed, left) = (account.shards(), account.elapsed(), account.seconds_left());
-        let mut text = format!(
-            "nqueens {}\n  {} done, {} of the work, in {}\n  {} on cores; the longest file ran for {}",
-            arguments::with_edition(job),
-            words::pieces(account.pieces()),
-            words::percent(share),
-            words::counted(account.files().len(), "file"),
-            words::duration(account.busy().as_secs_f64()),
-            words::duration(elapsed.as_secs_f64()),
-        );
-        let time_left = left.filter(|_| !account.is_complete()).map(|left| {
-            let runs = words::counted(account.runs(), "run");
-            format!(
-                "about {} left for the whole count, with {runs} at this pace",
-                words::duration(left)
-            )
-        });
-        let again = Some(account.counted_again()).filter(|&pieces| pieces > 0).map(|pieces| {
-            format!(
-                "{} counted more than once, with the same subtotal",
-                words::counted(pieces, "piece")
-            )
-        });
-        let saved = paths.is_empty().then(|| format!("saved in {}", file_names(account)));
-        let lines = [origins(account), again, time_left, missing_shards(account), saved];
-        text.extend(lines.into_iter().flatten().map(|line| format!("\n  {line}")));
-        let record = StatusRecord {
-            n: job.problem.board.size(),
-            unique: job.problem.unique,
-            place: Vec::from_iter(job.problem.board.queens()),
-            method: job.method.name(),
-            route: job.route as u8,
-            done: account.pieces().0,
-            total: account.pieces().1,
-            share,
-            shards,
-            missing_shards: shards.map_or_else(Vec::new, |shards| account.missing_shards(shards)),
-            seconds: output::seconds(elapsed.as_secs_f64()),
-            core_seconds: output::seconds(account.busy().as_secs_f64()),
-            restrictions: Restrictions::of(&job.problem),
-            seconds_left: left.map(output::seconds),
-            audited,
-        };
-        records.print(&text, &record)?;
+        records.print(&text(account, paths.is_empty()), &record(account, audited))?;
     }
     Ok(())
+}
+
+fn text(account: &Account, names_files: bool) -> String {
+    let (done, share) = (words::pieces(account.pieces()), words::percent(account.share_done()));
+    let files = words::counted(account.files().len(), "file");
+    let [busy, elapsed] =
+        [account.busy(), account.elapsed()].map(|time| words::duration(time.as_secs_f64()));
+    let mut lines = vec![
+        format!("nqueens {}", arguments::with_edition(account.job())),
+        format!("{done} done, {share} of the work, in {files}"),
+        format!("{busy} on cores; the longest file ran for {elapsed}"),
+    ];
+    lines.extend(origins(account));
+    if let pieces @ 1.. = account.counted_again() {
+        let pieces = words::counted(pieces, "piece");
+        lines.push(format!("{pieces} counted more than once, with the same subtotal"));
+    }
+    if let Some(left) = account.seconds_left().filter(|_| !account.is_complete()) {
+        let (left, runs) = (words::duration(left), words::counted(account.runs(), "run"));
+        lines.push(format!("about {left} left for the whole count, with {runs} at this pace"));
+    }
+    lines.extend(missing_shards(account));
+    lines.extend(names_files.then(|| format!("saved in {}", file_names(account))));
+    lines.join("\n  ")
+}
+
+fn record(account: &Account, audited: Audited) -> Value {
+    let Job { problem, method, route, .. } = *account.job();
+    json!({
+        "n": problem.board.size(),
+        "unique": problem.unique,
+        "place": Vec::from_iter(problem.board.queens()),
+        "method": method.name(),
+        "route": route as u8,
+        "done": account.pieces().0,
+        "total": account.pieces().1,
+        "share": account.share_done(),
+        "shards": account.shards(),
+        "missing_shards": account.shards().map_or(Vec::new(), |of| account.missing_shards(of)),
+        "seconds": output::seconds(account.elapsed().as_secs_f64()),
+        "core_seconds": output::seconds(account.busy().as_secs_f64()),
+        "block": Vec::from_iter(problem.board.blocked()),
+        "symmetry": problem.symmetry.map(Symmetry::name),
+        "seconds_left": account.seconds_left().map(output::seconds),
+        "audited": audited.pieces,
+        "seed": audited.seed,
+    })
 }

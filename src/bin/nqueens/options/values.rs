@@ -76,14 +76,14 @@ pub fn memory(text: &str) -> Result<u64, &'static str> {
         .ok_or("an amount of memory looks like 512M, 4G or 4GiB")
 }
 
-/// A file for an SVG. Any name will do that promises no other format, since scripts use such names as
-/// `/dev/stdout`.
-pub fn picture() -> impl TypedValueParser<Value = PathBuf> {
+/// A file for an SVG. Unless it `needs_ending`, any name will do that promises no other format, since
+/// scripts use such names as `/dev/stdout`.
+pub fn picture(needs_ending: bool) -> impl TypedValueParser<Value = PathBuf> {
     const OTHER_FORMATS: &str =
         "apng avif bmp eps gif heic ico jpeg jpg mov mp4 pdf png ps svgz tif tiff webm webp";
-    PathBufValueParser::new().try_map(|path| {
-        let ending = path.extension().unwrap_or_default();
-        match OTHER_FORMATS.split(' ').any(|format| ending.eq_ignore_ascii_case(format)) {
+    PathBufValueParser::new().try_map(move |path| {
+        let ends_in = |format| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(format));
+        match if needs_ending { !ends_in("svg") } else { OTHER_FORMATS.split(' ').any(ends_in) } {
             true => Err(format!("pictures are SVG, so name it {:?}", path.with_extension("svg"))),
             false => Ok(path),
         }
@@ -98,10 +98,8 @@ pub fn route(text: &str) -> Result<Route, String> {
 /// A value that `auto` leaves to the program. clap would take a plain `Option` for an absent one.
 pub type Auto<T> = Option<T>;
 
-pub const SIMDS: [Simd; 4] = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
-
 /// Reads one of some names, in any letter case.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     all: impl IntoIterator<Item = (impl Into<PossibleValue>, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let (names, values): (Vec<PossibleValue>, Vec<T>) =
@@ -120,7 +118,7 @@ pub fn method() -> impl TypedValueParser<Value = Auto<Method>> {
 }
 
 pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
-    let named = ["avx512", "avx2", "neon", "portable"].into_iter().zip(SIMDS.map(Some));
+    let named = Simd::ALL.iter().map(|&simd| (simd.name(), Some(simd)));
     one_of([("auto", None)].into_iter().chain(named))
 }
 

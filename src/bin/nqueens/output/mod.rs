@@ -1,5 +1,6 @@
 //! Where results go: standard output and files, as text, JSON or CSV.
 
+pub mod drawing;
 pub mod watch;
 pub mod words;
 
@@ -9,9 +10,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use nqueens::{Problem, Square, Symmetry, checkpoint};
+use nqueens::checkpoint;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -19,6 +20,9 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    /// Only reports have it.
+    #[value(skip)]
+    Markdown,
 }
 
 #[derive(clap::Args)]
@@ -72,7 +76,7 @@ impl Records {
         Records { format, header_due: format == Format::Csv }
     }
 
-    /// Writes `text`, or the fields of the struct `record`, as a line.
+    /// Writes `text`, or the fields of `record`, as a line. Scripts rely on their order, so new ones go last.
     pub fn write(
         &mut self,
         out: &mut impl Write,
@@ -80,12 +84,12 @@ impl Records {
         record: &impl Serialize,
     ) -> io::Result<()> {
         match self.format {
-            Format::Text => writeln!(out, "{text}"),
+            Format::Text | Format::Markdown => writeln!(out, "{text}"),
             Format::Json => writeln!(out, "{}", serde_json::to_string(record)?),
             Format::Csv => {
                 // The csv crate would spread a list over several columns, and give it no heading.
                 let record = serde_json::to_value(record)?;
-                let fields = record.as_object().expect("a record is a struct");
+                let fields = record.as_object().expect("a record has fields");
                 let mut csv = csv::Writer::from_writer(Vec::new());
                 if std::mem::take(&mut self.header_due) {
                     csv.write_record(fields.keys())?;
@@ -104,6 +108,11 @@ impl Records {
     }
 }
 
+/// The fields of some records, one after the other.
+pub fn joined<const N: usize>(records: [Value; N]) -> Value {
+    records.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
+}
+
 /// A list's items are separated by spaces, and a square's row and column by a comma.
 pub fn cell(value: &Value, separator: &str) -> String {
     match value {
@@ -113,22 +122,6 @@ pub fn cell(value: &Value, separator: &str) -> String {
             Vec::from_iter(items.iter().map(|item| cell(item, ","))).join(separator)
         }
         other => other.to_string(),
-    }
-}
-
-/// The fields of a problem that come after a record's first ones.
-#[derive(Serialize)]
-pub struct Restrictions {
-    block: Vec<Square>,
-    symmetry: Option<&'static str>,
-}
-
-impl Restrictions {
-    pub fn of(problem: &Problem) -> Self {
-        Restrictions {
-            block: problem.board.blocked().collect(),
-            symmetry: problem.symmetry.map(Symmetry::name),
-        }
     }
 }
 

@@ -15,27 +15,18 @@ use crate::options::queens::{Queens, SymmetryOption};
 use crate::options::values::{self, Auto};
 use crate::output::{Format, FormatOption};
 
-pub const SOLVE_EXAMPLES: &str = "Examples:
+/// The greatest size of `solve --any`.
+pub const MOST_QUEENS: u32 = 10_000_000;
+
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   nqueens solve 8
   nqueens solve 8 --place b4 --style chess
   nqueens solve 8 --block 'a8 e7' --symmetry half
   nqueens solve 1000000 --any
   nqueens solve 6 --attacks --delay 500      plays the search; space pauses
   nqueens solve 6 --attacks --animate six.svg
-  nqueens solve 12 --labels --svg board.svg";
-
-pub const LIST_EXAMPLES: &str = "Examples:
-  nqueens list 8 --numbered
-  nqueens list 8 --unique --svg twelve.svg
-  nqueens list 12 --symmetry quarter
-  nqueens list 30 --limit 3 --format json
-  nqueens list 4 --attacks
-  nqueens list 5 --labels --tree tree.svg";
-
-/// The greatest size of `solve --any`.
-pub const MOST_QUEENS: u32 = 10_000_000;
-
-#[derive(clap::Args)]
+  nqueens solve 12 --labels --svg board.svg")]
 pub struct Args {
     /// The size, from 1 to 32, or with --any to 10000000
     #[arg(value_parser = solve_size)]
@@ -120,6 +111,13 @@ pub struct Options {
 }
 
 #[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  nqueens list 8 --numbered
+  nqueens list 8 --unique --svg twelve.svg
+  nqueens list 12 --symmetry quarter
+  nqueens list 30 --limit 3 --format json
+  nqueens list 4 --attacks
+  nqueens list 5 --labels --tree tree.svg")]
 pub struct ListArgs {
     /// The size, from 1 to 32
     #[arg(value_parser = values::size)]

@@ -21,7 +21,7 @@ use self::style::Style;
 use crate::Usage;
 use crate::output::{Stdout, words};
 
-pub use self::args::{Args, LIST_EXAMPLES, ListArgs, MOST_QUEENS, SOLVE_EXAMPLES};
+pub use self::args::{Args, ListArgs, MOST_QUEENS};
 pub use self::grid::SQUARE_COLOURS;
 pub use self::style::MOST_DRAWN;
 

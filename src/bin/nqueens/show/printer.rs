@@ -3,8 +3,9 @@
 
 use std::io::{self, Write};
 
-use nqueens::{Square, Step};
+use nqueens::Step;
 use serde::Serialize;
+use serde_json::json;
 
 use super::frame::{Frame, Totals, attacked_squares};
 use super::grid::Grid;
@@ -25,27 +26,6 @@ struct SolutionRecord<'a, T> {
     columns: &'a [T],
 }
 
-#[derive(Serialize)]
-struct StepRecord {
-    step: &'static str,
-    row: u32,
-    column: u32,
-    #[serde(flatten)]
-    attacks: Option<AttacksRecord>,
-}
-
-#[derive(Serialize)]
-struct AttacksRecord {
-    attacked: Vec<Square>,
-    stuck_row: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct TotalsRecord {
-    placements: usize,
-    backtracks: usize,
-}
-
 impl Printer {
     pub fn is_multiline(&self) -> bool {
         self.format == Format::Text && self.style.is_drawn()
@@ -64,7 +44,7 @@ impl Printer {
     ) -> io::Result<()> {
         let queens = columns.iter().map(|&column| Some(column.into()));
         match self.format {
-            Format::Text => {
+            Format::Text | Format::Markdown => {
                 if self.numbered {
                     write!(text, "{number}:{}", if self.is_multiline() { '\n' } else { ' ' })?;
                 }
@@ -89,11 +69,12 @@ impl Printer {
             }
         };
         if self.format == Format::Json {
-            let attacks = self.attacks.then(|| AttacksRecord {
-                attacked: attacked_squares(board).collect(),
-                stuck_row: frame.stuck_row().map(|stuck| stuck.row),
-            });
-            return json_line(&StepRecord { step, row, column, attacks }, text);
+            let mut record = json!({ "step": step, "row": row, "column": column });
+            if self.attacks {
+                record["attacked"] = json!(Vec::from_iter(attacked_squares(board)));
+                record["stuck_row"] = json!(frame.stuck_row().map(|stuck| stuck.row));
+            }
+            return json_line(&record, text);
         }
         let columns = (0..board.size()).map(|row| board.column(row));
         self.board(columns, self.attacks.then_some(frame), text)
@@ -102,7 +83,9 @@ impl Printer {
     pub fn totals(&self, totals: Totals, out: &mut impl Write) -> io::Result<()> {
         let Totals { placements, backtracks, .. } = totals;
         match self.format {
-            Format::Json => json_line(&TotalsRecord { placements, backtracks }, out),
+            Format::Json => {
+                json_line(&json!({ "placements": placements, "backtracks": backtracks }), out)
+            }
             _ => writeln!(out, "{}", totals.sentence()),
         }
     }

@@ -22,15 +22,14 @@ use crate::options::{Counting, arguments, values};
 use crate::output::watch::When;
 use crate::output::{OutputFile, words};
 
-pub const EXAMPLES: &str = "Examples:
-  nqueens slurm 26 --shards 100 --dir q26 -t 16 -- --partition=long --time=4:00:00
-  nqueens slurm 26 --shards 100 --dir q26 --route 2     confirms the count
-  nqueens slurm 26 --shards 100 --dir q26 --dry-run";
-
 /// By default, Slurm allows no array index above this.
 const ARRAY: u32 = 1000;
 
 #[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  nqueens slurm 26 --shards 100 --dir q26 -t 16 -- --partition=long --time=4:00:00
+  nqueens slurm 26 --shards 100 --dir q26 --route 2     confirms the count
+  nqueens slurm 26 --shards 100 --dir q26 --dry-run")]
 pub struct Args {
     /// The size, from 1 to 32
     #[arg(value_parser = values::size)]

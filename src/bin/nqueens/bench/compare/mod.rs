@@ -10,16 +10,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::comparison::{Pair, Saved, Timing};
-use super::format::{ReportFormatOption, printable};
+use super::format::{FormatOption, printable};
 use super::{describe, plot, table};
 use crate::Usage;
-use crate::output::{Stdout, words};
-
-pub const EXAMPLES: &str = "Examples:
-  nqueens compare mine.json theirs.csv --plot both.svg
-  nqueens compare before.json after.json --fail-below 0.95";
+use crate::output::{OutputFile, Stdout, words};
 
 #[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  nqueens compare mine.json theirs.csv --plot both.svg
+  nqueens compare before.json after.json --fail-below 0.95")]
 pub struct Args {
     /// Results of scale, in JSON or CSV; the first is the base
     #[arg(required = true, value_name = "FILE")]
@@ -36,7 +35,7 @@ pub struct Args {
     fail_below: Option<f64>,
 
     #[command(flatten)]
-    format: ReportFormatOption,
+    format: FormatOption,
 }
 
 fn ratio(text: &str) -> Result<f64, &'static str> {
@@ -49,11 +48,11 @@ pub fn run(args: &Args) -> Result<()> {
         args.fail_below.is_none() || args.files.len() > 1,
         Usage("--fail-below needs a file to hold against the base".into())
     );
-    let plot = args.plot.as_deref().map(plot::file).transpose()?;
+    let plot = args.plot.as_deref().map(OutputFile::check).transpose()?;
     let read = |path: &PathBuf| read::saved(path).with_context(|| format!("cannot read {path:?}"));
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
 
-    let plotted = plot.map_or(Ok(()), |file| file.write(plot::draw(&files)?));
+    let plotted = plot.map_or(Ok(()), |file| file.write(plot::draw(&files)));
     let report = report::render(&files, args.format.format, table::room())?;
     let printed = Stdout::new().finish_with(report.as_bytes());
     let (base, others) = (&files[0], &files[1..]);

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use std::ptr;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::bench::comparison::{self, Key, Saved, Scores, Timing, Timings};
+use crate::bench::comparison::{self, Key, Pair, Saved, Scores, Timing, Timings};
 use crate::bench::describe;
-use crate::bench::format::ReportFormat;
+use crate::output::Format;
 
 const RANKING_HEADING: [&str; 7] =
     ["file", "one-core", "ratio", "all-core", "ratio", "nqueens", "back end"];
@@ -21,41 +21,13 @@ const NOTES: [(&str, &str); 3] = [
     ("(noisy)", "A figure marked (noisy) may not repeat within 3%, so do not quote it."),
 ];
 
-/// A row in JSON and CSV. New fields go last.
-#[derive(Serialize)]
-struct Record<'a> {
-    file: &'a str,
-    n: u32,
-    method: &'a str,
-    threads: usize,
-    median: f64,
-    /// Unless the base lacks the row.
-    ratio: Option<f64>,
-    within_noise: Option<bool>,
-    backend: &'a str,
-    processor: Option<&'a String>,
-    score: Option<f64>,
-    noisy: Option<bool>,
-}
-
 /// The first file is the base. A table in text is at most `room` characters wide.
-pub fn render(files: &[Saved], format: ReportFormat, room: usize) -> Result<String> {
+pub fn render(files: &[Saved], format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
-        return format.records(files.iter().enumerate().flat_map(|(index, saved)| {
-            saved.against(&files[0]).map(move |pair| Record {
-                file: &saved.file,
-                n: pair.key.n,
-                method: &pair.key.method,
-                threads: pair.threads,
-                median: pair.own.times.median,
-                ratio: pair.ratio(),
-                within_noise: pair.within_noise().filter(|_| index > 0),
-                backend: &pair.key.backend,
-                processor: Some(&saved.processor).filter(|name| !name.is_empty()),
-                score: pair.own.score().map(|score| (100.0 * score).round() / 100.0),
-                noisy: pair.own.noisy,
-            })
-        }));
+        let records = |(index, saved): (usize, &Saved)| {
+            Vec::from_iter(saved.against(&files[0]).map(|pair| record(saved, &pair, index == 0)))
+        };
+        return format.records(files.iter().enumerate().flat_map(records));
     }
     let (mut out, ranking, base) = (String::new(), comparison::ranking(files), files[0].scores());
     if !ranking.is_empty() {
@@ -78,6 +50,22 @@ pub fn render(files: &[Saved], format: ReportFormat, room: usize) -> Result<Stri
     let notes = NOTES.iter().filter(|(mark, _)| out.contains(&format!(" {mark}")));
     let notes = format.list(notes.map(|(_, note)| note.to_string()));
     Ok(if notes.is_empty() { out } else { format!("{out}\n{notes}") })
+}
+
+fn record(saved: &Saved, pair: &Pair, is_base: bool) -> Value {
+    json!({
+        "file": saved.file,
+        "n": pair.key.n,
+        "method": pair.key.method,
+        "threads": pair.threads,
+        "median": pair.own.times.median,
+        "ratio": pair.ratio(),
+        "within_noise": pair.within_noise().filter(|_| !is_base),
+        "backend": pair.key.backend,
+        "processor": Some(&saved.processor).filter(|name| !name.is_empty()),
+        "score": pair.own.score().map(|score| (100.0 * score).round() / 100.0),
+        "noisy": pair.own.noisy,
+    })
 }
 
 fn rank(Scores { saved, key, rows }: &Scores, base: Option<&Scores>) -> Vec<String> {
@@ -115,7 +103,7 @@ fn tables(files: &[Saved]) -> BTreeMap<&Key, Vec<Column<'_>>> {
     tables
 }
 
-fn table(columns: &[Column], base: &Saved, format: ReportFormat, room: usize) -> String {
+fn table(columns: &[Column], base: &Saved, format: Format, room: usize) -> String {
     let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|it| it.timings.keys()));
     let mut heading = vec!["threads"];
     let mut lines = Vec::from_iter(all_threads.iter().map(|threads| vec![threads.to_string()]));

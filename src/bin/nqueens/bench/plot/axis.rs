@@ -1,9 +1,4 @@
-//! An axis with round ticks. Those of plotters fall between thread counts, and are too few on a
-//! short logarithmic range.
-
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+//! An axis with round ticks.
 
 /// More would run into each other.
 const MOST_TICKS: usize = 9;
@@ -11,12 +6,11 @@ const MOST_TICKS: usize = 9;
 /// From this ratio of the most threads to the fewest, a linear axis crowds the powers of two.
 const WIDE: f64 = 32.0;
 
-#[derive(Clone)]
 pub struct Axis {
-    pub name: &'static str,
+    name: &'static str,
     pub ends: [f64; 2],
     pub logarithmic: bool,
-    ticks: Vec<f64>,
+    pub ticks: Vec<f64>,
 }
 
 impl Axis {
@@ -73,29 +67,15 @@ impl Axis {
             all.iter().copied().step_by(all.len().div_ceil(MOST_TICKS + 1).max(1)).collect();
         Axis { name, ends, logarithmic: true, ticks }
     }
-}
 
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
+    /// How far along an axis of this length a value lies.
+    pub fn pixels(&self, value: f64, length: i32) -> i32 {
         let stretch = |value: f64| if self.logarithmic { value.ln() } else { value };
         let [low, high] = self.ends.map(stretch);
-        start + (f64::from(end - start) * (stretch(*value) - low) / (high - low)).round() as i32
+        (f64::from(length) * (stretch(value) - low) / (high - low)).round() as i32
     }
 
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.clone() }
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.ends[0]..self.ends[1]
-    }
-}
-
-impl ValueFormatter<f64> for Axis {
-    fn format(value: &f64) -> String {
-        ((value * 1e9).round() / 1e9).to_string()
+    pub fn title(&self) -> String {
+        format!("{}{}", self.name, if self.logarithmic { " (log scale)" } else { "" })
     }
 }

@@ -1,10 +1,13 @@
 //! One pair of axes, and what is drawn on it.
 
-use anyhow::Result;
-use plotters::prelude::*;
+use svg::node::element::Group;
 
 use super::axis::Axis;
-use super::pen::{Area, FONT, Pen};
+use super::pen::{Pen, Pixel};
+use crate::output::drawing::{moved, text};
+
+/// With the ticks and the titles of the axes.
+pub const HEIGHT: u32 = 370;
 
 /// Marks that are fewer pixels apart would merge into a band, so some are left out.
 const MARK_SPACING: i32 = 12;
@@ -38,44 +41,40 @@ pub fn heights(curves: &[(Pen, Vec<Point>)]) -> [f64; 2] {
 }
 
 impl Panel {
-    /// `area` is a part of `page`.
-    pub fn draw(&self, page: &Area, area: &Area) -> Result<()> {
-        let mut chart = ChartBuilder::on(area);
-        let chart = chart.margin(14).x_label_area_size(42).y_label_area_size(70);
-        let mut chart = chart.build_cartesian_2d(self.x.clone(), self.y.clone())?;
-        let name = |axis: &Axis| {
-            format!("{}{}", axis.name, if axis.logarithmic { " (log scale)" } else { "" })
-        };
-        chart
-            .configure_mesh()
-            .bold_line_style(RGBColor(232, 232, 232))
-            .label_style((FONT, 16))
-            .x_desc(name(&self.x))
-            .y_desc(name(&self.y))
-            .draw()?;
+    /// It is `width` wide, with its top left corner at `(left, top)`.
+    pub fn draw(&self, (left, top): (u32, u32), width: u32) -> Group {
+        let (across, up) = (width as i32 - 104, HEIGHT as i32 - 70);
+        let pixel = |(x, y): (f64, f64)| (self.x.pixels(x, across), -self.y.pixels(y, up));
+        let thin = |colour| Pen { colour, width: 1, ..Pen::curve(0) };
+        let mut panel = moved((left + 84, top + HEIGHT - 56))
+            .add(text(self.y.title(), (up / 2, -60), 13).set("transform", "rotate(-90)"))
+            .add(text(self.x.title(), (across / 2, 38), 13));
+        let label = |tick: f64, at: Pixel| text((tick * 1e9).round() / 1e9, at, 13);
+        for (&tick, y) in self.y.ticks.iter().map(|tick| (tick, -self.y.pixels(*tick, up))) {
+            let label = label(tick, (-8, y + 4)).set("text-anchor", "end");
+            panel = panel.add(label).add(thin("#e8e8e8").line([(0, y), (across, y)]));
+        }
+        for (&tick, x) in self.x.ticks.iter().map(|tick| (tick, self.x.pixels(*tick, across))) {
+            panel = panel.add(label(tick, (x, 18))).add(thin("#e8e8e8").line([(x, 0), (x, -up)]));
+        }
+        panel = panel.add(thin("black").line([(0, -up), (0, 0), (across, 0)]));
 
-        let pixel = |x, y| chart.backend_coord(&(x, y));
-        let [bottom, top] = self.y.ends;
         for (pen, path) in &self.guides {
-            let inside = path.iter().filter(|(_, y)| (bottom..=top).contains(y));
-            let inside = Vec::from_iter(inside.map(|&(x, y)| pixel(x, y)));
-            if inside.len() > 1 {
-                pen.line(page, inside)?;
-            }
+            let inside = path.iter().filter(|(_, y)| (self.y.ends[0]..=self.y.ends[1]).contains(y));
+            panel = panel.add(pen.line(inside.copied().map(pixel)));
         }
         for (pen, points) in &self.curves {
-            pen.line(page, points.iter().map(|point| pixel(point.x, point.y)).collect())?;
+            panel = panel.add(pen.line(points.iter().map(|point| pixel((point.x, point.y)))));
             let mut free_below = i32::MAX;
             for point in points.iter().rev() {
-                let at = pixel(point.x, point.y);
-                if at.0 > free_below && !point.noisy {
-                    continue;
+                let at = pixel((point.x, point.y));
+                if at.0 <= free_below || point.noisy {
+                    free_below = at.0 - MARK_SPACING;
+                    let whisker = thin(pen.colour).line(point.bar.map(|y| pixel((point.x, y))));
+                    panel = panel.add(whisker).add(pen.point(at, point.noisy));
                 }
-                free_below = at.0 - MARK_SPACING;
-                page.draw(&PathElement::new(point.bar.map(|y| pixel(point.x, y)), pen.colour()))?;
-                pen.point(page, at, point.noisy)?;
             }
         }
-        Ok(())
+        panel
     }
 }

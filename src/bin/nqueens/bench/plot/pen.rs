@@ -1,85 +1,53 @@
-//! How lines, points and text look.
+//! How lines and points look.
 
-use anyhow::Result;
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use svg::node::element::{Group, Path};
 
 use crate::bench::format::printable;
-
-pub const FONT: &str = "sans-serif";
-pub const LINE_HEIGHT: i32 = 22;
-pub const GREY: RGBColor = RGBColor(130, 130, 130);
+use crate::output::drawing::{GREY, circle, line, moved};
 
 /// Okabe and Ito's palette, which readers with colour blindness can tell apart, without its yellow.
-pub const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+pub const COLOURS: [&str; 7] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "black"];
 
-pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+/// A dot, a square, a triangle and a diamond.
+const MARKS: [&str; 4] =
+    ["M-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0", "M-4-4h8v8h-8z", "M0-5l5 9H-5z", "M0-5l5 5-5 5-5-5z"];
+
 pub type Pixel = (i32, i32);
 
-#[derive(Clone, Copy)]
-pub enum Pen {
-    /// The measured curve with this number. Colours and shapes go round at different rates.
-    Curve(usize),
-    /// The legend's sample of a noisy point.
-    Noisy,
-    Ideal,
-    Amdahl(RGBColor),
-    Cores(RGBColor),
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pen {
+    pub colour: &'static str,
+    pub width: u32,
+    pub dashes: &'static str,
+    pub mark: &'static str,
 }
 
 impl Pen {
-    pub fn colour(self) -> RGBColor {
-        match self {
-            Pen::Curve(number) => COLOURS[number % COLOURS.len()],
-            Pen::Noisy | Pen::Ideal => GREY,
-            Pen::Amdahl(colour) | Pen::Cores(colour) => colour,
-        }
+    pub const IDEAL: Pen = Pen { colour: GREY, width: 2, dashes: "8 6", mark: "" };
+    pub const AMDAHL: Pen = Pen { dashes: "2 3", ..Pen::IDEAL };
+    pub const CORES: Pen = Pen { width: 1, dashes: "none", ..Pen::IDEAL };
+    /// For the legend's sample of a noisy point.
+    pub const NOISY: Pen = Pen { width: 0, ..Pen::IDEAL };
+
+    /// For the measured curve with this number. Colours and marks go round at different rates.
+    pub fn curve(number: usize) -> Self {
+        let (colour, mark) = (COLOURS[number % COLOURS.len()], MARKS[number % MARKS.len()]);
+        Pen { colour, width: 2, dashes: "none", mark }
     }
 
-    pub fn line(self, page: &Area, path: Vec<Pixel>) -> Result<()> {
-        let (dash, gap, width) = match self {
-            Pen::Curve(_) => {
-                return Ok(page.draw(&PathElement::new(path, self.colour().stroke_width(2)))?);
-            }
-            Pen::Noisy => return Ok(()),
-            Pen::Ideal => (8, 6, 2),
-            Pen::Amdahl(_) => (2, 3, 2),
-            Pen::Cores(_) => (12, 3, 1),
-        };
-        let style = self.colour().stroke_width(width);
-        Ok(page.draw(&plotters::element::DashedPathElement::new(path, dash, gap, style))?)
+    pub fn line(self, path: impl IntoIterator<Item = Pixel>) -> Path {
+        let step = |(index, (x, y))| format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' });
+        let path = String::from_iter(path.into_iter().enumerate().map(step));
+        line(path, self.colour, self.width).set("stroke-dasharray", self.dashes)
     }
 
     /// A noisy point has a ring around it.
-    pub fn point(self, page: &Area, (x, y): Pixel, noisy: bool) -> Result<()> {
-        if noisy {
-            page.draw(&Circle::new((x, y), 9, self.colour().stroke_width(2)))?;
-        }
-        let (Pen::Curve(number), style) = (self, self.colour().filled()) else { return Ok(()) };
-        let corners: &[Pixel] = match number % 4 {
-            0 => return Ok(page.draw(&Circle::new((x, y), 4, style))?),
-            1 => &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
-            2 => &[(0, -5), (5, 4), (-5, 4)],
-            _ => &[(0, -5), (5, 0), (0, 5), (-5, 0)],
-        };
-        let corners = Vec::from_iter(corners.iter().map(|(right, down)| (x + right, y + down)));
-        Ok(page.draw(&Polygon::new(corners, style))?)
+    pub fn point(self, at: Pixel, noisy: bool) -> Group {
+        let mark = moved(at).add(Path::new().set("d", self.mark).set("fill", self.colour));
+        let ring = circle(9, "none").set("stroke", self.colour).set("stroke-width", 2);
+        if noisy { mark.add(ring) } else { mark }
     }
-}
-
-/// Writes a line of at most `most` characters.
-pub fn text(page: &Area, text: &str, most: usize, size: u32, side: HPos, at: Pixel) -> Result<()> {
-    let style = TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center));
-    Ok(page.draw_text(&shortened(text, most), &style, at)?)
 }
 
 /// Cuts the middle out of a text that has over `most` characters.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::axis::Axis;
 use super::curve::Curve;
 use super::panel::{Panel, Point, extent, heights};
-use super::pen::{COLOURS, GREY, Pen};
+use super::pen::{COLOURS, Pen};
 use crate::bench::comparison::Timing;
 use crate::output::words;
 
@@ -27,7 +27,7 @@ impl<'a> Plotted<'a> {
         let is_plotted =
             |it: &Curve| all.len() <= COLOURS.len() || largest[&it.family()] == it.key.n;
         let mut plotted = all.iter().copied().filter(is_plotted);
-        let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::Curve).zip(&mut plotted));
+        let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::curve).zip(&mut plotted));
         let threads = curves.iter().flat_map(|(_, curve)| curve.timings.keys());
         let threads = extent(threads.map(|&threads| threads as f64));
         Plotted { curves, left_out: plotted.count(), threads }
@@ -36,11 +36,11 @@ impl<'a> Plotted<'a> {
     /// Where physical cores end: in grey if the curves agree, and else in the colour of a curve.
     fn core_marks(&self) -> BTreeMap<usize, Pen> {
         let own = |(pen, curve): &(Pen, Curve)| {
-            Some((curve.saved.physical_cores?, Pen::Cores(pen.colour())))
+            Some((curve.saved.physical_cores?, Pen { colour: pen.colour, ..Pen::CORES }))
         };
         let mut marks = BTreeMap::from_iter(self.curves.iter().rev().filter_map(own));
         if marks.len() == 1 {
-            marks.values_mut().for_each(|pen| *pen = Pen::Cores(GREY));
+            marks.values_mut().for_each(|pen| *pen = Pen::CORES);
         }
         marks.retain(|&cores, _| (self.threads[0]..=self.threads[1]).contains(&(cores as f64)));
         marks
@@ -62,7 +62,7 @@ impl<'a> Plotted<'a> {
         }
         for (pen, curve) in &self.curves {
             let path = curve.fitted().into_iter().map(|(x, time)| (x, value(curve, x, time)));
-            guides.push((Pen::Amdahl(pen.colour()), path.collect()));
+            guides.push((Pen { colour: pen.colour, ..Pen::AMDAHL }, path.collect()));
         }
         Panel { x, y, guides, curves }
     }
@@ -75,11 +75,9 @@ impl<'a> Plotted<'a> {
         };
         let mut panel = self.against_threads(|curve, _, time| curve.base().1 / time, axis);
         // Speed-up is against a curve's own fewest threads.
-        for base in
-            BTreeSet::from_iter(self.curves.iter().map(|(_, curve)| curve.base().0 as usize))
-        {
-            let base = base as f64;
-            panel.guides.insert(0, (Pen::Ideal, vec![(base, 1.0), (most, most / base)]));
+        let bases = self.curves.iter().map(|(_, curve)| curve.base().0 as usize);
+        for base in BTreeSet::from_iter(bases).into_iter().map(|base| base as f64) {
+            panel.guides.insert(0, (Pen::IDEAL, vec![(base, 1.0), (most, most / base)]));
         }
         panel
     }
@@ -91,7 +89,7 @@ impl<'a> Plotted<'a> {
         };
         let axis = |[_, top]: [f64; 2]| Axis::from_zero("efficiency (%)", top.max(100.0));
         let mut panel = self.against_threads(percent, axis);
-        panel.guides.insert(0, (Pen::Ideal, self.threads.map(|x| (x, 100.0)).to_vec()));
+        panel.guides.insert(0, (Pen::IDEAL, self.threads.map(|x| (x, 100.0)).to_vec()));
         panel
     }
 
@@ -122,13 +120,12 @@ impl<'a> Plotted<'a> {
         let curves = || self.curves.iter().map(|(_, curve)| curve);
         let mut entries = Vec::from_iter(self.curves.iter().map(|(pen, it)| (*pen, it.label())));
         if curves().flat_map(|curve| curve.timings.values()).any(Timing::is_noisy) {
-            entries.push((Pen::Noisy, "too noisy to repeat within 3%".into()));
+            entries.push((Pen::NOISY, "too noisy to repeat within 3%".into()));
         }
-        entries.push((Pen::Ideal, "ideal".into()));
+        entries.push((Pen::IDEAL, "ideal".into()));
         if let Some(is_hint) = curves().filter_map(|curve| Some(curve.amdahl()?.is_hint())).max() {
             let hint = if is_hint { "; from two thread counts, only a hint" } else { "" };
-            entries
-                .push((Pen::Amdahl(GREY), format!("Amdahl's law, at each serial fraction{hint}")));
+            entries.push((Pen::AMDAHL, format!("Amdahl's law, at each serial fraction{hint}")));
         }
         let mark =
             |(cores, pen)| (pen, format!("end of {}", words::counted(cores, "physical core")));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use nqueens::{Count, Error, Method, Resources, Simd};
 
-use crate::bench::format::ReportFormatOption;
+use crate::bench::format::FormatOption;
 use crate::bench::machine::Machine;
 use crate::bench::standard;
 use crate::options::values::{self, Auto, List};
@@ -15,6 +15,11 @@ use crate::output::watch::ProgressOption;
 use crate::{Usage, signals};
 
 #[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  nqueens scale --output mine.json             the standard run, with its scores
+  nqueens scale 17 --plot scaling.svg
+  nqueens scale 19 -m bitmask -m colour --threads 1,2,4,8 --pin
+  nqueens scale 14..17 --simd avx2 --simd portable --output runs.csv")]
 pub struct Args {
     /// From 1 to 32, as 17 or 15..18; none for the standard run
     #[arg(value_parser = values::sizes)]
@@ -48,7 +53,7 @@ pub struct Args {
     pub plot: Option<PathBuf>,
 
     #[command(flatten)]
-    pub format: ReportFormatOption,
+    pub format: FormatOption,
 
     /// Also write a .json, .csv or .md file; may be repeated
     #[arg(long, value_name = "FILE")]

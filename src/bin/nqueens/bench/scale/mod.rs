@@ -9,28 +9,19 @@ use anyhow::{Context, Result};
 
 use self::results::Results;
 use self::rounds::Rounds;
-use super::format::ReportFormat;
+
 use super::machine::Machine;
 use super::{plot, table};
-use crate::output::{OutputFile, Stdout, words};
+use crate::output::{Format, OutputFile, Stdout, words};
 use crate::signals;
 
 pub use self::args::Args;
 
-pub const EXAMPLES: &str = "Examples:
-  nqueens scale --output mine.json             the standard run, with its scores
-  nqueens scale 17 --plot scaling.svg
-  nqueens scale 19 -m bitmask -m colour --threads 1,2,4,8 --pin
-  nqueens scale 14..17 --simd avx2 --simd portable --output runs.csv";
-
 pub fn run(args: &Args) -> Result<()> {
     let counts = args.counts()?;
-    let formats = args
-        .output
-        .iter()
-        .map(|path| ReportFormat::of_file(path))
-        .collect::<Result<Vec<_>, _>>()?;
-    let plot = args.plot.as_deref().map(plot::file).transpose()?;
+    let formats = args.output.iter().map(|path| Format::of_file(path));
+    let formats = formats.collect::<Result<Vec<_>, _>>()?;
+    let plot = args.plot.as_deref().map(OutputFile::check).transpose()?;
     let outputs =
         args.output.iter().map(|path| OutputFile::check(path)).collect::<Result<Vec<_>>>()?;
 
@@ -46,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     if done > 0 {
         let results = Results { standard: args.is_standard(), machine, series };
         // No failure to write one of these may lose the others.
-        let mut saved = plot.map_or(Ok(()), |file| file.write(plot::draw(&[results.as_saved()])?));
+        let mut saved = plot.map_or(Ok(()), |file| file.write(plot::draw(&[results.as_saved()])));
         for (file, format) in outputs.iter().zip(formats) {
             saved = saved.and(file.write(report::render(&results, format, usize::MAX)?));
         }

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::args::Args;
-use super::results::{Results, Series};
-use crate::bench::format::ReportFormat;
-use crate::bench::statistics::Row;
+use super::results::{Results, Row, Series};
+use crate::output::Format;
+
 use crate::bench::{describe, standard};
 use crate::output::words;
 
@@ -24,16 +24,18 @@ const SHORT_RUN: f64 = 0.2;
 const NOISY: f64 = 0.05;
 
 /// A table in text is at most `room` characters wide.
-pub fn render(results: &Results, format: ReportFormat, room: usize) -> Result<String> {
+pub fn render(results: &Results, format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
-        return format.records(results.records());
+        let all =
+            results.series.iter().flat_map(|it| it.rows.iter().map(|row| results.record(it, row)));
+        return format.records(all);
     }
     let mut out = format.list(describe::machine(&results.machine));
     for of_size in results.series.chunk_by(|a, b| a.work.n == b.work.n) {
         writeln!(out, "\n{}", introduction(results, &of_size[0]))?;
-        for Series { work, rows, .. } in of_size {
+        for series @ Series { work, rows, .. } in of_size {
             let heading = HEADING.into_iter().chain(results.standard.then_some("score"));
-            let lines = rows.iter().map(|row| cells(row, results.standard));
+            let lines = rows.iter().map(|row| cells(series, row, results.standard));
             let table = format.table(heading, lines, room);
             write!(out, "\nMethod {}, back end {}:\n\n{table}", work.method, work.backend)?;
         }
@@ -45,7 +47,7 @@ pub fn render(results: &Results, format: ReportFormat, room: usize) -> Result<St
     }
     out += &serial_fractions(results);
     let scores = Vec::from_iter(results.scored().map(|(name, series, row)| {
-        let (score, version) = (standard::score(row.times.median), results.machine.version);
+        let (score, version) = (standard::score(row.times().median), results.machine.version);
         let noise = results.noise(row).map(|why| format!(" (too noisy: {why})"));
         let (backend, noise) = (&series.work.backend, noise.unwrap_or_default());
         format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
@@ -62,31 +64,33 @@ pub fn render(results: &Results, format: ReportFormat, room: usize) -> Result<St
 
 fn introduction(results: &Results, series: &Series) -> String {
     let (n, runs) = (series.work.n, &series.rows[0].runs);
-    let pinned = if results.rows().all(|row| row.pinned) { ", pinned" } else { "" };
+    let pinned = if results.rows().all(Row::is_pinned) { ", pinned" } else { "" };
     let seconds = if results.standard { "Seconds for each of many counts" } else { "Seconds" };
     let (count, runs) = (runs[0].count, words::counted(runs.len(), "run"));
     format!("Q({n}) = {count}. {seconds}, from {runs} each{pinned}.")
 }
 
-fn cells(row: &Row, scored: bool) -> Vec<String> {
-    let (times, percent) = (row.times, |share: f64| format!("{:.1}%", 100.0 * share));
+fn cells(series: &Series, row: &Row, scored: bool) -> Vec<String> {
+    let (times, percent) = (row.times(), |share: f64| format!("{:.1}%", 100.0 * share));
     let seconds = [Some(times.median), Some(times.least), Some(times.greatest), times.deviation];
     let mut cells = vec![row.threads.to_string()];
     cells.extend(seconds.map(|time| time.map_or("-".into(), |time| describe::seconds(time, 0.0))));
-    cells.extend([format!("{:.2}", row.speedup), percent(row.efficiency), percent(row.idle)]);
+    cells.push(format!("{:.2}", series.speedup(row)));
+    cells.extend([series.efficiency(row), row.idle()].map(percent));
     cells.extend(scored.then(|| format!("{:.0}", standard::score(times.median))));
     cells
 }
 
 fn summary(results: &Results, series @ Series { work, rows, .. }: &Series) -> Vec<String> {
-    let best = rows.iter().max_by(|a, b| a.speedup.total_cmp(&b.speedup)).expect("it has rows");
+    let best = rows.iter().min_by(|a, b| a.times().median.total_cmp(&b.times().median));
+    let best = best.expect("it has rows");
     vec![
         work.n.to_string(),
         work.method.to_string(),
         work.backend.clone(),
         best.threads.to_string(),
-        describe::seconds(best.times.median, 0.0),
-        format!("{:.2}", best.speedup),
+        describe::seconds(best.times().median, 0.0),
+        format!("{:.2}", series.speedup(best)),
         results.amdahl(series).map_or("-".into(), |law| law.to_string()),
     ]
 }
@@ -126,12 +130,12 @@ pub fn warn(results: &Results, args: &Args) {
             "nqueens: the memory or the cores allow only {threads}, so that row stands for any more"
         );
     }
-    if args.pin && results.rows().any(|row| !row.pinned) {
+    if args.pin && results.rows().any(|row| !row.is_pinned()) {
         say!("nqueens: --pin failed: the system would not tie the threads to cores");
     } else if args.pin && !cores.physical_first {
         say!("nqueens: --pin could not put physical cores first here, so threads may share one");
     }
-    let single_counts = || results.rows().filter(|_| !results.standard).map(|row| row.times);
+    let single_counts = || results.rows().filter(|_| !results.standard).map(Row::times);
     if single_counts().any(|times| times.median < SHORT_RUN) {
         say!("nqueens: runs under {SHORT_RUN} s are too short to trust; try a larger board");
     }

@@ -1,11 +1,13 @@
 //! What `nqueens scale` measured, and the rows that it saves.
 
-use serde::Serialize;
+use nqueens::TimedRun;
+use serde_json::{Value, json};
 
 use crate::bench::comparison::{Key, Saved, Timing};
 use crate::bench::machine::Machine;
 use crate::bench::standard;
-use crate::bench::statistics::{Amdahl, Row};
+use crate::bench::statistics::{Amdahl, Times, median};
+use crate::output;
 
 pub struct Results {
     /// Whether they are of the standard run.
@@ -22,38 +24,38 @@ pub struct Series {
     pub rows: Vec<Row>,
 }
 
-/// A row in JSON and CSV. New fields go last.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    n: u32,
-    method: String,
-    threads: usize,
-    times: Vec<f64>,
-    median: f64,
-    min: f64,
-    max: f64,
-    deviation: Option<f64>,
-    speedup: f64,
-    efficiency: f64,
-    idle: f64,
-    count: String,
-    pinned: bool,
-    backend: &'a str,
-    #[serde(flatten)]
-    machine: &'a Machine,
-    serial_fraction: Option<f64>,
-    split_rows: Option<u32>,
-    #[serde(flatten)]
-    standard: Option<StandardFields>,
+/// The runs of one count at one thread count.
+#[derive(Default)]
+pub struct Row {
+    pub threads: usize,
+    pub runs: Vec<TimedRun>,
+    /// For each run, the share of its threads' busy time in which they had no core, if that was measured.
+    pub waiting: Vec<f64>,
 }
 
-#[derive(Serialize)]
-struct StandardFields {
-    score: f64,
-    benchmark: u32,
-    /// The counts in each run.
-    repeats: Vec<usize>,
-    noisy: bool,
+impl Row {
+    pub fn times(&self) -> Times {
+        Times::of(&Vec::from_iter(self.runs.iter().map(|run| run.seconds)))
+    }
+
+    pub fn idle(&self) -> f64 {
+        median(self.runs.iter().map(|run| run.idle))
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.runs.iter().all(|run| run.pinned)
+    }
+}
+
+impl Series {
+    /// Against the fewest threads.
+    pub fn speedup(&self, row: &Row) -> f64 {
+        self.rows[0].times().median / row.times().median
+    }
+
+    pub fn efficiency(&self, row: &Row) -> f64 {
+        self.speedup(row) * self.rows[0].threads as f64 / row.threads as f64
+    }
 }
 
 impl Results {
@@ -62,14 +64,19 @@ impl Results {
     }
 
     pub fn amdahl(&self, series: &Series) -> Option<Amdahl> {
-        let points = Vec::from_iter(series.rows.iter().map(|row| (row.threads, row.times.median)));
+        let points =
+            Vec::from_iter(series.rows.iter().map(|row| (row.threads, row.times().median)));
         Amdahl::fit(&points, self.machine.cores.physical)
     }
 
     /// Why a row of the standard run may not repeat. More threads than cores always wait.
     pub fn noise(&self, row: &Row) -> Option<String> {
-        let waiting = if row.threads > self.machine.cores.logical { 0.0 } else { row.waiting };
-        standard::noise(&row.times, waiting).filter(|_| self.standard)
+        let waiting = if row.threads > self.machine.cores.logical {
+            0.0
+        } else {
+            median(row.waiting.iter().copied())
+        };
+        standard::noise(&row.times(), waiting).filter(|_| self.standard)
     }
 
     /// The rows that give one-core and all-core scores, where they were run.
@@ -82,44 +89,42 @@ impl Results {
         })
     }
 
-    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+    pub fn record(&self, series: &Series, row: &Row) -> Value {
         // To the nanosecond, since a large machine makes thousands of the standard counts a second.
-        let seconds = |time: f64| (time * 1e9).round() / 1e9;
-        self.series.iter().flat_map(move |series @ Series { work, rows, .. }| {
-            let serial_fraction = self.amdahl(series).map(|law| law.serial_fraction);
-            rows.iter().map(move |row| Record {
-                n: work.n,
-                method: work.method.to_string(),
-                threads: row.threads,
-                times: row.runs.iter().map(|run| seconds(run.seconds)).collect(),
-                median: seconds(row.times.median),
-                min: seconds(row.times.least),
-                max: seconds(row.times.greatest),
-                deviation: row.times.deviation.map(seconds),
-                speedup: row.speedup,
-                efficiency: row.efficiency,
-                idle: row.idle,
-                count: row.runs[0].count.to_string(),
-                pinned: row.pinned,
-                backend: &work.backend,
-                machine: &self.machine,
-                serial_fraction,
-                split_rows: series.split_rows,
-                standard: self.standard.then(|| StandardFields {
-                    score: (100.0 * standard::score(row.times.median)).round() / 100.0,
-                    benchmark: standard::VERSION,
-                    repeats: row.runs.iter().map(|run| run.repeats).collect(),
-                    noisy: self.noise(row).is_some(),
-                }),
-            })
-        })
+        let (seconds, times) = (|time: f64| (time * 1e9).round() / 1e9, row.times());
+        let measured = json!({
+            "n": series.work.n,
+            "method": series.work.method,
+            "threads": row.threads,
+            "times": Vec::from_iter(row.runs.iter().map(|run| seconds(run.seconds))),
+            "median": seconds(times.median),
+            "min": seconds(times.least),
+            "max": seconds(times.greatest),
+            "deviation": times.deviation.map(seconds),
+            "speedup": series.speedup(row),
+            "efficiency": series.efficiency(row),
+            "idle": row.idle(),
+            "count": row.runs[0].count.to_string(),
+            "pinned": row.is_pinned(),
+            "backend": series.work.backend,
+        });
+        let mut record = output::joined([measured, json!(self.machine)]);
+        record["serial_fraction"] = json!(self.amdahl(series).map(|law| law.serial_fraction));
+        record["split_rows"] = json!(series.split_rows);
+        if self.standard {
+            record["score"] = json!((100.0 * standard::score(times.median)).round() / 100.0);
+            record["benchmark"] = json!(standard::VERSION);
+            record["repeats"] = row.runs.iter().map(|run| run.repeats).collect();
+            record["noisy"] = json!(self.noise(row).is_some());
+        }
+        record
     }
 
     /// As much as a plot needs.
     pub fn as_saved(&self) -> Saved {
         let timing = |row: &Row| {
             let noisy = Some(self.noise(row).is_some());
-            (row.threads, Timing { times: row.times, noisy, ..Timing::default() })
+            (row.threads, Timing { times: row.times(), noisy, ..Timing::default() })
         };
         let series = |it: &Series| (it.work.clone(), it.rows.iter().map(timing).collect());
         Saved {

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nqueens::{Count, Error, Observer, Progress, Resources, Timer};
+use nqueens::{Count, Error, Observer, Progress, Resources, TimedRun, Timer};
 
 use super::args::Args;
-use super::results::Series;
+use super::results::{Row, Series};
 use crate::bench::comparison::Key;
 use crate::bench::machine::{Machine, processor_time};
 use crate::bench::standard;
-use crate::bench::statistics::{Row, Run};
+
 use crate::output::watch::{Notices, Watch};
 use crate::output::words;
 use crate::signals;
@@ -20,12 +20,11 @@ use crate::signals;
 /// One series at one thread count.
 struct Turn {
     series: usize,
-    threads: usize,
     resources: Resources,
     /// Whether no turn of its series has more threads.
     warms_up: bool,
     expected_seconds: f64,
-    runs: Vec<Run>,
+    row: Row,
 }
 
 pub struct Rounds {
@@ -61,17 +60,16 @@ impl Rounds {
             turns.extend(granted.iter().map(|&threads| {
                 Turn {
                     series: series.len(),
-                    threads,
                     resources: on(threads),
                     warms_up: granted.last() == Some(&threads),
                     expected_seconds: (core_seconds / threads.min(machine.cores.logical) as f64)
                         .max(run_length.unwrap_or_default().as_secs_f64()),
-                    runs: Vec::new(),
+                    row: Row { threads, ..Row::default() },
                 }
             }));
             series.push((Series { work, split_rows: job.split_rows(), rows: Vec::new() }, timer));
         }
-        turns.sort_by_key(|turn| turn.threads);
+        turns.sort_by_key(|turn| turn.row.threads);
         Ok(Rounds { series, turns, run_length })
     }
 
@@ -99,27 +97,33 @@ impl Rounds {
                 if !matches!(run, Err(Error::Miscount(_))) {
                     signals::check()?;
                 }
-                turn.runs.extend(Some(run?).filter(|_| timed));
+                let (run, waiting) = run?;
+                turn.row.runs.extend(timed.then_some(run));
+                turn.row.waiting.extend(timed.then_some(waiting));
                 behind += share;
             }
         }
         watch.finish(Ok(()), false)
     }
 
-    /// The number of whole rounds, and their statistics if there are any.
+    /// The number of whole rounds, and their runs.
     pub fn finish(self) -> (usize, Vec<Series>) {
-        let rounds = self.turns.iter().map(|turn| turn.runs.len()).min().unwrap_or(0);
+        let rounds = self.turns.iter().map(|turn| turn.row.runs.len()).min().unwrap_or(0);
         let mut series = Vec::from_iter(self.series.into_iter().map(|(series, _)| series));
-        for turn in self.turns.iter().filter(|_| rounds > 0) {
-            let rows = &mut series[turn.series].rows;
-            rows.push(Row::new(turn.threads, turn.runs[..rounds].into(), rows.first()));
+        for mut turn in self.turns {
+            turn.row.runs.truncate(rounds);
+            series[turn.series].rows.push(turn.row);
         }
         (rounds, series)
     }
 }
 
 /// A steady load from another program shows only in the time for which the threads had no core.
-fn repeat(timer: &Timer, resources: &Resources, length: Duration) -> Result<Run, Error> {
+fn repeat(
+    timer: &Timer,
+    resources: &Resources,
+    length: Duration,
+) -> Result<(TimedRun, f64), Error> {
     let (before, run) = (processor_time(), timer.repeat(resources, length)?);
     let used = before.zip(processor_time()).map(|(before, after)| after.saturating_sub(before));
     Ok((run, used.map_or(0.0, |used| (1.0 - used.div_duration_f64(run.busy)).max(0.0))))

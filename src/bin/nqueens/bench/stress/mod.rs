@@ -8,19 +8,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use nqueens::{Cancel, Count, Resources, Simd, Timer};
-use serde::Serialize;
+use serde_json::json;
 
 use self::workers::{ROUND, Worker};
 use super::describe;
-use super::format::ReportFormat;
+
 use super::machine::Machine;
 use crate::options::values::{self, Auto};
-use crate::output::{Format, FormatOption, OutputFile, Stdout, words};
+use crate::output::{self, Format, FormatOption, OutputFile, Stdout, words};
 use crate::signals;
-
-pub const EXAMPLES: &str = "Examples:
-  nqueens stress --for 10m
-  nqueens stress --for 8h --simd avx2 --output burn-in.txt";
 
 /// The length of the bar at the first interval's throughput.
 const BAR: f64 = 40.0;
@@ -29,6 +25,9 @@ const BAR: f64 = 40.0;
 const WORKER_MEMORY: u64 = 256 << 20;
 
 #[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  nqueens stress --for 10m
+  nqueens stress --for 8h --simd avx2 --output burn-in.txt")]
 pub struct Args {
     /// How long, as 30s, 10m or 1h30m
     #[arg(long = "for", value_name = "TIME", default_value = "1m", value_parser = length, allow_hyphen_values = true)]
@@ -56,22 +55,6 @@ pub struct Args {
 fn length(text: &str) -> Result<Duration, &'static str> {
     let length = humantime::parse_duration(&text.trim().to_lowercase()).ok();
     length.filter(|length| !length.is_zero()).ok_or("a time has a unit, as in 30s, 10m or 1h30m")
-}
-
-/// A row in JSON and CSV. New fields go last.
-#[derive(Serialize)]
-struct Record<'a> {
-    worker: usize,
-    /// The system's number for it, unless the worker could not be pinned.
-    core: Option<usize>,
-    counts: u64,
-    errors: u64,
-    throughput: &'a [f64],
-    verdict: &'a str,
-    seconds: f64,
-    backend: &'a str,
-    #[serde(flatten)]
-    machine: &'a Machine,
 }
 
 struct Report {
@@ -102,22 +85,19 @@ pub fn run(args: &Args) -> Result<()> {
         let resources = Resources { cores: Vec::from_iter(core), cancel: stopped.clone(), ..on(1) };
         Ok(round[step].time(&resources, drop)?.pinned)
     };
-    let format = match args.format.format {
-        Format::Text => ReportFormat::Text,
-        Format::Json => ReportFormat::Json,
-        Format::Csv => ReportFormat::Csv,
-    };
+    let format = args.format.format;
 
     let workers = words::counted(cores.len(), "worker");
     say!("loading {workers} for {}", humantime::format_duration(args.length));
     signals::defer();
     let (began, mut out, mut lines, mut first) = (Instant::now(), Stdout::new(), Vec::new(), None);
+
     let tell_wrong = |what| say!("nqueens: a wrong answer came from {what}");
     let (workers, ran) = workers::run(&count, tell_wrong, &cores, args.length, |rate| {
         if let Some(rate) = rate {
             let line = throughput_line(began.elapsed(), rate, *first.get_or_insert(rate));
             match format {
-                ReportFormat::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
+                Format::Text => writeln!(out, "{line}").and_then(|()| out.flush())?,
                 _ => say!("{line}"),
             }
             lines.push(line);
@@ -128,13 +108,13 @@ pub fn run(args: &Args) -> Result<()> {
     let seconds = began.elapsed().as_secs_f64();
     let report = Report { machine, backend, workers, seconds, whole: ran.is_ok() };
     let saved = output.zip(args.output.as_deref()).map_or(Ok(()), |(file, path)| {
-        file.write(report.render(ReportFormat::of_file(path).unwrap_or(format), &lines)?)
+        file.write(report.render(Format::of_file(path).unwrap_or(format), &lines)?)
     });
     let printed = out.finish_with(report.render(format, &[])?.as_bytes());
     if report.workers.iter().any(|worker| worker.core.is_none()) {
         say!("nqueens: the system did not pin every worker, so a wrong answer may name no core");
     }
-    if format != ReportFormat::Text {
+    if format != Format::Text {
         say!("{}", report.conclusion());
     }
     // Neither a stop nor a closed pipe may hide a wrong answer.
@@ -170,7 +150,7 @@ impl Report {
     }
 
     /// For people, it begins with the lines of `throughput`.
-    fn render(&self, format: ReportFormat, throughput: &[String]) -> Result<String> {
+    fn render(&self, format: Format, throughput: &[String]) -> Result<String> {
         if format.is_for_people() {
             let workers = self.workers.iter().map(|worker| {
                 format!("{}: {} counts, {} wrong", worker.name(), worker.counts, worker.errors)
@@ -179,16 +159,18 @@ impl Report {
             let machine = format.list(describe::machine(&self.machine));
             return Ok(format!("{details}\n{machine}\n{}\n", self.conclusion()));
         }
-        format.records(self.workers.iter().map(|worker| Record {
-            worker: worker.number,
-            core: worker.core,
-            counts: worker.counts,
-            errors: worker.errors,
-            throughput: &worker.throughput,
-            verdict: self.verdict(),
-            seconds: (self.seconds * 1e3).round() / 1e3,
-            backend: &self.backend,
-            machine: &self.machine,
+        format.records(self.workers.iter().map(|worker| {
+            let own = json!({
+                "worker": worker.number,
+                "core": worker.core,
+                "counts": worker.counts,
+                "errors": worker.errors,
+                "throughput": worker.throughput,
+                "verdict": self.verdict(),
+                "seconds": (self.seconds * 1e3).round() / 1e3,
+                "backend": self.backend,
+            });
+            output::joined([own, json!(self.machine)])
         }))
     }
 }
@@ -215,7 +197,7 @@ mod tests {
         let (workers, ran) = workers::run(&count, drop, &cores, Duration::ZERO, |_| Ok(()));
         let (machine, backend) = (Machine::detect(), "neon".into());
         let report = Report { machine, backend, workers, seconds: 1.0, whole: ran.is_ok() };
-        (ran, report.render(ReportFormat::Text, &[]).unwrap())
+        (ran, report.render(Format::Text, &[]).unwrap())
     }
 
     #[test]

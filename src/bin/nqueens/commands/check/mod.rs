@@ -20,15 +20,14 @@ use self::reader::Reader;
 use crate::Usage;
 use crate::output::{FormatOption, Records, Stdout, words};
 
-pub const EXAMPLES: &str = "Examples:
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
   echo 1 3 0 2 | nqueens check                 prints valid
   echo b4 d3 a2 c1 | nqueens check
   nqueens solve 1000000 --any | nqueens check
   nqueens check boards.txt
 
-Exit status: 0 if all boards are valid, 1 if one is not, 2 if the text is no board.";
-
-#[derive(clap::Args)]
+Exit status: 0 if all boards are valid, 1 if one is not, 2 if the text is no board.")]
 pub struct Args {
     /// Boards as solve or list prints them [default: standard input]
     ///

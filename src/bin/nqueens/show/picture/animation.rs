@@ -9,9 +9,8 @@ use std::time::Duration;
 use nqueens::{Board, Square, Step};
 use svg::node::element::{Animate, Group, Title};
 
-use super::board::{
-    Drawing, GREEN, INK, RED, SQUARE, WIDEST, corner, cross, page, rectangle, text,
-};
+use super::board::{Drawing, GREEN, INK, RED, SQUARE, WIDEST, corner, cross, page};
+use crate::output::drawing::{rectangle, text};
 use crate::show::frame::{Frame, attacked_squares};
 
 const USUAL_DELAY: Duration = Duration::from_millis(500);

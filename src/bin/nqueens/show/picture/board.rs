@@ -1,8 +1,13 @@
 //! The parts that every picture of a board is made of. Queens are shapes, so they need no font.
 
+use std::ops::Range;
+
 use nqueens::{Board, Square};
 use svg::Document;
-use svg::node::element::{Circle, Definitions, Group, Path, Pattern, Rectangle, Text, Use};
+use svg::node::Blob;
+use svg::node::element::{Group, Rectangle, Use};
+
+use crate::output::drawing::{self, moved, rectangle, text};
 
 /// A square's side, in the picture's own units.
 pub const SQUARE: u32 = 40;
@@ -32,14 +37,12 @@ impl Drawing {
         if self.labels { 3 * SQUARE / 4 } else { 0 }
     }
 
-    /// The squares, blocked or not, and their labels, in a group that puts the board's corner at `(x, y)`.
-    pub fn empty_board(&self, (x, y): (u32, u32)) -> Group {
+    /// The squares, blocked or not, and their labels, in a group that puts the board's corner at a point.
+    pub fn empty_board(&self, corner: (u32, u32)) -> Group {
         let squares = rectangle((0, 0), (self.side(), self.side()), "url(#squares)");
-        let board = Group::new()
-            .set("transform", format!("translate({x} {y})"))
-            .add(squares.set("stroke", FRAME).set("stroke-width", 2));
+        let board = moved(corner).add(squares.set("stroke", FRAME).set("stroke-width", 2));
         let board = self.start.blocked().map(block).fold(board, Group::add);
-        if self.labels { board.add(self.numbers()) } else { board }
+        if self.labels { board.add(self.numbers(0..self.start.size())) } else { board }
     }
 
     /// A fixed queen is red.
@@ -48,17 +51,14 @@ impl Drawing {
         shape("#queen", square).set("fill", if fixed { RED } else { INK })
     }
 
-    fn numbers(&self) -> Group {
-        let mut numbers = Group::new().set("fill", FRAME);
-        for index in 0..self.start.size() {
-            let middle = (index * SQUARE + SQUARE / 2) as i32;
-            numbers = numbers.add(text(index.to_string(), (middle, -9), 16)).add(text(
-                index.to_string(),
-                (-15, middle + 6),
-                16,
-            ));
-        }
-        numbers
+    /// Those of the columns, and of these rows. The first of them is at the top.
+    pub fn numbers(&self, rows: Range<u32>) -> Group {
+        let middle = |index: u32| (index * SQUARE + SQUARE / 2) as i32;
+        let top = (SQUARE * rows.start) as i32;
+        let columns =
+            (0..self.start.size()).map(|column| text(column, (middle(column), top - 9), 16));
+        let rows = rows.map(|row| text(row, (-15, middle(row) + 6), 16));
+        columns.chain(rows).fold(Group::new().set("fill", FRAME), Group::add)
     }
 }
 
@@ -82,56 +82,7 @@ fn shape(link: &str, square: Square) -> Use {
     Use::new().set("href", link).set("x", x).set("y", y)
 }
 
-pub fn rectangle((x, y): (u32, u32), (width, height): (u32, u32), fill: &str) -> Rectangle {
-    Rectangle::new()
-        .set("x", x)
-        .set("y", y)
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
-}
-
-/// Text that is centred on `x`, and stands on `y`.
-pub fn text<T: Into<svg::node::Value>>(
-    words: impl Into<String>,
-    (x, y): (T, T),
-    size: u32,
-) -> Text {
-    Text::new(words).set("x", x).set("y", y).set("font-size", size)
-}
-
-/// A white page of `width` by `height` units that is shown `pixels` wide.
-pub fn page((width, height): (u32, u32), pixels: u32) -> Document {
-    Document::new()
-        .set("width", pixels)
-        .set("height", u64::from(pixels) * u64::from(height) / u64::from(width))
-        .set("viewBox", (0, 0, width, height))
-        .set("font-family", "sans-serif")
-        .set("text-anchor", "middle")
-        .add(shapes())
-        .add(rectangle((0, 0), (width, height), "white"))
-}
-
-fn shapes() -> Definitions {
-    let squares = Pattern::new()
-        .set("id", "squares")
-        .set("width", 2 * SQUARE)
-        .set("height", 2 * SQUARE)
-        .set("patternUnits", "userSpaceOnUse")
-        .add(Path::new().set("fill", "#f0d9b5").set("d", "M0 0h80v80H0z"))
-        .add(Path::new().set("fill", "#b58863").set("d", "M40 0h40v40H40zM0 40h40v40H0z"));
-    let crown = "M11 28 6.5 13l6.5 8 .5-11.5L17.5 20 20 8l2.5 12 4-10.5L27 21l6.5-8L29 28z";
-    let base = Rectangle::new().set("x", 9.5).set("y", 29.5).set("width", 21).set("height", 4.5);
-    let mut queen =
-        Group::new().set("id", "queen").add(Path::new().set("d", crown)).add(base.set("rx", 1.5));
-    for (x, y) in [(6.5, 12.5), (13.5, 9.0), (20.0, 7.5), (26.5, 9.0), (33.5, 12.5)] {
-        queen = queen.add(Circle::new().set("cx", x).set("cy", y).set("r", 2));
-    }
-    let cross = Path::new()
-        .set("id", "cross")
-        .set("d", "M14 14l12 12m0-12L14 26")
-        .set("stroke", RED)
-        .set("stroke-width", 2.5)
-        .set("stroke-linecap", "round");
-    Definitions::new().add(squares).add(queen).add(cross)
+/// A page that has the shapes for a [`SQUARE`] of 40.
+pub fn page(size: (u32, u32), pixels: u32) -> Document {
+    drawing::page(size, pixels).add(Blob::new(include_str!("shapes.svg").trim_end()))
 }

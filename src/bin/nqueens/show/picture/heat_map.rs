@@ -3,7 +3,8 @@
 use nqueens::Board;
 use svg::node::element::{Group, Title};
 
-use super::board::{Drawing, INK, SQUARE, WIDEST, block, corner, page, rectangle, text};
+use super::board::{Drawing, INK, SQUARE, WIDEST, block, corner, page};
+use crate::output::drawing::{moved, rectangle, text};
 
 /// The colours of no solution, and of the most on any square. The fewest lie a little way along.
 const PALE: [f64; 3] = [255.0, 248.0, 225.0];
@@ -23,7 +24,10 @@ pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
     let (least, most) = (used.clone().min().unwrap_or(0), used.max().unwrap_or(0));
     let is_spelled = most <= MOST_SPELLED;
 
-    let (drawing, mut squares) = (Drawing { start: *board, labels: true }, Group::new());
+    let (width, height) = (SQUARE * (n.max(NARROWEST) + 2), SQUARE * (rows + 2) + SQUARE / 2);
+    let origin = ((width - SQUARE * n) / 2, i64::from(SQUARE) * (1 - i64::from(first)));
+    let drawing = Drawing { start: *board, labels: true };
+    let mut squares = moved(origin).add(drawing.numbers(first..first + rows));
     for (row, counts) in (first..).zip(counts) {
         for (column, &count) in (0..).zip(counts) {
             let (square, is_queen) = ((row, column), board.column(row) == Some(column));
@@ -45,20 +49,12 @@ pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
                 _ => cell.add(figure.set("fill", if heat > 0.55 { "white" } else { INK })),
             });
         }
-        squares = squares.add(text(row.to_string(), (-15, (SQUARE * row + 25) as i32), 14));
-    }
-    let top = (SQUARE * first) as i32;
-    for column in 0..n {
-        squares =
-            squares.add(text(column.to_string(), ((SQUARE * column + 20) as i32, top - 9), 14));
     }
 
-    let (width, height) = (SQUARE * (n.max(NARROWEST) + 2), SQUARE * (rows + 2) + SQUARE / 2);
-    let shift = format!("translate({} {})", (width - SQUARE * n) / 2, SQUARE as i32 - top);
     let what = if is_spelled { "solutions" } else { "per cent of the solutions" };
     let caption = |line: String, above: u32| text(line, (width / 2, height - above), 14);
     let page = page((width, height), width.min(WIDEST))
-        .add(squares.set("transform", shift))
+        .add(squares)
         .add(caption(format!("{what} with a queen on each square"), 34))
         .add(caption(format!("{total} in all"), 14));
     format!("{page}\n")

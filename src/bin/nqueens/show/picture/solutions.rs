@@ -3,7 +3,8 @@
 use nqueens::Solution;
 use svg::node::element::Group;
 
-use super::board::{Drawing, WIDEST, page, text};
+use super::board::{Drawing, WIDEST, page};
+use crate::output::drawing::text;
 
 pub fn one(drawing: &Drawing, solution: &Solution) -> String {
     let margin = drawing.margin();
@@ -22,7 +23,7 @@ pub fn sheet(drawing: &Drawing, solutions: &[Solution]) -> String {
     let mut sheet = page(size, (size.0 / 2).min(WIDEST));
     for (index, solution) in (0..).zip(solutions) {
         let (x, y) = (index % across * pitch_x, index / across * pitch_y);
-        let number = text((index + 1).to_string(), (side / 2, side + 5 * gap / 6), 2 * gap / 3);
+        let number = text(index + 1, (side / 2, side + 5 * gap / 6), 2 * gap / 3);
         sheet =
             sheet.add(board(drawing, solution, (gap + margin + x, gap + margin + y)).add(number));
     }

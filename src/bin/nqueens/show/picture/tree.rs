@@ -1,9 +1,10 @@
 //! `--tree`: the search tree. A level is a row of the board, and a node is a queen's column.
 
 use nqueens::{Board, Square, Step};
-use svg::node::element::{Circle, Group, Path, Title};
+use svg::node::element::{Group, Path, Title};
 
-use super::board::{GREEN, INK, RED, SQUARE, cross, page, text};
+use super::board::{GREEN, INK, RED, SQUARE, cross, page};
+use crate::output::drawing::{GREY, circle, line, moved, text, text_from};
 use crate::output::words;
 use crate::show::frame::{Frame, is_dead_end};
 
@@ -16,8 +17,6 @@ const LABELS_WIDTH: u32 = 56;
 /// The key under the tree needs this width.
 const NARROWEST: u32 = 340;
 const KEY_HEIGHT: u32 = 76;
-
-const GREY: &str = "#8a8a8a";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Leaf {
@@ -93,10 +92,6 @@ pub fn draw(start: &Board, frames: &[Frame], labels: bool) -> String {
     format!("{}\n", picture.add(tree).add(key(&nodes, bottom + KEY_HEIGHT - EDGE)))
 }
 
-fn moved((x, y): (u32, u32)) -> Group {
-    Group::new().set("transform", format!("translate({x} {y})"))
-}
-
 /// The branches that lead to a solution, which are thick, or the others.
 fn branches(nodes: &[Node], to_solution: bool) -> Path {
     let branch = |node: &Node| {
@@ -105,17 +100,13 @@ fn branches(nodes: &[Node], to_solution: bool) -> Path {
     };
     let chosen = nodes.iter().filter(|node| node.leads_to_solution == to_solution);
     let (colour, thickness) = if to_solution { (GREEN, 3) } else { (GREY, 1) };
-    Path::new()
-        .set("d", String::from_iter(chosen.filter_map(branch)))
-        .set("fill", "none")
-        .set("stroke", colour)
-        .set("stroke-width", thickness)
+    line(String::from_iter(chosen.filter_map(branch)), colour, thickness)
 }
 
 fn paint(node: &Node) -> Group {
     let mut group = moved(node.centre());
     group = match node.parent_and_queen {
-        None => group.add(Circle::new().set("r", RADIUS / 2).set("fill", INK)),
+        None => group.add(circle(RADIUS / 2, INK)),
         Some((_, (_, column))) => {
             let (paper, outline, ink) = match node.leaf {
                 Some(Leaf::DeadEnd) => ("#fbe3e0", RED, INK),
@@ -123,8 +114,8 @@ fn paint(node: &Node) -> Group {
                 None => ("white", if node.leads_to_solution { GREEN } else { GREY }, INK),
             };
             group
-                .add(Circle::new().set("r", RADIUS).set("fill", paper).set("stroke", outline))
-                .add(text(column.to_string(), (0, 4), 12).set("fill", ink))
+                .add(circle(RADIUS, paper).set("stroke", outline))
+                .add(text(column, (0, 4), 12).set("fill", ink))
         }
     };
     let Some(leaf) = node.leaf else { return group };
@@ -143,23 +134,20 @@ fn mark(leaf: Leaf) -> Group {
         Leaf::DeadEnd => Group::new()
             .set("transform", format!("scale(.8) translate(-{half} -{half})"))
             .add(cross((0, 0))),
-        Leaf::Solution(_) => {
-            let tick = Path::new().set("d", "M-6 0l4 5 8-10").set("fill", "none");
-            Group::new().add(tick.set("stroke", GREEN).set("stroke-width", 3))
-        }
+        Leaf::Solution(_) => Group::new().add(line("M-6 0l4 5 8-10", GREEN, 3)),
     }
 }
 
 fn key(nodes: &[Node], y: u32) -> Group {
     let leaves = || nodes.iter().filter_map(|node| node.leaf);
     let dead_ends = leaves().filter(|&leaf| leaf == Leaf::DeadEnd).count();
-    let entry = |x, leaf, words| {
-        moved((x, 0)).add(mark(leaf)).add(text(words, (14, 5), 14).set("text-anchor", "start"))
+    let entry = |x: u32, leaf, count, noun| {
+        moved((x, 0)).add(mark(leaf)).add(text_from(words::counted(count, noun), (14, 5), 14))
     };
-    let solutions = words::counted(leaves().count() - dead_ends, "solution");
-    moved((EDGE, y)).add(entry(0, Leaf::DeadEnd, words::counted(dead_ends, "dead end"))).add(entry(
+    moved((EDGE, y)).add(entry(0, Leaf::DeadEnd, dead_ends, "dead end")).add(entry(
         160,
         Leaf::Solution(None),
-        solutions,
+        leaves().count() - dead_ends,
+        "solution",
     ))
 }
