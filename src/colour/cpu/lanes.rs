@@ -1,7 +1,7 @@
 //! The states of one column set, lane by lane, on their way to a level or to the tails.
 
 use crate::colour::plan::Diagonals;
-use crate::simd::{BLOCK, LANES, Vector};
+use crate::simd::{BLOCK, LANES};
 
 /// The diagonals that a seed and the queens added to it take.
 pub type State = Diagonals;
@@ -13,8 +13,8 @@ pub const DEAD: State = State::MAX;
 pub const WORD: usize = 8;
 
 /// The most states in a lane. All lanes are emptied when one is full, so with half as many they are
-/// emptier, and n = 28 is 7% slower.
-pub const CAPACITY: usize = 32 * WORD;
+/// emptier, and n = 28 is up to 4% slower.
+pub const CAPACITY: usize = 64 * WORD;
 
 #[repr(C, align(64))]
 pub struct Lanes {
@@ -32,22 +32,6 @@ impl Lanes {
         self.lens.into_iter().fold(0, u32::max) as usize
     }
 
-    /// The lanes that have more states than this, as bits.
-    #[inline(always)]
-    pub fn longer_than(&self, len: usize) -> u32 {
-        (0..LANES).fold(0, |all, lane| all | u32::from(self.lens[lane] > len as u32) << lane)
-    }
-
-    /// For each lane, the bits of a word that hold a state.
-    #[inline(always)]
-    pub fn filled(&self, word: usize) -> Vector {
-        let mut filled = Vector::default();
-        for (bits, len) in filled.0.iter_mut().zip(self.lens) {
-            *bits = !(u32::MAX << len.saturating_sub((word * WORD) as u32).min(WORD as u32)) as u8;
-        }
-        filled
-    }
-
     pub fn clear(&mut self) {
         self.lens = [0; LANES];
     }
@@ -61,4 +45,20 @@ impl Lanes {
         }
         self.longest() == CAPACITY
     }
+}
+
+/// The lanes that have more states than this, as bits.
+#[inline(always)]
+pub fn longer_than<T: PartialOrd>(lens: &[T; LANES], len: T) -> u32 {
+    (0..LANES).fold(0, |all, lane| all | u32::from(lens[lane] > len) << lane)
+}
+
+/// For lists of these lengths, the bits of a word that hold a state.
+#[inline(always)]
+pub fn filled<const N: usize>(lens: &[u16; N], word: usize) -> [u8; N] {
+    let mut filled = [0; N];
+    for (bits, len) in filled.iter_mut().zip(lens) {
+        *bits = !(u16::MAX << len.saturating_sub((word * WORD) as u16).min(WORD as u16)) as u8;
+    }
+    filled
 }

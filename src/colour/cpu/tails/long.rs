@@ -9,7 +9,7 @@
 
 use super::completions::{Completion, Completions};
 use super::crossings::{COLUMN, Crossing, Crossings, slice_at};
-use super::pass::{Pass, any_count, rounds};
+use super::pass::{Pass, any_count};
 use super::slots::Slots;
 use crate::board::bits;
 use crate::colour::cpu::table::Table;
@@ -58,27 +58,26 @@ impl CountKernel for Kernel<'_> {
     type Output = ();
 
     fn run<I: CountOps>(mut self, isa: I) {
-        let slots = &isa.enable(
+        isa.enable(
             #[inline(always)]
-            || {
-                self.slices.completions.of_three(self.pass);
-                Slots::new(self.pass.lanes)
-            },
+            || self.slices.completions.of_three(self.pass),
         );
-        for round in rounds(slots.words, MAX_WORDS) {
-            let (first, words) = (round.start, round.len());
-            isa.enable(
+        let mut left = self.pass.lanes.lens.map(|len| len as u16);
+        while left != [0; _] {
+            let slots = &isa.enable(
                 #[inline(always)]
                 || {
-                    for layer in 0..words {
-                        self.find_open(isa, slots, first + layer, layer);
+                    let slots = Slots::deal(self.pass.lanes, &mut left, MAX_WORDS);
+                    for word in 0..slots.words {
+                        self.find_open(isa, &slots, word);
                     }
+                    slots
                 },
             );
             // With the words as a constant, the loop over them is unrolled.
             macro_rules! count_crossings {
                 ($($words:literal)*) => {
-                    match words {
+                    match slots.words {
                         $($words => isa.enable(#[inline(always)] || self.count_crossings::<I, $words>(isa, slots)),)*
                         _ => unreachable!("a round has 1 to {MAX_WORDS} words"),
                     }
@@ -92,9 +91,9 @@ impl CountKernel for Kernel<'_> {
 }
 
 impl Kernel<'_> {
-    /// Finds the open squares of a word, and keeps them in a layer.
+    /// Finds the open squares of a word, and keeps them in its layer.
     #[inline(always)]
-    fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize, layer: usize) {
+    fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize) {
         let (Pass { join, core, lanes, .. }, Slices { blocks, taken, open, .. }) =
             (self.pass, &mut *self.slices);
         let lattice = &join.of_q;
@@ -104,7 +103,7 @@ impl Kernel<'_> {
         slice_lines(isa, blocks, lattice.diagonals, taken);
 
         let (filled, free) = (isa.load(&slots.filled(word)), self.pass.free_columns());
-        let open = &mut open[layer % MAX_WORDS * LAYER..][..LAYER];
+        let open = &mut open[word % MAX_WORDS * LAYER..][..LAYER];
         for (index, &row) in core.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
             let mut keep = |column: u32, states: CacheLine| {

@@ -1,7 +1,5 @@
 //! What tails of either length are counted on.
 
-use std::ops::Range;
-
 use crate::colour::cpu::lanes::Lanes;
 use crate::colour::cpu::table::Table;
 use crate::colour::math::class::Set;
@@ -30,12 +28,6 @@ impl Pass<'_> {
             table.carry(self.core.lines(target));
         }
     }
-}
-
-/// Cuts words into rounds of about one size, and of at most so many.
-pub fn rounds(words: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
-    let rounds = words.div_ceil(most);
-    (0..rounds).map(move |round| round * words / rounds..(round + 1) * words / rounds)
 }
 
 /// The OR of the counts whose bytes these are.

@@ -8,9 +8,9 @@
 //! ```
 
 use super::completions::{Completion, Completions};
-use super::pass::{Pass, any_count, rounds};
+use super::pass::{Pass, any_count};
 use crate::board::bits;
-use crate::colour::cpu::lanes::{CAPACITY, WORD};
+use crate::colour::cpu::lanes::{CAPACITY, WORD, filled};
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::{CoreLayout, MAX_LINES};
 use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
@@ -70,8 +70,12 @@ pub fn count<I: LaneOps>(
         #[inline(always)]
         || slices.completions.of_two(pass),
     );
-    for round in rounds(pass.lanes.longest().div_ceil(WORD), MAX_WORDS) {
-        let (first, words) = (round.start, round.len());
+    // The rounds are of about one size.
+    let all = pass.lanes.longest().div_ceil(WORD);
+    let rounds = all.div_ceil(MAX_WORDS);
+    for round in 0..rounds {
+        let first = round * all / rounds;
+        let words = (round + 1) * all / rounds - first;
         isa.enable(
             #[inline(always)]
             || find_open(isa, pass, first, words, slices),
@@ -95,6 +99,7 @@ pub fn count<I: LaneOps>(
 #[inline(always)]
 fn find_open<I: LaneOps>(isa: I, pass: Pass, first: usize, words: usize, slices: &mut Slices) {
     let (lattice, rows, lanes) = (&pass.join.of_q, &pass.core.tail_rows, pass.lanes);
+    let lens = lanes.lens.map(|len| len as u16);
     for word in 0..words {
         let at = (first + word) % (CAPACITY / WORD);
         slice_vectors(
@@ -103,7 +108,7 @@ fn find_open<I: LaneOps>(isa: I, pass: Pass, first: usize, words: usize, slices:
             lattice.diagonals,
             &mut slices.taken,
         );
-        let filled = isa.load(&lanes.filled(first + word));
+        let filled = isa.load(&Vector(filled(&lens, first + word)));
         for (index, &row) in rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
             let allowed = lattice.allowed_columns(row);

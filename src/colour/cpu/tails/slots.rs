@@ -1,10 +1,11 @@
 //! Deals the states of 32 lanes to the 64 *slots* of a slice, a byte each.
 //!
 //! The longest lane has about twice the states of the mean one. With two slots for every lane, over
-//! half of a slice would so be empty. Here a lane takes as many slots as it needs, up to four.
+//! half of a slice would so be empty. Here a lane takes as many slots as it needs, up to four. Long
+//! lanes take several *rounds*. Dealing each round anew saves a sixth of the words at n = 28.
 
 use crate::board::bits;
-use crate::colour::cpu::lanes::{CAPACITY, Lanes, State};
+use crate::colour::cpu::lanes::{CAPACITY, Lanes, State, filled, longer_than};
 use crate::simd::{BLOCK, CACHE_LINE, CacheLine, LANES, NO_PICK};
 
 const MOST_FOR_A_LANE: usize = 4;
@@ -21,28 +22,38 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// Deals a round of at most so many words, from the states that each lane has `left`. If not all
+    /// fit, the lanes with the most come first, which leaves the next round about as many in each.
     #[inline(always)]
-    pub fn new(lanes: &Lanes) -> Self {
-        let blocks = lanes.lens.map(|len| len.div_ceil(BLOCK as u32) as u16);
-        let needed = |words: usize| {
+    pub fn deal(lanes: &Lanes, left: &mut [u16; LANES], most_words: usize) -> Self {
+        // The slots that the lanes take, if each stops once it has only a `few` states left.
+        let needed = |words: usize, few: usize| {
             let begun =
-                |slots: usize| blocks.iter().filter(|&&own| own > (slots * words) as u16).count();
+                |own| left.iter().filter(|&&len| len > (own * words * BLOCK + few) as u16).count();
             (0..MOST_FOR_A_LANE).map(begun).sum::<usize>()
         };
-        let all = usize::from(blocks.iter().sum::<u16>());
-        let mut words =
-            all.div_ceil(CACHE_LINE).max(lanes.longest().div_ceil(BLOCK * MOST_FOR_A_LANE));
-        while needed(words) > CACHE_LINE {
-            words += 1;
+        let all = usize::from(left.iter().sum::<u16>()).div_ceil(CACHE_LINE * BLOCK);
+        let least =
+            usize::from(left.iter().copied().fold(0, u16::max)).div_ceil(MOST_FOR_A_LANE * BLOCK);
+        let fitting = (all.max(least)..=most_words).find(|&words| needed(words, 0) <= CACHE_LINE);
+        let words = fitting.unwrap_or(most_words);
+        let mut few = 0;
+        if fitting.is_none() {
+            // The greatest that still fills every slot, by bisection.
+            for bit in (0..=CAPACITY.ilog2()).rev() {
+                few += usize::from(needed(words, few + (1 << bit)) >= CACHE_LINE) << bit;
+            }
         }
         let picks = [CacheLine([NO_PICK; _]); 2];
         let (mut slots, mut slot) = (Slots { words, sources: [(0, 0); _], lens: [0; _], picks }, 0);
         for own in 0..MOST_FOR_A_LANE {
-            let first = own * words;
-            for lane in bits(lanes.longer_than(first * BLOCK)).map(|lane| lane as usize) {
+            let wanting = bits(longer_than(left, few as u16)).map(|lane| lane as usize);
+            for lane in wanting.take(CACHE_LINE - slot) {
+                let first = (lanes.lens[lane] as usize - usize::from(left[lane])) / BLOCK;
                 slots.sources[slot] = (lane as u8, first as u8);
-                slots.lens[slot] = (lanes.lens[lane] as usize - first * BLOCK) as u16;
+                slots.lens[slot] = left[lane];
                 slots.picks[own / 2].0[2 * lane + own % 2] = slot as u8;
+                left[lane] = left[lane].saturating_sub((words * BLOCK) as u16);
                 slot += 1;
             }
         }
@@ -60,11 +71,33 @@ impl Slots {
     /// For each slot, the bits of a word that hold a state.
     #[inline(always)]
     pub fn filled(&self, word: usize) -> CacheLine {
-        let mut filled = CacheLine::ZERO;
-        for (bits, len) in filled.0.iter_mut().zip(self.lens) {
-            *bits =
-                !(u16::MAX << len.saturating_sub((word * BLOCK) as u16).min(BLOCK as u16)) as u8;
+        CacheLine(filled(&self.lens, word))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_state_is_dealt_once_to_a_slot_that_its_lane_picks() {
+        let (mut rng, mut lanes) = (fastrand::Rng::with_seed(1), Box::new(Lanes::EMPTY));
+        lanes.states.fill(std::array::from_fn(|at| at as State));
+        for longest in [1, 9, 40, 100, CAPACITY as u32].repeat(20) {
+            lanes.lens.fill_with(|| rng.u32(..=longest) >> rng.u32(..2));
+            let (mut left, mut dealt) = (lanes.lens.map(|len| len as u16), vec![Vec::new(); LANES]);
+            while left != [0; _] {
+                let slots = Slots::deal(&lanes, &mut left, 5);
+                let picks = slots.picks.iter().flat_map(|picks| picks.0.into_iter().enumerate());
+                for (at, slot) in picks.filter(|&(_, slot)| slot != NO_PICK) {
+                    for word in 0..slots.words {
+                        let block = slots.block(&lanes, slot.into(), word);
+                        let filled = bits(slots.filled(word).0[usize::from(slot)].into());
+                        dealt[at / 2].extend(filled.map(|state| block[state as usize]));
+                    }
+                }
+            }
+            assert_eq!(dealt, lanes.lens.map(|len| Vec::from_iter(0..len.into())));
         }
-        filled
     }
 }
