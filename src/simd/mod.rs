@@ -5,19 +5,21 @@
 //! so the operations are safe to call and `unsafe` stays in this module.
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
-mod avx512;
+pub(crate) mod avx512;
+mod dispatch;
 #[cfg(target_arch = "aarch64")]
-mod neon;
+pub(crate) mod neon;
 mod operations;
-mod portable;
+pub(crate) mod portable;
 #[cfg(test)]
 mod tests;
 mod transpose;
 
 use std::fmt;
 
+pub(crate) use dispatch::{with_counts, with_lanes, with_words};
 pub(crate) use operations::*;
 pub(crate) use transpose::{line_of_bit, slice_lines, slice_vectors};
 
@@ -49,57 +51,16 @@ impl Simd {
         }
     }
 
-    /// Runs a kernel on 32-bit words, unless the processor lacks this instruction set.
-    pub(crate) fn run_words<K: WordKernel>(self, kernel: K) -> Option<K::Output> {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => avx512::Words::detect().map(|isa| kernel.run(isa)),
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => avx2::Avx2::detect().map(|isa| kernel.run(isa)),
-            #[cfg(target_arch = "aarch64")]
-            Simd::Neon => neon::Neon::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::Portable)),
-            _ => None,
-        }
-    }
-
-    /// Runs a kernel on vectors of lanes, unless the processor lacks this instruction set.
-    pub(crate) fn run_lanes<K: LaneKernel>(self, kernel: K) -> Option<K::Output> {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => match avx512::Lanes::<true>::detect() {
-                Some(isa) => Some(kernel.run(isa)),
-                None => avx512::Lanes::<false>::detect().map(|isa| kernel.run(isa)),
-            },
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => avx2::Avx2::detect().map(|isa| kernel.run(isa)),
-            #[cfg(target_arch = "aarch64")]
-            Simd::Neon => neon::Neon::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::Portable)),
-            _ => None,
-        }
-    }
-
-    /// Runs a kernel on lines of counts: by AVX-512 with BITALG, or by portable code.
-    pub(crate) fn run_counts<K: CountKernel>(self, kernel: K) -> Option<K::Output> {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => avx512::Counts::detect().map(|isa| kernel.run(isa)),
-            Simd::Portable => Some(kernel.run(portable::PortableCacheLines)),
-            _ => None,
-        }
-    }
-
     pub(crate) fn has_counts(self) -> bool {
-        self.run_counts(Probe).is_some()
+        with_counts!(self, |_| ()).is_some()
     }
 
     pub(crate) fn has_words(self) -> bool {
-        self.run_words(Probe).is_some()
+        with_words!(self, |_| ()).is_some()
     }
 
     pub(crate) fn has_lanes(self) -> bool {
-        self.run_lanes(Probe).is_some()
+        with_lanes!(self, |_| ()).is_some()
     }
 
     pub(crate) fn fastest(usable: fn(Simd) -> bool) -> Simd {
@@ -132,24 +93,6 @@ pub(crate) fn prefetch<T>(address: *const T) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
     let _ = address;
-}
-
-/// The kernel that does nothing, to learn whether a kernel would run.
-struct Probe;
-
-impl WordKernel for Probe {
-    type Output = ();
-    fn run<I: WordOps>(self, _: I) {}
-}
-
-impl LaneKernel for Probe {
-    type Output = ();
-    fn run<I: LaneOps>(self, _: I) {}
-}
-
-impl CountKernel for Probe {
-    type Output = ();
-    fn run<I: CountOps>(self, _: I) {}
 }
 
 /// For each mask of lanes, the shuffle of `WIDTH` elements that packs the chosen lanes. A lane

@@ -141,21 +141,3 @@ pub(crate) trait CountOps: ByteOps<Stored = CacheLine> {
 
 /// A pick that names no byte.
 pub(crate) const NO_PICK: u8 = 128;
-
-/// Work that is generic over [`WordOps`].
-pub(crate) trait WordKernel {
-    type Output;
-    fn run<I: WordOps>(self, isa: I) -> Self::Output;
-}
-
-/// Work that is generic over [`LaneOps`].
-pub(crate) trait LaneKernel {
-    type Output;
-    fn run<I: LaneOps>(self, isa: I) -> Self::Output;
-}
-
-/// Work that is generic over [`CountOps`].
-pub(crate) trait CountKernel {
-    type Output;
-    fn run<I: CountOps>(self, isa: I) -> Self::Output;
-}

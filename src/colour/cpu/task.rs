@@ -3,15 +3,15 @@
 use fastrand::Rng;
 
 use super::product::{Counted, Edge, Product, UnitTies};
-use super::search::{Kernel, Workspace};
+use super::search::{Search, Workspace};
 use super::table::Table;
 use super::tails::Tails;
 use crate::board::bits;
 use crate::colour::math::cell::spot_check;
 use crate::colour::math::class::{COLOURS, Colour};
-use crate::colour::plan::{Batch, Join};
+use crate::colour::plan::{Batch, Join, Seeds};
 use crate::error::Error;
-use crate::simd::Simd;
+use crate::simd::{Simd, with_lanes};
 use crate::work::PieceHandle;
 
 /// One in so many groups of white gets a spot check. A check costs up to a twentieth of a group, in
@@ -58,9 +58,9 @@ impl<'a> Task<'a> {
         let (join, lanes) = (&side.joins[group.join], side.lanes(group));
         let tails = &self.tails[colour as usize][group.join];
         table.reset(join.layout.lines);
-        let kernel =
-            Kernel { simd, join, tails, lanes, seed_step, table: &mut table, workspace, handle };
-        simd.run_lanes(kernel).expect("the instruction set was checked")?;
+        let seeds =
+            lanes.iter().map(|lane| Seeds::new(&join.of_p, lane.set).step_by(seed_step)).collect();
+        Search { simd, join, tails, seeds, table: &mut table, workspace, handle }.run()?;
         Ok(Counted { group, table, edges: Edge::all(&self.batch, colour, group) })
     }
 
@@ -73,8 +73,9 @@ impl<'a> Task<'a> {
     }
 
     pub fn multiply(&self, white: &Counted, black: &Counted) -> u128 {
-        let run = |product| self.simd.run_lanes(product).expect("the instruction set was checked");
-        self.products(white, black).map(run).sum()
+        let sum =
+            with_lanes!(self.simd, |isa| self.products(white, black).map(|one| one.sum(isa)).sum());
+        sum.expect("the instruction set was checked")
     }
 
     /// Holds both counts of a cell, as a product reads them, to a plain search. That is done for at

@@ -16,7 +16,7 @@ pub use cover::TailLength;
 pub use join::{Join, NO_TARGET};
 #[cfg(test)]
 pub use lanes::SHARINGS;
-pub use lanes::{Lane, MOST_SHARING, MOST_VIEWS};
+pub use lanes::{MOST_SHARING, MOST_VIEWS};
 pub use lattice::{Diagonals, Lattice, MAX_LINES};
 pub use layout::CoreLayout;
 pub use seeds::Seeds;

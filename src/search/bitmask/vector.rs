@@ -19,7 +19,7 @@ use std::cell::RefCell;
 use super::stack::{CHUNK, Stack};
 use super::{Row, open_rows};
 use crate::board::{Board, Solution, bits};
-use crate::simd::{MAX_WORD_LANES, Simd, WordKernel, WordOps};
+use crate::simd::{MAX_WORD_LANES, Simd, WordOps, with_words};
 
 /// The most rows to fill. Those before the last, counted from 1, fit four bits.
 const MOST_ROWS: usize = 16;
@@ -98,42 +98,36 @@ fn search<const FIELDS: usize, const TURNED: bool>(
     first.fields.iter_mut().for_each(|field| field.0[0] = 0);
     (first.fields[0].0[0], first.fields[OPEN].0[0]) = (u32::MAX, rows[0].safe);
     first.len = usize::from(rows[0].safe != 0);
-    simd.run_words(Search::<_, TURNED> { n, rows, stacks, finish })
+    with_words!(simd, |isa| empty_stacks::<_, _, TURNED>(isa, n, rows, stacks, finish))
         .expect("the instruction set was checked");
 }
 
-struct Search<'a, const FIELDS: usize, const TURNED: bool> {
+fn empty_stacks<I: WordOps, const FIELDS: usize, const TURNED: bool>(
+    isa: I,
     n: u32,
-    rows: &'a [Row],
-    stacks: &'a mut [Stack<FIELDS>],
-    finish: &'a mut dyn FnMut(&Stack<FIELDS>),
-}
-
-impl<const FIELDS: usize, const TURNED: bool> WordKernel for Search<'_, FIELDS, TURNED> {
-    type Output = ();
-
-    fn run<I: WordOps>(self, isa: I) {
-        let Search { n, rows, stacks, finish } = self;
-        let last = rows.len() - 1;
-        // The stacks above `top` are empty. The others wait for a whole chunk.
-        let (mut top, mut depth) = (0, 0);
-        while top <= last {
-            if depth < last && stacks[depth + 1].len >= CHUNK {
-                depth += 1;
-            } else if depth > top && stacks[depth].len < CHUNK {
-                depth -= 1;
-            } else if stacks[depth].len == 0 {
-                (top, depth) = (top + 1, top + 1);
-            } else if depth == last {
-                finish(&stacks[last]);
-                stacks[last].len = 0;
-            } else {
-                let [stack, below, ..] = &mut stacks[depth..] else { unreachable!() };
-                // With no row after the next, the step looks at the next one twice.
-                let next = rows[depth + 1];
-                let after = rows.get(depth + 2).copied().unwrap_or(Row { gap: 0, ..next });
-                step::<_, _, TURNED>(isa, n, depth, stack, below, next, after);
-            }
+    rows: &[Row],
+    stacks: &mut [Stack<FIELDS>],
+    finish: &mut dyn FnMut(&Stack<FIELDS>),
+) {
+    let last = rows.len() - 1;
+    // The stacks above `top` are empty. The others wait for a whole chunk.
+    let (mut top, mut depth) = (0, 0);
+    while top <= last {
+        if depth < last && stacks[depth + 1].len >= CHUNK {
+            depth += 1;
+        } else if depth > top && stacks[depth].len < CHUNK {
+            depth -= 1;
+        } else if stacks[depth].len == 0 {
+            (top, depth) = (top + 1, top + 1);
+        } else if depth == last {
+            finish(&stacks[last]);
+            stacks[last].len = 0;
+        } else {
+            let [stack, below, ..] = &mut stacks[depth..] else { unreachable!() };
+            // With no row after the next, the step looks at the next one twice.
+            let next = rows[depth + 1];
+            let after = rows.get(depth + 2).copied().unwrap_or(Row { gap: 0, ..next });
+            step::<_, _, TURNED>(isa, n, depth, stack, below, next, after);
         }
     }
 }

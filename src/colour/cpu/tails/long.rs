@@ -14,9 +14,7 @@ use super::slots::Slots;
 use crate::board::bits;
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::MAX_LINES;
-use crate::simd::{
-    CACHE_LINE, CacheLine, CountKernel, CountOps, line_of_bit, prefetch, slice_lines,
-};
+use crate::simd::{CACHE_LINE, CacheLine, CountOps, line_of_bit, prefetch, slice_lines};
 
 /// The most words that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
 const MAX_WORDS: usize = 5;
@@ -54,10 +52,8 @@ pub struct Kernel<'a> {
     pub table: &'a mut Table,
 }
 
-impl CountKernel for Kernel<'_> {
-    type Output = ();
-
-    fn run<I: CountOps>(mut self, isa: I) {
+impl Kernel<'_> {
+    pub fn run<I: CountOps>(mut self, isa: I) {
         isa.enable(
             #[inline(always)]
             || self.slices.completions.of_three(self.pass),
@@ -88,9 +84,7 @@ impl CountKernel for Kernel<'_> {
             }
         }
     }
-}
 
-impl Kernel<'_> {
     /// Finds the open squares of a word, and keeps them in its layer.
     #[inline(always)]
     fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize) {

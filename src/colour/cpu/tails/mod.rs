@@ -16,7 +16,7 @@ use short::Pairs;
 
 use super::table::Table;
 use crate::colour::plan::{CoreLayout, Join, TailLength};
-use crate::simd::{LaneOps, Simd};
+use crate::simd::{LaneOps, Simd, with_counts};
 
 /// The tails of one core, ready to be counted.
 pub enum Tails {
@@ -56,9 +56,11 @@ impl Tails {
     ) {
         match self {
             Tails::Short(pairs) => short::count(isa, pass, pairs, &mut slices.short, table),
-            Tails::Long(crossings) => simd
-                .run_counts(long::Kernel { pass, crossings, slices: &mut slices.long, table })
-                .expect("long tails are chosen only where they can run"),
+            Tails::Long(crossings) => {
+                let kernel = long::Kernel { pass, crossings, slices: &mut slices.long, table };
+                with_counts!(simd, |isa| kernel.run(isa))
+                    .expect("long tails are chosen only where they can run")
+            }
         }
     }
 }
