@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::account::Account;
 use super::standing::standing;
 use crate::error::Error;
-use crate::run::{Backend, Entry, Observer, Origin, Progress, Purpose, Stamp};
+use crate::run::{Backend, Entry, Event, Observer, Origin, Progress, Purpose, Stamp};
 use crate::work::Resources;
 
 /// An audit that fails names so many of the pieces that differ.
@@ -75,13 +75,16 @@ impl Account {
         observer: &mut dyn Observer,
     ) -> Result<Vec<Entry>, Error> {
         let (backend, began) = (Backend::new(&self.workload, resources, observer)?, Instant::now());
-        let results = backend
-            .results(pieces, |done| observer.progress(Progress::new(done, began.elapsed())))?;
-        let stamp = Stamp::now(&Arc::new(Origin::here(&backend.setup.backend)), Purpose::Audit);
-        Ok(results
-            .into_iter()
-            .map(|piece| Entry::new(piece, Duration::ZERO, Some(stamp.clone())))
-            .collect())
+        let (origin, mut entries) = (Arc::new(Origin::here(&backend.setup.backend)), Vec::new());
+        backend.run(pieces, |event| {
+            let stamp = || Some(Stamp::now(&origin, Purpose::Audit));
+            match event {
+                Event::Finished(piece) => entries.push(Entry::new(piece, Duration::ZERO, stamp())),
+                Event::Tick(done) => observer.progress(Progress::new(done, began.elapsed())),
+            }
+            Ok(())
+        })?;
+        Ok(entries)
     }
 
     fn compare(&self, entries: &[Entry]) -> Result<(), Error> {

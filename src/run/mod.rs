@@ -30,7 +30,7 @@ pub use ledger::Ledger;
 pub use methods::Method;
 pub use outcome::Outcome;
 pub use progress::{Notice, Observer, Progress};
-
+pub use runner::Event;
 pub use session::{Session, Store};
 pub use shard::{Shards, shard_of};
 pub use simulation::Simulation;

@@ -31,7 +31,7 @@ impl Drop for StopOnDrop<'_> {
 impl Backend<'_> {
     /// The first error, of a piece or of `observe`, stops the run, as cancelling does. Pieces that
     /// finish meanwhile are still observed, so no finished work is lost. `Ok` means that all were.
-    pub(super) fn run(
+    pub fn run(
         &self,
         pieces: &[usize],
         mut observe: impl FnMut(Event) -> Result<(), Error>,
@@ -64,7 +64,7 @@ impl Backend<'_> {
     }
 
     /// For pieces that are not stored. `progress` hears the share that is done.
-    pub fn results(
+    pub(super) fn results(
         &self,
         pieces: &[usize],
         mut progress: impl FnMut(f64),

@@ -168,6 +168,13 @@ fn resumes(saving: &mut Saving, route: Route) -> bool {
 }
 
 #[test]
+fn saving_never_passes_a_shard_off_as_a_count() {
+    let mut saving = Saving::new(Vec::new(), Duration::ZERO, true);
+    let refusal = saving.run(&Count::new(9).shard(1, 2), &mut ()).unwrap_err();
+    assert_eq!(refusal, Error::ShardHasNoCount);
+}
+
+#[test]
 fn counts_that_end_before_the_delay_are_saved_once_it_has_passed() {
     let folder = tempfile::tempdir().unwrap();
     let files = || folder.path().read_dir().unwrap().count();
