@@ -6,7 +6,6 @@ use std::path::Path;
 use std::time::Instant;
 
 use crate::board::{Board, Square};
-
 use crate::error::Error;
 use crate::run::{Count, Notice, Observer, Outcome, Progress};
 

@@ -9,7 +9,7 @@ use super::saving::Saving;
 use crate::board::Symmetry;
 use crate::error::Error;
 use crate::run::{Basis, Count, Job, Observer};
-use crate::search::classes;
+use crate::search::up_to_symmetry;
 use crate::work::{Device, Resources};
 
 /// Fewer pieces than this can agree by chance on a small board.
@@ -110,7 +110,8 @@ impl Total {
             let outcome = saving.run(&count.clone().symmetry(turn), observer)?;
             sum += weight * outcome.count().expect("it is no shard");
         }
-        let count = classes(n, None, sum).expect("the plain total was held to these numbers");
+        let count =
+            up_to_symmetry(n, None, sum).expect("the plain total was held to these numbers");
         Ok(Total { count, basis: Basis::of(problem, count)?, ..self })
     }
 }

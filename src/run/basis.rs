@@ -5,7 +5,7 @@ use std::fmt;
 use super::job::Problem;
 use crate::board::{Symmetry, published};
 use crate::error::Error;
-use crate::search::classes;
+use crate::search::up_to_symmetry;
 
 /// The strongest check that a total has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ fn published_count(problem: &Problem) -> Option<u128> {
         (Some(Symmetry::Quarter), false) => published::quarter_turn(n),
         (Some(turn), true) => {
             let half = if turn == Symmetry::Half { published::half_turn(n)? } else { 0 };
-            classes(n, Some(turn), half + published::quarter_turn(n)?)
+            up_to_symmetry(n, Some(turn), half + published::quarter_turn(n)?)
         }
     }
 }

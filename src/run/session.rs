@@ -7,7 +7,6 @@ use super::backend::Backend;
 use super::count::Count;
 use super::entry::{Entry, Origin, Purpose, Stamp};
 use super::ledger::Ledger;
-
 use super::outcome::Outcome;
 use super::progress::{Notice, Observer, Progress};
 use super::runner::Event;

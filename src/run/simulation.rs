@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
-
 use super::session::Session;
 use crate::error::Error;
 use crate::work::Resources;

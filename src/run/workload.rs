@@ -2,7 +2,7 @@
 
 use super::job::{Job, Problem};
 use crate::error::Error;
-use crate::search::{SearchPieces, SymmetricPieces, classes, most_pieces};
+use crate::search::{SearchPieces, SymmetricPieces, most_pieces, up_to_symmetry};
 use crate::work::{BYTES_FOR_A_PIECE, Part, Pieces};
 
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
@@ -46,7 +46,7 @@ impl Workload {
     /// The answer, from the sum of all subtotals. `None` means that the sum is wrong.
     pub(super) fn answer(&self, sum: u128) -> Option<u128> {
         let Problem { board, unique, symmetry } = self.job.problem;
-        if unique { classes(board.size(), symmetry, sum) } else { Some(sum) }
+        if unique { up_to_symmetry(board.size(), symmetry, sum) } else { Some(sum) }
     }
 
     pub fn len(&self) -> usize {

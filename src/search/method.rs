@@ -4,7 +4,6 @@ use super::cost;
 use super::counter::SearchCounter;
 use super::pieces::{SearchPieces, Subtrees};
 use super::split::Split;
-
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;

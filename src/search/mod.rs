@@ -19,7 +19,7 @@ mod walk;
 pub use pieces::SearchPieces;
 pub use solutions::Solutions;
 pub use split::most_pieces;
-pub use symmetric::{SymmetricPieces, classes};
+pub use symmetric::{SymmetricPieces, up_to_symmetry};
 pub use walk::Search;
 
 use crate::board::Square;

@@ -25,7 +25,7 @@ impl SearchPieces {
     }
 
     /// The subtotals add up to the solutions that a turn leaves unchanged. With `unique`, for which
-    /// the board must be bare, they add up to what [`symmetric::classes`] takes.
+    /// the board must be bare, they add up to what [`symmetric::up_to_symmetry`] takes.
     pub fn of_turn(
         search: Search,
         board: &Board,

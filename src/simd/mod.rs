@@ -19,7 +19,7 @@ mod transpose;
 
 use std::fmt;
 
-pub(crate) use dispatch::{with_counts, with_lanes, with_words};
+pub(crate) use dispatch::{with_counts, with_isa, with_lanes, with_words};
 pub(crate) use operations::*;
 pub(crate) use transpose::{line_of_bit, slice_lines, slice_vectors};
 

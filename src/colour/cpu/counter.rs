@@ -12,7 +12,6 @@ use super::search::Workspace;
 use super::sleeper::Sleeper;
 use super::table::{CARRY_FROM, Table};
 use super::task::Task;
-
 use crate::colour::math::class::{Colour, Unit};
 use crate::colour::pieces::Numbering;
 use crate::colour::plan::{self, Batch, Begun, TailLength, Tuning};

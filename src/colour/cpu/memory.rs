@@ -2,7 +2,6 @@
 
 use super::search::Workspace;
 use super::table::Counts;
-
 use crate::colour::pieces::{ClassPieces, Numbering, RUN};
 use crate::colour::plan::Extent;
 use crate::error::Error;

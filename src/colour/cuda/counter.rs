@@ -9,7 +9,6 @@ use super::device;
 use super::driver::{Driver, LIBRARY};
 use super::error::{Failure, NO_DEVICE};
 use super::slot::Slot;
-
 use crate::colour::math::class::Unit;
 use crate::colour::pieces::Numbering;
 use crate::colour::plan::{self, Batch, Begun, Tuning};

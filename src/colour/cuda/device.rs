@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::description::Description;
 use super::driver::{Attribute, Context, Driver};
-
 use super::memory::Sizes;
 use super::self_check::SelfCheck;
 use super::shape::{SHAPES, Shape};
@@ -18,7 +17,7 @@ use crate::work::PieceHandle;
 /// Built from `kernels.cu` by `scripts/ptx`. The driver compiles it for the card.
 const PTX: &str = include_str!("kernels.ptx");
 
-/// What that PTX extent.
+/// What that PTX needs.
 const OLDEST_DEVICE: [u32; 2] = [7, 0];
 
 const SLOTS: usize = 2;

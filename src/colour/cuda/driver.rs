@@ -1,4 +1,4 @@
-//! The few calls of NVIDIA's driver that a count extent, as `cuda.h` of CUDA 12.0 declares them.
+//! The few calls of NVIDIA's driver that a count needs, as `cuda.h` of CUDA 12.0 declares them.
 //!
 //! They are bound here, and not by a crate, so that a result code is a plain number: an enum is
 //! unsound for the codes that a later driver adds.

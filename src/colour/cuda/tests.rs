@@ -5,12 +5,10 @@ use fastrand::Rng;
 use super::description::Description;
 use super::device;
 use super::driver::Driver;
-
 use super::shape::SHAPES;
 use super::slot::Slot;
 use crate::colour::math::cell;
 use crate::colour::math::class::{COLOURS, Unit};
-
 use crate::colour::pieces::Numbering;
 use crate::colour::plan::{Batch, Extent, MAX_LINES, MOST_SHARING, SHARINGS, Tuning};
 use crate::colour::testing::{EDITIONS, alike, restricted_board};
@@ -39,7 +37,6 @@ fn count(slot: &mut Slot, batch: Batch) -> u128 {
 #[test]
 fn batches_of_both_editions_match_a_plain_search_with_any_views_and_room() {
     let (mut rng, mut with_solutions) = (Rng::with_seed(1), 0);
-
     for (n, edition) in (9..=15).cycle().zip(EDITIONS.into_iter().cycle()).take(28) {
         let board = if rng.u32(..4) == 0 { restricted_board(n, &mut rng) } else { bare(n) };
         let pieces = Numbering::new(&board, rng.choice(ROUTES).unwrap(), edition);

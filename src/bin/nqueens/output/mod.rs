@@ -109,7 +109,7 @@ impl Records {
 }
 
 /// The fields of some records, one after the other.
-pub fn joined<const N: usize>(records: [Value; N]) -> Value {
+pub fn all_fields<const N: usize>(records: [Value; N]) -> Value {
     records.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
 }
 

@@ -3,9 +3,8 @@
 
 use std::io::{self, Write};
 
-use nqueens::Step;
+use nqueens::{Square, Step};
 use serde::Serialize;
-use serde_json::json;
 
 use super::frame::{Frame, Totals, attacked_squares};
 use super::grid::Grid;
@@ -24,6 +23,27 @@ pub struct Printer {
 struct SolutionRecord<'a, T> {
     number: usize,
     columns: &'a [T],
+}
+
+#[derive(Serialize)]
+struct StepRecord {
+    step: &'static str,
+    row: u32,
+    column: u32,
+    #[serde(flatten)]
+    attacks: Option<AttacksRecord>,
+}
+
+#[derive(Serialize)]
+struct AttacksRecord {
+    attacked: Vec<Square>,
+    stuck_row: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct TotalsRecord {
+    placements: usize,
+    backtracks: usize,
 }
 
 impl Printer {
@@ -69,12 +89,11 @@ impl Printer {
             }
         };
         if self.format == Format::Json {
-            let mut record = json!({ "step": step, "row": row, "column": column });
-            if self.attacks {
-                record["attacked"] = json!(Vec::from_iter(attacked_squares(board)));
-                record["stuck_row"] = json!(frame.stuck_row().map(|stuck| stuck.row));
-            }
-            return json_line(&record, text);
+            let attacks = self.attacks.then(|| AttacksRecord {
+                attacked: attacked_squares(board).collect(),
+                stuck_row: frame.stuck_row().map(|stuck| stuck.row),
+            });
+            return json_line(&StepRecord { step, row, column, attacks }, text);
         }
         let columns = (0..board.size()).map(|row| board.column(row));
         self.board(columns, self.attacks.then_some(frame), text)
@@ -83,9 +102,7 @@ impl Printer {
     pub fn totals(&self, totals: Totals, out: &mut impl Write) -> io::Result<()> {
         let Totals { placements, backtracks, .. } = totals;
         match self.format {
-            Format::Json => {
-                json_line(&json!({ "placements": placements, "backtracks": backtracks }), out)
-            }
+            Format::Json => json_line(&TotalsRecord { placements, backtracks }, out),
             _ => writeln!(out, "{}", totals.sentence()),
         }
     }

@@ -28,6 +28,9 @@ pub fn draw(ranking: &[Scores], plotted: &Plotted, width: u32) -> (Group, u32) {
     for (name, left) in COLUMNS {
         chart = chart.add(text_from(name, (left, TOP - 16), 15));
     }
+    let best = [0, 1].map(|column| {
+        ranking.iter().filter_map(|scores| scores.rows[column]?.score()).fold(0.0, f64::max)
+    });
     for (index, Scores { saved, key, rows }) in (0..).zip(ranking) {
         let kernel = describe::joined([&describe::release(saved), &key.backend], " on ");
         let mut row = moved((0, TOP + ROW_HEIGHT * index))
@@ -36,10 +39,10 @@ pub fn draw(ranking: &[Scores], plotted: &Plotted, width: u32) -> (Group, u32) {
             .add(text_from(shortened(&kernel, 66), (20, 41), 11));
         let curve = plotted.curves.iter().find(|(_, curve)| std::ptr::eq(curve.key, *key));
         for (column, (_, left)) in COLUMNS.into_iter().enumerate() {
-            let Some(timing) = rows[column] else { continue };
-            let medians = ranking.iter().filter_map(|it| Some(it.rows[column]?.times.median));
-            let length = LONGEST_BAR * medians.fold(f64::INFINITY, f64::min) / timing.times.median;
-            let length = length.ceil() as u32;
+            let Some((timing, score)) = rows[column].and_then(|it| Some((it, it.score()?))) else {
+                continue;
+            };
+            let length = (LONGEST_BAR * score / best[column]).ceil() as u32;
             let bar = rectangle((left, 7), (length, 28), curve.map_or(GREY, |(pen, _)| pen.colour));
             row = row
                 .add(bar.set("opacity", if timing.is_noisy() { 0.35 } else { 1.0 }))

@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 
 use self::results::Results;
 use self::rounds::Rounds;
-
 use super::machine::Machine;
 use super::{plot, table};
 use crate::output::{Format, OutputFile, Stdout, words};

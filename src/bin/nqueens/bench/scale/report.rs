@@ -6,9 +6,8 @@ use anyhow::Result;
 
 use super::args::Args;
 use super::results::{Results, Row, Series};
-use crate::output::Format;
-
 use crate::bench::{describe, standard};
+use crate::output::Format;
 use crate::output::words;
 
 const HEADING: [&str; 8] =
@@ -26,9 +25,7 @@ const NOISY: f64 = 0.05;
 /// A table in text is at most `room` characters wide.
 pub fn render(results: &Results, format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
-        let all =
-            results.series.iter().flat_map(|it| it.rows.iter().map(|row| results.record(it, row)));
-        return format.records(all);
+        return format.records(results.records());
     }
     let mut out = format.list(describe::machine(&results.machine));
     for of_size in results.series.chunk_by(|a, b| a.work.n == b.work.n) {
@@ -66,7 +63,7 @@ fn introduction(results: &Results, series: &Series) -> String {
     let (n, runs) = (series.work.n, &series.rows[0].runs);
     let pinned = if results.rows().all(Row::is_pinned) { ", pinned" } else { "" };
     let seconds = if results.standard { "Seconds for each of many counts" } else { "Seconds" };
-    let (count, runs) = (runs[0].count, words::counted(runs.len(), "run"));
+    let (count, runs) = (runs[0].timed.count, words::counted(runs.len(), "run"));
     format!("Q({n}) = {count}. {seconds}, from {runs} each{pinned}.")
 }
 

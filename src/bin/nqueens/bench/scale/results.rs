@@ -28,22 +28,26 @@ pub struct Series {
 #[derive(Default)]
 pub struct Row {
     pub threads: usize,
-    pub runs: Vec<TimedRun>,
-    /// For each run, the share of its threads' busy time in which they had no core, if that was measured.
-    pub waiting: Vec<f64>,
+    pub runs: Vec<Run>,
+}
+
+pub struct Run {
+    pub timed: TimedRun,
+    /// The share of its threads' busy time in which they had no core, or 0 if that was not measured.
+    pub waiting: f64,
 }
 
 impl Row {
     pub fn times(&self) -> Times {
-        Times::of(&Vec::from_iter(self.runs.iter().map(|run| run.seconds)))
+        Times::of(&Vec::from_iter(self.runs.iter().map(|run| run.timed.seconds)))
     }
 
     pub fn idle(&self) -> f64 {
-        median(self.runs.iter().map(|run| run.idle))
+        median(self.runs.iter().map(|run| run.timed.idle))
     }
 
     pub fn is_pinned(&self) -> bool {
-        self.runs.iter().all(|run| run.pinned)
+        self.runs.iter().all(|run| run.timed.pinned)
     }
 }
 
@@ -74,7 +78,7 @@ impl Results {
         let waiting = if row.threads > self.machine.cores.logical {
             0.0
         } else {
-            median(row.waiting.iter().copied())
+            median(row.runs.iter().map(|run| run.waiting))
         };
         standard::noise(&row.times(), waiting).filter(|_| self.standard)
     }
@@ -89,14 +93,21 @@ impl Results {
         })
     }
 
-    pub fn record(&self, series: &Series, row: &Row) -> Value {
+    pub fn records(&self) -> impl Iterator<Item = Value> {
+        self.series.iter().flat_map(move |series| {
+            let law = self.amdahl(series);
+            series.rows.iter().map(move |row| self.record(series, row, law))
+        })
+    }
+
+    fn record(&self, series: &Series, row: &Row, law: Option<Amdahl>) -> Value {
         // To the nanosecond, since a large machine makes thousands of the standard counts a second.
         let (seconds, times) = (|time: f64| (time * 1e9).round() / 1e9, row.times());
         let measured = json!({
             "n": series.work.n,
             "method": series.work.method,
             "threads": row.threads,
-            "times": Vec::from_iter(row.runs.iter().map(|run| seconds(run.seconds))),
+            "times": Vec::from_iter(row.runs.iter().map(|run| seconds(run.timed.seconds))),
             "median": seconds(times.median),
             "min": seconds(times.least),
             "max": seconds(times.greatest),
@@ -104,17 +115,17 @@ impl Results {
             "speedup": series.speedup(row),
             "efficiency": series.efficiency(row),
             "idle": row.idle(),
-            "count": row.runs[0].count.to_string(),
+            "count": row.runs[0].timed.count.to_string(),
             "pinned": row.is_pinned(),
             "backend": series.work.backend,
         });
-        let mut record = output::joined([measured, json!(self.machine)]);
-        record["serial_fraction"] = json!(self.amdahl(series).map(|law| law.serial_fraction));
+        let mut record = output::all_fields([measured, json!(self.machine)]);
+        record["serial_fraction"] = json!(law.map(|law| law.serial_fraction));
         record["split_rows"] = json!(series.split_rows);
         if self.standard {
             record["score"] = json!((100.0 * standard::score(times.median)).round() / 100.0);
             record["benchmark"] = json!(standard::VERSION);
-            record["repeats"] = row.runs.iter().map(|run| run.repeats).collect();
+            record["repeats"] = row.runs.iter().map(|run| run.timed.repeats).collect();
             record["noisy"] = json!(self.noise(row).is_some());
         }
         record

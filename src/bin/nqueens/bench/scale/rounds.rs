@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nqueens::{Count, Error, Observer, Progress, Resources, TimedRun, Timer};
+use nqueens::{Count, Error, Observer, Progress, Resources, Timer};
 
 use super::args::Args;
-use super::results::{Row, Series};
+use super::results::{Row, Run, Series};
 use crate::bench::comparison::Key;
 use crate::bench::machine::{Machine, processor_time};
 use crate::bench::standard;
-
 use crate::output::watch::{Notices, Watch};
 use crate::output::words;
 use crate::signals;
@@ -92,14 +91,14 @@ impl Rounds {
                 show(0.0);
                 let run = match self.run_length {
                     Some(length) => repeat(timer, &turn.resources, length),
-                    None => timer.time(&turn.resources, show).map(|run| (run, 0.0)),
+                    None => {
+                        timer.time(&turn.resources, show).map(|timed| Run { timed, waiting: 0.0 })
+                    }
                 };
                 if !matches!(run, Err(Error::Miscount(_))) {
                     signals::check()?;
                 }
-                let (run, waiting) = run?;
-                turn.row.runs.extend(timed.then_some(run));
-                turn.row.waiting.extend(timed.then_some(waiting));
+                turn.row.runs.extend(Some(run?).filter(|_| timed));
                 behind += share;
             }
         }
@@ -119,12 +118,9 @@ impl Rounds {
 }
 
 /// A steady load from another program shows only in the time for which the threads had no core.
-fn repeat(
-    timer: &Timer,
-    resources: &Resources,
-    length: Duration,
-) -> Result<(TimedRun, f64), Error> {
+fn repeat(timer: &Timer, resources: &Resources, length: Duration) -> Result<Run, Error> {
     let (before, run) = (processor_time(), timer.repeat(resources, length)?);
     let used = before.zip(processor_time()).map(|(before, after)| after.saturating_sub(before));
-    Ok((run, used.map_or(0.0, |used| (1.0 - used.div_duration_f64(run.busy)).max(0.0))))
+    let waiting = used.map_or(0.0, |used| (1.0 - used.div_duration_f64(run.busy)).max(0.0));
+    Ok(Run { timed: run, waiting })
 }

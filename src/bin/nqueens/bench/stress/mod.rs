@@ -12,7 +12,6 @@ use serde_json::json;
 
 use self::workers::{ROUND, Worker};
 use super::describe;
-
 use super::machine::Machine;
 use crate::options::values::{self, Auto};
 use crate::output::{self, Format, FormatOption, OutputFile, Stdout, words};
@@ -91,7 +90,6 @@ pub fn run(args: &Args) -> Result<()> {
     say!("loading {workers} for {}", humantime::format_duration(args.length));
     signals::defer();
     let (began, mut out, mut lines, mut first) = (Instant::now(), Stdout::new(), Vec::new(), None);
-
     let tell_wrong = |what| say!("nqueens: a wrong answer came from {what}");
     let (workers, ran) = workers::run(&count, tell_wrong, &cores, args.length, |rate| {
         if let Some(rate) = rate {
@@ -170,7 +168,7 @@ impl Report {
                 "seconds": (self.seconds * 1e3).round() / 1e3,
                 "backend": self.backend,
             });
-            output::joined([own, json!(self.machine)])
+            output::all_fields([own, json!(self.machine)])
         }))
     }
 }
