@@ -49,9 +49,9 @@ impl Collection {
     /// The count, if every account that is not abandoned is complete, and all agree.
     pub fn total(&self) -> Result<Total, Error> {
         self.wanted().try_for_each(Account::check)?;
-        // The parts come first, since they say where a wrong subtotal lies.
+        // The sections come first, since they say where a wrong subtotal lies.
         let sums = Vec::from_iter(
-            self.accounts.iter().map(|account| account.ledger.sums(account.workload.parts())),
+            self.accounts.iter().map(|account| account.ledger.sums(account.workload.sections())),
         );
         for (index, ours) in sums.iter().enumerate() {
             sums[index + 1..].iter().try_for_each(|theirs| ours.compare(theirs))?;
@@ -66,7 +66,7 @@ impl Collection {
             count,
             basis,
             witness: witnesses.min_by_key(|witness| matches!(witness, Witness::Repeats(..))),
-            classes: first.ledger.sums(first.workload.pieces.parts()).by_name(),
+            classes: first.ledger.sums(first.workload.pieces.sections()).by_name(),
             busy: self.wanted().map(|account| account.ledger.busy).sum(),
         })
     }

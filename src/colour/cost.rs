@@ -11,10 +11,10 @@
 //! last factor is the chance that they are safe, for k queens whose rows lie this far out.
 //!
 //! The constants are fitted to 4100 timed samples of pieces, a group of each colour from each, on
-//! one core with AVX2. They are of n = 16 to 28, on bare boards and with up to four fixed queens.
+//! one head with AVX2. They are of n = 16 to 28, on bare boards and with up to four fixed queens.
 //! Half of the samples are within a factor of 1.5 of the formula.
 
-use super::math::class::{COLOURS, Class, Colour, Lines, Set};
+use super::math::class::{COLOURS, Class, Colour, Set, Tracks};
 use super::pieces::{ClassPieces, Numbering, Piece, RUN};
 use crate::board::bits;
 use crate::simd::LANES;
@@ -90,8 +90,8 @@ impl Costs {
 impl ColourCosts {
     fn new(ClassPieces { limits, ps, qs, .. }: &ClassPieces, colour: Colour) -> Self {
         let class = &limits.class;
-        let sum = |lines: Lines, set: Set| -> f64 {
-            bits(lines.used_by(colour, set)).map(|i| spread(class.n, 2 * i + lines.parity)).sum()
+        let sum = |tracks: Tracks, set: Set| -> f64 {
+            bits(tracks.used_by(colour, set)).map(|i| spread(class.n, 2 * i + tracks.parity)).sum()
         };
         let after_q = qs.iter().scan(0.0, |all, &q| {
             *all += sum(class.other, q);
@@ -118,16 +118,16 @@ fn spread(n: u32, row: u32) -> f64 {
 }
 
 /// The orders of a colour's open rows among these, thinned by the share of its squares that are safe.
-fn orders(Class { board, .. }: &Class, colour: Colour, lines: Lines) -> f64 {
-    let column_parity = (lines.parity + colour as u32) % 2;
+fn orders(Class { board, .. }: &Class, colour: Colour, tracks: Tracks) -> f64 {
+    let column_parity = (tracks.parity + colour as u32) % 2;
     let safe = |row| board.safe_columns(row) & 0x5555_5555 << column_parity;
-    let rows = board.open_rows().filter(|row| row % 2 == lines.parity).map(safe);
+    let rows = board.open_rows().filter(|row| row % 2 == tracks.parity).map(safe);
     let squares = Vec::from_iter(rows.map(u32::count_ones).filter(|&squares| squares > 0));
     let columns = board.open_columns().filter(|column| column % 2 == column_parity).count();
     let share = f64::from(squares.iter().sum::<u32>()) / (squares.len() * columns).max(1) as f64;
 
-    let all = if colour == Colour::White { lines.white } else { lines.width - lines.white };
-    let is_own = |&(row, column): &_| row % 2 == lines.parity && column % 2 == column_parity;
+    let all = if colour == Colour::White { tracks.white } else { tracks.width - tracks.white };
+    let is_own = |&(row, column): &_| row % 2 == tracks.parity && column % 2 == column_parity;
     let open = all as usize - board.queens().filter(is_own).count();
     (1..=open).map(|choices| choices as f64 * share).product()
 }

@@ -6,7 +6,9 @@ use super::pieces::Numbering;
 use crate::board::Board;
 use crate::error::Error;
 use crate::simd::Simd;
-use crate::work::{Abilities, Algorithm, Counter, Device, Edition, Part, Pieces, Resources, Route};
+use crate::work::{
+    Abilities, Algorithm, Counter, Device, Edition, Pieces, Resources, Route, Section,
+};
 
 pub struct ColourJoin;
 
@@ -48,9 +50,11 @@ impl Pieces for ColourPieces {
         self.costs.cycles(&self.numbering.get(piece))
     }
 
-    fn parts(&self) -> Vec<Part> {
-        let part =
-            |(white, pieces)| Part { name: format!("the class with {white} white queens"), pieces };
+    fn sections(&self) -> Vec<Section> {
+        let part = |(white, pieces)| Section {
+            name: format!("the class with {white} white queens"),
+            pieces,
+        };
         self.numbering.ranges().map(part).collect()
     }
 

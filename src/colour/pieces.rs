@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::math::class::{Class, Colour, Lines, Set, Unit};
+use super::math::class::{Class, Colour, Set, Tracks, Unit};
 use super::math::limits::Limits;
 use super::math::order::Order;
 use crate::board::Board;
@@ -50,10 +50,13 @@ impl ClassPieces {
             (Edition::Second, Route::Second) if is_bare => Order::AgainstNecklace,
             _ => Order::ByValue,
         };
-        let fits =
-            if edition == Edition::First { Lines::suits_fixed_queens } else { Lines::is_possible };
-        let [mut ps, mut qs, ss, ts] = (class.lines())
-            .map(|lines| Vec::from_iter(lines.all_sets().filter(|&set| fits(lines, set))));
+        let fits = if edition == Edition::First {
+            Tracks::suits_fixed_queens
+        } else {
+            Tracks::is_possible
+        };
+        let [mut ps, mut qs, ss, ts] = (class.tracks())
+            .map(|tracks| Vec::from_iter(tracks.all_sets().filter(|&set| fits(tracks, set))));
         if [&ps, &qs, &ss, &ts].iter().any(|sets| sets.is_empty()) {
             return None;
         }
@@ -61,12 +64,12 @@ impl ClassPieces {
         ps.retain(|&p| limits.counts_p(p) && partner(&limits, p).is_none_or(|other| other < p));
         ps.sort_by_key(|&p| Reverse(limits.rank(p)));
 
-        // A pair of p shares its rows in the mirror about the middle of the leading lines.
+        // A pair of p shares its rows in the mirror about the middle of the leading tracks.
         let twice_centre = if limits.pairs_rows { 2 * (n / 2 - 1 + lead.parity) } else { n - 1 };
-        let mut lines = Vec::from_iter(0..other.width);
-        lines.sort_by_key(|line| (2 * (2 * line + other.parity)).abs_diff(twice_centre));
+        let mut tracks = Vec::from_iter(0..other.width);
+        tracks.sort_by_key(|track| (2 * (2 * track + other.parity)).abs_diff(twice_centre));
         qs.sort_by_cached_key(|q| {
-            Reverse(lines.iter().fold(0, |key, line| key << 1 | q >> line & 1))
+            Reverse(tracks.iter().fold(0, |key, track| key << 1 | q >> track & 1))
         });
 
         let runs =
@@ -195,7 +198,7 @@ impl Numbering {
         let classes = Class::all(board, Route::First);
         classes
             .iter()
-            .any(|class| class.is_bare || class.lines().iter().any(|own| own.has_barred_line()))
+            .any(|class| class.is_bare || class.tracks().iter().any(|own| own.has_barred_track()))
     }
 
     pub fn len(&self) -> usize {

@@ -67,7 +67,8 @@ impl LargeCell {
     pub fn of_each_class(n: u32, rng: &mut Rng) -> Vec<Self> {
         let classes = Class::all(&thinned(n, &[], rng), rng.choice(ROUTES).unwrap());
         let of_class = |class: Class| {
-            let cell = class.lines().map(|lines| rng.choice(Vec::from_iter(lines.sets())).unwrap());
+            let cell =
+                class.tracks().map(|tracks| rng.choice(Vec::from_iter(tracks.sets())).unwrap());
             LargeCell { limits: Limits::new(class, Order::ByValue), cell }
         };
         classes.into_iter().map(of_class).collect()
@@ -91,10 +92,10 @@ impl LargeCell {
 
 /// Some of the sets that a colour's lanes serve: its `own`, and then its reflections and shifts.
 pub fn alike(class: &Class, colour: Colour, all: &[Columns], own: Set) -> Vec<Columns> {
-    let lines = class.lines()[2 + colour as usize];
+    let tracks = class.tracks()[2 + colour as usize];
     let shape = |set| {
-        let set = lines.used_by(colour, set);
-        [set, lines.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
+        let set = tracks.used_by(colour, set);
+        [set, tracks.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
     };
     let mut alike = Vec::from_iter(all.iter().copied().filter(|it| shape(it.set) == shape(own)));
     alike.sort_by_key(|other| other.set != own);

@@ -8,15 +8,15 @@ use super::basis::Basis;
 use super::shard::Shards;
 use super::workload::Workload;
 use crate::error::Error;
-use crate::work::{Finished, Part};
+use crate::work::{Finished, Section};
 
-/// The parts of a workload that are finished, and their sums.
+/// The sections of a workload that are finished, and their sums.
 #[derive(Clone, Debug)]
-pub struct PartSums(Vec<(String, Range<usize>, u128)>);
+pub struct SectionSums(Vec<(String, Range<usize>, u128)>);
 
-impl PartSums {
+impl SectionSums {
     /// Checks that two counts of one problem agree on every part that both have finished.
-    pub fn compare(&self, other: &PartSums) -> Result<(), Error> {
+    pub fn compare(&self, other: &SectionSums) -> Result<(), Error> {
         for (part, ours, first) in &self.0 {
             if let Some((_, theirs, second)) =
                 other.0.iter().find(|(name, _, sum)| name == part && sum != first)
@@ -118,8 +118,8 @@ impl Ledger {
         Basis::of(&workload.job.problem, total).map(|basis| (total, basis))
     }
 
-    pub fn sums(&self, parts: Vec<Part>) -> PartSums {
-        let with_sum = |Part { name, pieces }| Some((name, pieces.clone(), self.sum(pieces)?));
-        PartSums(parts.into_iter().filter_map(with_sum).collect())
+    pub fn sums(&self, sections: Vec<Section>) -> SectionSums {
+        let with_sum = |Section { name, pieces }| Some((name, pieces.clone(), self.sum(pieces)?));
+        SectionSums(sections.into_iter().filter_map(with_sum).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::basis::Basis;
 use super::job::Job;
-use super::ledger::PartSums;
+use super::ledger::SectionSums;
 use super::methods::Method;
 use crate::error::Error;
 
@@ -13,7 +13,7 @@ use crate::error::Error;
 pub struct Outcome {
     pub(crate) job: Job,
     pub(super) total: Option<(u128, Basis)>,
-    pub(crate) parts: PartSums,
+    pub(crate) sections: SectionSums,
     pub(super) backend: String,
     pub(super) threads: usize,
     pub(super) elapsed: Duration,
@@ -47,7 +47,7 @@ impl Outcome {
         if self.job.problem != other.job.problem {
             return Err(Error::Miscount("the two counts are of different problems".into()));
         }
-        self.parts.compare(&other.parts)
+        self.sections.compare(&other.sections)
     }
 
     /// The method that ran. Unless one was named, it depends on the board, on the memory, and on

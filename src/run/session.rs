@@ -68,8 +68,8 @@ impl Session {
         let (backend, threads, elapsed) = self.count_missing(resources, store, observer)?;
         let Session { workload, ledger, shards, .. } = self;
         let total = shards.is_none().then(|| ledger.total(workload)).transpose()?;
-        let parts = ledger.sums(workload.parts());
-        Ok(Outcome { job: workload.job, total, parts, backend, threads, elapsed, resumed })
+        let sections = ledger.sums(workload.sections());
+        Ok(Outcome { job: workload.job, total, sections, backend, threads, elapsed, resumed })
     }
 
     /// Returns the back end, its threads, and the time of all runs so far.

@@ -3,7 +3,7 @@
 use super::job::{Job, Problem};
 use crate::error::Error;
 use crate::search::{SearchPieces, SymmetricPieces, most_pieces, up_to_symmetry};
-use crate::work::{BYTES_FOR_A_PIECE, Part, Pieces};
+use crate::work::{BYTES_FOR_A_PIECE, Pieces, Section};
 
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
 /// solutions.
@@ -71,10 +71,10 @@ impl Workload {
     }
 
     /// The stretches of pieces whose sum is the same on both routes, the smallest kind first.
-    pub fn parts(&self) -> Vec<Part> {
-        let (mut parts, own) = (self.pieces.parts(), self.pieces.len());
-        parts.push(Part { name: "all solutions".into(), pieces: 0..own });
-        parts.push(Part { name: "the symmetric solutions".into(), pieces: own..self.len() });
-        parts
+    pub fn sections(&self) -> Vec<Section> {
+        let (mut sections, own) = (self.pieces.sections(), self.pieces.len());
+        sections.push(Section { name: "all solutions".into(), pieces: 0..own });
+        sections.push(Section { name: "the symmetric solutions".into(), pieces: own..self.len() });
+        sections
     }
 }

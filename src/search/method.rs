@@ -7,7 +7,7 @@ use super::split::Split;
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;
-use crate::work::{Abilities, Algorithm, Counter, Edition, Part, Pieces, Resources, Route};
+use crate::work::{Abilities, Algorithm, Counter, Edition, Pieces, Resources, Route, Section};
 
 impl Algorithm for Search {
     fn stored_name(&self) -> &'static str {
@@ -47,10 +47,10 @@ impl Pieces for SearchPieces {
         self.subtrees.get(piece).0.breadth()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn sections(&self) -> Vec<Section> {
         match &self.subtrees {
             Subtrees::Turned([own, quarter]) if !quarter.is_empty() => {
-                vec![Part { name: "the quarter turn".into(), pieces: own.len()..self.len() }]
+                vec![Section { name: "the quarter turn".into(), pieces: own.len()..self.len() }]
             }
             _ => Vec::new(),
         }

@@ -59,7 +59,7 @@ impl Abilities {
 }
 
 /// A stretch of pieces whose sum is the same on both routes.
-pub struct Part {
+pub struct Section {
     pub name: String,
     pub pieces: Range<usize>,
 }
@@ -74,8 +74,8 @@ pub trait Pieces: Send + Sync {
     /// A positive number in proportion to a piece's expected work.
     fn cost(&self, piece: usize) -> f64;
 
-    /// Any parts that are smaller than the whole.
-    fn parts(&self) -> Vec<Part> {
+    /// Any sections that are smaller than the whole.
+    fn sections(&self) -> Vec<Section> {
         Vec::new()
     }
 

@@ -17,6 +17,6 @@ mod route;
 pub use edition::Edition;
 pub use feed::{Feed, Finished};
 pub use handle::{PieceHandle, RunHandle, Stopped};
-pub use method::{Abilities, Algorithm, BYTES_FOR_A_PIECE, Counter, Part, Pieces, Setup};
+pub use method::{Abilities, Algorithm, BYTES_FOR_A_PIECE, Counter, Pieces, Section, Setup};
 pub use resources::{Cancel, Device, Resources};
 pub use route::{ROUTES, Route};

@@ -85,7 +85,7 @@ impl<'a> Processor<'a> {
     ) -> Result<Counted, Error> {
         let table = match spare {
             Some(spare) => spare.table,
-            None => Table::new(self.allowance.lines(), self.carry_from)?,
+            None => Table::new(self.allowance.tallies(), self.carry_from)?,
         };
         let workspace = match &mut step.worker.workspace {
             Some(workspace) => workspace,

@@ -25,7 +25,7 @@ const LEAST_TABLES: [usize; 2] = [3, 5];
 const MOST_TABLES: usize = 4;
 
 /// A batch's share of the most row sets that a piece can have, and the speed that is left with it,
-/// as timed at n = 24. Few pieces come near the most. Smaller batches share fewer cores.
+/// as timed at n = 24. Few pieces come near the most. Smaller batches share fewer heads.
 const BATCHES: [(f64, f64); 8] = [
     (1.0, 1.0),
     (0.82, 0.995),
@@ -123,13 +123,13 @@ impl Allowance {
         Some(Allowance { tables: least.tables.saturating_add(spare).min(useful), ..least })
     }
 
-    /// The most lines in a table.
-    pub fn lines(&self) -> usize {
+    /// The most tallies in a table.
+    pub fn tallies(&self) -> usize {
         self.row_sets * self.extent.targets
     }
 
     fn table_bytes(&self) -> usize {
-        self.lines() * size_of::<Counts>()
+        self.tallies() * size_of::<Counts>()
     }
 
     pub fn workspace(&self) -> Result<Workspace, Error> {

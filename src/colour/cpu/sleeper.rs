@@ -29,7 +29,7 @@ pub struct Times {
     products: f64,
 }
 
-/// The times by piece, and by the first unit of the batch. Planning takes a real core, so it is done first.
+/// The times by piece, and by the first unit of the batch. Planning takes a real head, so it is done first.
 pub struct Sleeper(HashMap<(usize, Unit), Times>);
 
 impl Sleeper {

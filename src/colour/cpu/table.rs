@@ -10,37 +10,37 @@ use crate::simd::LANES;
 /// So none wraps, and two products of counts add up to less than 2^31.
 pub const CARRY_FROM: u16 = 1 << 15;
 
-/// A line of a table: the counts of one row set and one target, for each lane.
+/// A tally of a table: the counts of one row set and one target, for each lane.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Counts(pub [u16; LANES]);
 
 pub struct Table {
-    pub lines: Vec<Counts>,
-    /// What must be added to a count, by line and lane. It is empty on all but the largest boards.
+    pub tallies: Vec<Counts>,
+    /// What must be added to a count, by tally and lane. It is empty on all but the largest boards.
     pub carries: BTreeMap<(usize, usize), u64>,
     /// A power of two.
     pub carry_from: u16,
 }
 
 impl Table {
-    pub fn new(most_lines: usize, carry_from: u16) -> Result<Self, Error> {
-        Ok(Table { lines: reserve(most_lines)?, carries: BTreeMap::new(), carry_from })
+    pub fn new(most_tallies: usize, carry_from: u16) -> Result<Self, Error> {
+        Ok(Table { tallies: reserve(most_tallies)?, carries: BTreeMap::new(), carry_from })
     }
 
-    pub fn reset(&mut self, lines: usize) {
-        self.lines.clear();
-        self.lines.resize(lines, Counts([0; LANES]));
+    pub fn reset(&mut self, tallies: usize) {
+        self.tallies.clear();
+        self.tallies.resize(tallies, Counts([0; LANES]));
         self.carries.clear();
     }
 
-    /// Moves the large counts of these lines to the carries.
+    /// Moves the large counts of these tallies to the carries.
     #[cold]
-    pub fn carry(&mut self, lines: Range<usize>) {
-        for line in lines {
-            for (lane, count) in self.lines[line].0.iter_mut().enumerate() {
+    pub fn carry(&mut self, tallies: Range<usize>) {
+        for tally in tallies {
+            for (lane, count) in self.tallies[tally].0.iter_mut().enumerate() {
                 if *count >= self.carry_from {
-                    *self.carries.entry((line, lane)).or_default() +=
+                    *self.carries.entry((tally, lane)).or_default() +=
                         u64::from(std::mem::take(count));
                 }
             }
@@ -48,9 +48,9 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn get(&self, line: usize, lane: usize) -> u64 {
-        let carried = if self.carries.is_empty() { None } else { self.carries.get(&(line, lane)) };
-        u64::from(self.lines[line].0[lane]) + carried.unwrap_or(&0)
+    pub fn get(&self, tally: usize, lane: usize) -> u64 {
+        let carried = if self.carries.is_empty() { None } else { self.carries.get(&(tally, lane)) };
+        u64::from(self.tallies[tally].0[lane]) + carried.unwrap_or(&0)
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Task<'a> {
     pub batch: Batch<'a>,
     /// The processor must be able to run it.
     simd: Simd,
-    /// For each colour, join and core.
+    /// For each colour, join and head.
     pub(super) tails: [Vec<Vec<Tails>>; 2],
     ties: Vec<UnitTies>,
 }
@@ -33,7 +33,7 @@ pub struct Task<'a> {
 impl<'a> Task<'a> {
     pub fn new(batch: Batch<'a>, simd: Simd) -> Self {
         let of_join =
-            |join: &Join| join.layout.cores.iter().map(|core| Tails::new(join, core)).collect();
+            |join: &Join| join.layout.heads.iter().map(|head| Tails::new(join, head)).collect();
         let tails = batch.sides.each_ref().map(|side| side.joins.iter().map(of_join).collect());
         let ties = batch.units.iter().map(|&unit| UnitTies::new(&batch, unit)).collect();
         Task { batch, simd, tails, ties }
@@ -57,7 +57,7 @@ impl<'a> Task<'a> {
         let group = side.groups[group];
         let (join, lanes) = (&side.joins[group.join], side.lanes(group));
         let tails = &self.tails[colour as usize][group.join];
-        table.reset(join.layout.lines);
+        table.reset(join.layout.tallies);
         let seeds =
             lanes.iter().map(|lane| Seeds::new(&join.of_p, lane.set).step_by(seed_step)).collect();
         Search { simd, join, tails, seeds, table: &mut table, workspace, handle }.run()?;

@@ -220,12 +220,12 @@ fn size_18_takes_every_view_and_both_lengths_of_tail() {
 #[test]
 fn a_fault_in_the_tails_or_in_the_views_fails_the_spot_check() {
     let (pieces, handle) = (bare_pieces(18), PieceHandle::unwatched());
-    // Each tail's ways go to the line of the next.
+    // Each tail's ways go to the tally of the next.
     let of_tails = |task: &mut Task, colour: Colour| {
         let joins = &mut task.batch.sides[colour as usize].joins;
         for (join, tails) in joins.iter_mut().zip(&mut task.tails[colour as usize]) {
-            join.layout.cores.iter_mut().for_each(|core| core.tails.rotate_right(1));
-            *tails = join.layout.cores.iter().map(|core| Tails::new(join, core)).collect();
+            join.layout.heads.iter_mut().for_each(|head| head.tails.rotate_right(1));
+            *tails = join.layout.heads.iter().map(|head| Tails::new(join, head)).collect();
         }
     };
     // These leave every lane's own counts right.

@@ -7,13 +7,13 @@ use crate::colour::math::class::{COLOURS, Colour, Set};
 use crate::colour::math::limits::Columns;
 use crate::colour::math::orbit::Images;
 use crate::colour::plan::{
-    Batch, CoreLayout, Join, Lattice, MAX_LINES, MOST_VIEWS, NO_TARGET, TailLength,
+    Batch, HeadLayout, Join, Lattice, MAX_TRACKS, MOST_VIEWS, NO_TARGET, TailLength,
 };
 
 const NONE: u32 = u32::MAX;
 
 // The kernels have the same.
-const _: () = assert!(MAX_LINES == 17 && MOST_VIEWS == 4);
+const _: () = assert!(MAX_TRACKS == 17 && MOST_VIEWS == 4);
 
 /// The kernels' `Join`. Lists are named by their offsets among the words.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct JoinHeader {
     seed_list: u32,
     pub depths: u32,
     pub tail_rows: u32,
-    lines: u32,
+    tallies: u32,
 }
 
 /// The kernels' `Cells`.
@@ -64,7 +64,7 @@ struct Step {
     /// The offset of its column sets, and their number.
     sets: [u32; 2],
     makes_seeds: bool,
-    core: u32,
+    head: u32,
 }
 
 /// No number in a description is near 2^32, but none may wrap unseen.
@@ -149,18 +149,18 @@ impl Words {
             [first, step].map(word)
         });
         let (class, [ss, ts]) = (&batch.limits.class, batch.columns);
-        let (lines, others) = match colour {
+        let (tracks, others) = match colour {
             Colour::White => (class.other_columns, ts),
             Colour::Black => (class.lead_columns, ss),
         };
         let targets = join.views.iter().flat_map(|&view| {
             others.iter().map(move |other| {
-                let target = join.target(view, lines.used_by(colour, other.set));
+                let target = join.target(view, tracks.used_by(colour, other.set));
                 assert!(target != NO_TARGET, "a join has a target for each view of each set");
                 target.into()
             })
         });
-        let tail_rows = layout.cores.iter().map(|core| core.tail_rows.len());
+        let tail_rows = layout.heads.iter().map(|head| head.tail_rows.len());
         JoinHeader {
             steps: self.add_steps(join),
             lanes: self.add(lanes),
@@ -168,9 +168,9 @@ impl Words {
             targets: self.add(targets),
             pair_starts: self.add_pairs(join),
             seed_list: (1 << seed_rows) - 1,
-            depths: word(seed_rows + layout.cores[0].rows.len().max(1)),
+            depths: word(seed_rows + layout.heads[0].rows.len().max(1)),
             tail_rows: word(tail_rows.fold(0, usize::max)),
-            lines: word(layout.lines),
+            tallies: word(layout.tallies),
         }
     }
 
@@ -184,7 +184,7 @@ impl Words {
             sibling: NONE,
             sets,
             makes_seeds: false,
-            core: NONE,
+            head: NONE,
         };
         // The places of the steps from the first down to the latest.
         let mut path = Vec::new();
@@ -208,42 +208,42 @@ impl Words {
         }
         let sets = Vec::from_iter(join.column_sets.iter().map(|sets| self.add_sets(sets)));
         let mut earlier: &[u32] = &[];
-        for core in &join.layout.cores {
-            let shared = earlier.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
-            for (above, &row) in core.rows.iter().enumerate().skip(shared) {
+        for head in &join.layout.heads {
+            let shared = earlier.iter().zip(&head.rows).take_while(|(a, b)| a == b).count();
+            for (above, &row) in head.rows.iter().enumerate().skip(shared) {
                 push(&mut steps, seed_rows + above, step(&join.of_q, Some(row), sets[above + 1]));
             }
-            if core.rows.is_empty() {
+            if head.rows.is_empty() {
                 push(&mut steps, seed_rows, step(&join.of_q, None, sets[0]));
             }
-            steps.last_mut().expect("a core has a step").core = self.add_core(&join.of_q, core);
-            earlier = &core.rows;
+            steps.last_mut().expect("a head has a step").head = self.add_head(&join.of_q, head);
+            earlier = &head.rows;
         }
         self.add(steps.into_iter().flat_map(|step| {
-            let Step { allowed, depth, parent, sibling, sets: [sets, count], core, .. } = step;
+            let Step { allowed, depth, parent, sibling, sets: [sets, count], head, .. } = step;
             let [low, high] = halves(step.first_square);
-            [low, high, allowed, depth, parent, sibling, sets, count, step.makes_seeds.into(), core]
+            [low, high, allowed, depth, parent, sibling, sets, count, step.makes_seeds.into(), head]
         }))
     }
 
-    fn add_core(&mut self, lattice: &Lattice, core: &CoreLayout) -> u32 {
-        assert!(lattice.width <= 16 || !core.rows.is_empty(), "the kernels take 16 free columns");
-        let rows = self.add(core.tail_rows.iter().map(|&row| {
+    fn add_head(&mut self, lattice: &Lattice, head: &HeadLayout) -> u32 {
+        assert!(lattice.width <= 16 || !head.rows.is_empty(), "the kernels take 16 free columns");
+        let rows = self.add(head.tail_rows.iter().map(|&row| {
             let (rising, falling) = lattice.first_diagonals(row);
             rising | falling << 6 | lattice.allowed_columns(row) << 12
         }));
-        let tails = self.add(core.tails.iter().map(|tail| {
+        let tails = self.add(head.tails.iter().map(|tail| {
             let [a, b] = [tail.trailing_zeros(), tail.ilog2()];
-            let [first, second] = [a, b].map(|row| word(MAX_LINES * core.index_of(row)));
+            let [first, second] = [a, b].map(|row| word(MAX_TRACKS * head.index_of(row)));
             first | second << 10 | (b - a) << 20
         }));
-        let (row_count, tail_count) = (word(core.tail_rows.len()), word(core.tails.len()));
-        let (per_tail, first_line) =
-            (u32::div_ceil(1 << 24, tail_count), word(core.lines(0).start));
-        self.add([rows, row_count, tails, tail_count, per_tail, first_line])
+        let (row_count, tail_count) = (word(head.tail_rows.len()), word(head.tails.len()));
+        let (per_tail, first_tally) =
+            (u32::div_ceil(1 << 24, tail_count), word(head.tallies(0).start));
+        self.add([rows, row_count, tails, tail_count, per_tail, first_tally])
     }
 
-    /// For each column set of a whole core, the pairs of columns that make it a target.
+    /// For each column set of a whole head, the pairs of columns that make it a target.
     fn add_pairs(&mut self, join: &Join) -> u32 {
         let mut starts = Vec::new();
         for &set in join.column_sets.last().expect("the empty set is always there") {

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::work::{Edition, PieceHandle, Route};
 
 /// A size, and the room of a level. Between them they have an odd and an even board, ties, views of
-/// rows and of columns, cores with and without rows, and levels that are filled in rounds.
+/// rows and of columns, heads with and without rows, and levels that are filled in rounds.
 const CASES: [(u32, u32); 2] = [(11, u32::MAX), (12, 4)];
 
 pub struct SelfCheck(Vec<Case>);

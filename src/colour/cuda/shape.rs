@@ -1,6 +1,6 @@
 //! The shapes of a launch. None can change a count.
 
-use crate::colour::plan::MAX_LINES;
+use crate::colour::plan::MAX_TRACKS;
 
 /// The kernels' registers leave a multiprocessor room for so many threads.
 const THREADS_OF_A_MULTIPROCESSOR: u32 = 768;
@@ -28,6 +28,6 @@ impl Shape {
 
     /// A `BlockMemory`, and for each warp a `WarpMemory` and a slice for each square of a tail row.
     pub fn shared_bytes(self, tail_rows: u32) -> u32 {
-        16 + self.threads / 32 * (1408 + tail_rows * MAX_LINES as u32 * 16)
+        16 + self.threads / 32 * (1408 + tail_rows * MAX_TRACKS as u32 * 16)
     }
 }

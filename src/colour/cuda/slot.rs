@@ -178,7 +178,7 @@ impl Slot {
         let ([ss, ts], row_sets) = (batch.columns, batch.side(Colour::Black).rows.sets.len());
         assert!(blocks as usize <= sizes.blocks);
         assert!(planned.of_p.width.max(planned.of_q.width) <= sizes.extent.width);
-        assert!(4 * blocks as usize * planned.layout.lines <= sizes.tables());
+        assert!(4 * blocks as usize * planned.layout.tallies <= sizes.tables());
         assert!(4 * ss.len() * ts.len() * row_sets <= sizes.black());
         let launch = Launch {
             buffers: self.buffers.map(|buffer| buffer.address),

@@ -10,7 +10,7 @@ use super::slot::Slot;
 use crate::colour::math::cell;
 use crate::colour::math::class::{COLOURS, Unit};
 use crate::colour::pieces::Numbering;
-use crate::colour::plan::{Batch, Extent, MAX_LINES, MOST_SHARING, SHARINGS, Tuning};
+use crate::colour::plan::{Batch, Extent, MAX_TRACKS, MOST_SHARING, SHARINGS, Tuning};
 use crate::colour::testing::{EDITIONS, alike, restricted_board};
 use crate::testing::bare;
 use crate::work::{Edition, PieceHandle, ROUTES};
@@ -73,7 +73,7 @@ fn plain_sum(Batch { limits, units, columns: [ss, ts], .. }: &Batch) -> u128 {
 #[test]
 fn some_cells_of_large_boards_match_a_plain_search_in_the_widest_windows() {
     let mut rng = Rng::with_seed(2);
-    for (n, width) in [(26, 15), (30, MAX_LINES), (31, MAX_LINES), (32, MAX_LINES)] {
+    for (n, width) in [(26, 15), (30, MAX_TRACKS), (31, MAX_TRACKS), (32, MAX_TRACKS)] {
         let pieces = Numbering::new(&bare(n), rng.choice(ROUTES).unwrap(), Edition::Second);
         loop {
             let piece = pieces.get(rng.usize(..pieces.len()));

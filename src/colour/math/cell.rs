@@ -53,9 +53,9 @@ pub fn count(
     handle: &PieceHandle,
 ) -> Result<u64, Stopped> {
     let on_board = |of_lead: Set, of_other: Set| {
-        let lines = [(class.lead, of_lead), (class.other, of_other)].into_iter();
-        lines.flat_map(|(lines, set)| {
-            bits(lines.used_by(colour, set)).map(move |i| 2 * i + lines.parity)
+        let tracks = [(class.lead, of_lead), (class.other, of_other)].into_iter();
+        tracks.flat_map(|(tracks, set)| {
+            bits(tracks.used_by(colour, set)).map(move |i| 2 * i + tracks.parity)
         })
     };
     let of_colour = |row: u32| 0x5555_5555 << ((row + u32::from(colour == Colour::Black)) % 2);

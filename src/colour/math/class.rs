@@ -1,8 +1,8 @@
 //! Classes, and the sets of rows and columns that name their units and cells.
 //!
-//! A *cell* (p, q, s, t) names the lines that the white queens use: p and s are their rows and
-//! columns of the *leading* parity, and q and t those of the other. Even lines lead on route 1, and
-//! odd lines on route 2. Bit i of a set is the i-th line of its parity.
+//! A *cell* (p, q, s, t) names the tracks that the white queens use: p and s are their rows and
+//! columns of the *leading* parity, and q and t those of the other. Even tracks lead on route 1, and
+//! odd tracks on route 2. Bit i of a set is the i-th track of its parity.
 
 use crate::board::{Board, Square, bits};
 use crate::work::Route;
@@ -32,33 +32,33 @@ impl Colour {
     }
 }
 
-/// The set with its `width` lines in the opposite order.
+/// The set with its `width` tracks in the opposite order.
 pub fn reversed(set: Set, width: u32) -> Set {
     set.reverse_bits().checked_shr(Set::BITS - width).unwrap_or(0)
 }
 
-/// The lines of one parity, and how many of them the white queens of a class use.
+/// The tracks of one parity, and how many of them the white queens of a class use.
 #[derive(Clone, Copy, Debug)]
-pub struct Lines {
+pub struct Tracks {
     pub parity: u32,
     pub width: u32,
     pub white: u32,
-    /// For each colour, the lines on which it has a safe square.
+    /// For each colour, the tracks on which it has a safe square.
     usable: [Set; 2],
-    /// The lines that have a fixed queen.
+    /// The tracks that have a fixed queen.
     fixed: Set,
 }
 
-impl Lines {
-    fn new(board: &Board, parity: u32, white: u32, line_of: fn(Square) -> u32) -> Self {
+impl Tracks {
+    fn new(board: &Board, parity: u32, white: u32, track_of: fn(Square) -> u32) -> Self {
         let (n, mut usable, mut fixed) = (board.size(), [0; 2], 0);
         let safe = (0..n).flat_map(|row| bits(board.safe_columns(row)).map(move |at| (row, at)));
-        for square in safe.filter(|&square| line_of(square) % 2 == parity) {
-            let line = 1 << (line_of(square) / 2);
-            usable[Colour::of(square) as usize] |= line;
-            fixed |= if board.column(square.0).is_some() { line } else { 0 };
+        for square in safe.filter(|&square| track_of(square) % 2 == parity) {
+            let track = 1 << (track_of(square) / 2);
+            usable[Colour::of(square) as usize] |= track;
+            fixed |= if board.column(square.0).is_some() { track } else { 0 };
         }
-        Lines { parity, width: (n + 1 - parity) / 2, white, usable, fixed }
+        Tracks { parity, width: (n + 1 - parity) / 2, white, usable, fixed }
     }
 
     pub fn complement(self, set: Set) -> Set {
@@ -69,18 +69,18 @@ impl Lines {
         reversed(set, self.width)
     }
 
-    /// Moves each line up, and those that pass the end round to the start.
+    /// Moves each track up, and those that pass the end round to the start.
     pub fn turned(self, set: Set, by: u32) -> Set {
         (set << by | set >> (self.width - by)) & self.complement(0)
     }
 
-    /// On an even board, the set in the mirror that reverses the lines of the other parity. The line
+    /// On an even board, the set in the mirror that reverses the tracks of the other parity. The track
     /// at the edge has no image on the board, and stays as it is.
     pub fn reflected(self, set: Set) -> Set {
         self.turned(self.reversed(set), if self.parity == 0 { 1 } else { self.width - 1 })
     }
 
-    /// The lines that a colour uses, when white uses `set`.
+    /// The tracks that a colour uses, when white uses `set`.
     pub fn used_by(self, colour: Colour, set: Set) -> Set {
         match colour {
             Colour::White => set,
@@ -88,28 +88,28 @@ impl Lines {
         }
     }
 
-    /// Every set with as many lines as white has, in ascending order.
+    /// Every set with as many tracks as white has, in ascending order.
     pub fn all_sets(self) -> impl Iterator<Item = Set> {
         (0..1 << self.width).filter(move |set: &Set| set.count_ones() == self.white)
     }
 
-    /// Those that are [possible](Lines::is_possible).
+    /// Those that are [possible](Tracks::is_possible).
     pub fn sets(self) -> impl Iterator<Item = Set> {
         self.all_sets().filter(move |&set| self.is_possible(set))
     }
 
-    /// Whether the set leaves each colour a safe square on each of its lines.
+    /// Whether the set leaves each colour a safe square on each of its tracks.
     pub fn is_possible(self, set: Set) -> bool {
         self.unusable(set) == 0
     }
 
-    /// Whether the set gives the line of each fixed queen her colour.
+    /// Whether the set gives the track of each fixed queen her colour.
     pub fn suits_fixed_queens(self, set: Set) -> bool {
         self.unusable(set) & self.fixed == 0
     }
 
-    /// Whether a line without a fixed queen has no safe square of some colour.
-    pub fn has_barred_line(self) -> bool {
+    /// Whether a track without a fixed queen has no safe square of some colour.
+    pub fn has_barred_track(self) -> bool {
         self.complement(self.usable[0] & self.usable[1] | self.fixed) != 0
     }
 
@@ -126,11 +126,11 @@ pub struct Class {
     /// Whether the board has no fixed queens and no blocked squares, and so all eight symmetries.
     pub is_bare: bool,
     /// The rows of p. On a bare board the columns of s are the same.
-    pub lead: Lines,
+    pub lead: Tracks,
     /// The rows of q, and likewise the columns of t.
-    pub other: Lines,
-    pub lead_columns: Lines,
-    pub other_columns: Lines,
+    pub other: Tracks,
+    pub lead_columns: Tracks,
+    pub other_columns: Tracks,
 }
 
 impl Class {
@@ -143,18 +143,18 @@ impl Class {
         let fewest = if is_bare && n.is_multiple_of(2) { even_width.div_ceil(2) } else { n % 2 };
         let classes = (fewest..=even_width).map(|a| {
             let parities = if route == Route::First { [0, 1] } else { [1, 0] };
-            let lines = |line_of| {
-                parities.map(|parity| Lines::new(board, parity, a - parity * (n % 2), line_of))
+            let tracks = |track_of| {
+                parities.map(|parity| Tracks::new(board, parity, a - parity * (n % 2), track_of))
             };
-            let [lead, other] = lines(|(row, _)| row);
-            let [lead_columns, other_columns] = lines(|(_, column)| column);
+            let [lead, other] = tracks(|(row, _)| row);
+            let [lead_columns, other_columns] = tracks(|(_, column)| column);
             Class { n, board: *board, is_bare, lead, other, lead_columns, other_columns }
         });
         classes.filter(Class::can_have_solutions).collect()
     }
 
-    /// The lines of p, q, s and t.
-    pub fn lines(&self) -> [Lines; 4] {
+    /// The tracks of p, q, s and t.
+    pub fn tracks(&self) -> [Tracks; 4] {
         [self.lead, self.other, self.lead_columns, self.other_columns]
     }
 

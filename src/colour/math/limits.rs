@@ -69,7 +69,7 @@ impl Limits {
         }
     }
 
-    /// The key of q or t. On an odd board no symmetry changes the parity of a line.
+    /// The key of q or t. On an odd board no symmetry changes the parity of a track.
     fn key_of_other(&self, set: Set) -> u16 {
         if self.class.is_odd() { 0 } else { self.key(self.class.other.reversed(set)) }
     }

@@ -28,18 +28,18 @@ impl Images {
     pub fn of_part(class: &Class, ranks: &[u16], part: Part, set: Set) -> Self {
         let is_column = matches!(part, Part::S | Part::T);
         let is_other = matches!(part, Part::Q | Part::T);
-        let lines = if is_other { class.other } else { class.lead };
+        let tracks = if is_other { class.other } else { class.lead };
         Images(std::array::from_fn(|symmetry| {
             let [flips_rows, flips_columns, transposes] = [1, 2, 4].map(|bit| symmetry & bit != 0);
             let flipped = if is_column { flips_columns } else { flips_rows };
-            let mut image = if flipped { lines.reversed(set) } else { set };
-            // On an even board a flip changes the parity of a line, and one flip alone swaps the
+            let mut image = if flipped { tracks.reversed(set) } else { set };
+            // On an even board a flip changes the parity of a track, and one flip alone swaps the
             // colours. Out of a lopsided class, that leads to fewer white queens: a lesser cell.
             if !class.is_odd() && flips_rows != flips_columns {
                 if !class.is_balanced() {
                     return 0;
                 }
-                image = lines.complement(image);
+                image = tracks.complement(image);
             }
             let lands_on_other = is_other != (flipped && !class.is_odd());
             let landing = 2 * u32::from(is_column != transposes) + u32::from(lands_on_other);

@@ -1,6 +1,6 @@
 //! The order of the sets that can stand in p's place. It decides which cell of an orbit is counted.
 
-use super::class::{Lines, Set};
+use super::class::{Set, Tracks};
 
 /// Checkpoints depend on these, so none may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,25 +15,25 @@ pub enum Order {
 
 impl Order {
     /// The first thing that it compares. It is the same for a set, its reverse and their turns.
-    pub fn necklace(self, lines: Lines, set: Set) -> Set {
-        let turns = |set| (0..lines.width).map(move |by| lines.turned(set, by));
-        let greatest = || turns(set).chain(turns(lines.reversed(set))).fold(0, Set::max);
+    pub fn necklace(self, tracks: Tracks, set: Set) -> Set {
+        let turns = |set| (0..tracks.width).map(move |by| tracks.turned(set, by));
+        let greatest = || turns(set).chain(turns(tracks.reversed(set))).fold(0, Set::max);
         match self {
             Order::ByValue => 0,
             Order::ByNecklace => greatest(),
-            Order::AgainstNecklace => lines.complement(greatest()),
+            Order::AgainstNecklace => tracks.complement(greatest()),
         }
     }
 
-    /// For each set with as many lines as white has, its rank from 1 up.
-    pub fn ranks(self, lines: Lines) -> Vec<u16> {
-        let mut sets = Vec::from_iter(lines.all_sets());
+    /// For each set with as many tracks as white has, its rank from 1 up.
+    pub fn ranks(self, tracks: Tracks) -> Vec<u16> {
+        let mut sets = Vec::from_iter(tracks.all_sets());
         if self != Order::ByValue {
             sets.sort_by_cached_key(|&set| {
-                (self.necklace(lines, set), set.max(lines.reversed(set)), set)
+                (self.necklace(tracks, set), set.max(tracks.reversed(set)), set)
             });
         }
-        let mut ranks = vec![0; 1 << lines.width];
+        let mut ranks = vec![0; 1 << tracks.width];
         (1..).zip(sets).for_each(|(rank, set)| ranks[set as usize] = rank);
         ranks
     }

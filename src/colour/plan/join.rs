@@ -1,6 +1,6 @@
 //! One search of one colour: a family of lanes, for all rows of a batch.
 
-use super::cover::{Core, TailLength};
+use super::cover::{Head, TailLength};
 use super::lanes::{Family, Lane};
 use super::lattice::Lattice;
 use super::layout::Layout;
@@ -25,7 +25,7 @@ pub struct Join {
     pub targets: Vec<Set>,
     /// For each column set, its index in `targets`.
     pub target_of: Vec<u16>,
-    /// For each size up to a core's, the column sets that lie within a target, in ascending order.
+    /// For each size up to a head's, the column sets that lie within a target, in ascending order.
     pub column_sets: Vec<Vec<Set>>,
     pub layout: Layout,
     pub tail_length: TailLength,
@@ -35,23 +35,23 @@ impl Join {
     pub fn new(
         [of_p, of_q]: [Lattice; 2],
         Family { window, mut lanes, targets }: Family,
-        cores: &[Core],
+        heads: &[Head],
         tail_length: TailLength,
     ) -> Self {
         let mut target_of = vec![NO_TARGET; 1 << of_q.width];
         (0..).zip(&targets).for_each(|(target, &set)| target_of[set as usize] = target);
-        let mut column_sets = subsets(&target_of, cores[0].rows.len());
-        // A fixed queen's row comes first in every core, so only the sets with her column have states.
+        let mut column_sets = subsets(&target_of, heads[0].rows.len());
+        // A fixed queen's row comes first in every head, so only the sets with her column have states.
         for (size, sets) in column_sets.iter_mut().enumerate() {
             let needed: Set = of_q.fixed.iter().take(size).map(|column| 1 << column).sum();
             sets.retain(|set| set & needed == needed);
         }
         // Queens far from the centre attack the least.
-        let first = window.lines(Of::P).0;
+        let first = window.tracks(Of::P).0;
         let from_centre = |column: u32| (2 * (first + 2 * column) + 1).abs_diff(window.size());
         let spread = |lane: &Lane| bits(lane.set).map(|at| from_centre(at).pow(2)).sum::<u32>();
         lanes.sort_by_cached_key(|lane| std::cmp::Reverse(spread(lane)));
-        let (layout, views) = (Layout::new(cores, targets.len()), window.sharing.views().collect());
+        let (layout, views) = (Layout::new(heads, targets.len()), window.sharing.views().collect());
         Join {
             of_p,
             of_q,

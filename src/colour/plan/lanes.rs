@@ -2,7 +2,7 @@
 
 use super::view::{Of, Sharing, Window};
 use crate::board::bits;
-use crate::colour::math::class::{Lines, Set};
+use crate::colour::math::class::{Set, Tracks};
 use crate::simd::LANES;
 
 /// A lane serves two positions of its shape at most, each also in the mirror. A third position
@@ -30,15 +30,15 @@ pub struct Family {
 
 /// The column sets whose counts are wanted in one lattice, as the colour itself uses them.
 pub struct Wanted {
-    pub lines: Lines,
+    pub tracks: Tracks,
     pub sets: Vec<Set>,
 }
 
 /// Gives each of the `seeds` to one view of one lane. Lanes that can shift are a family of their
 /// own, so that the others keep a narrower window.
 pub fn families(seeds: &Wanted, other: &Wanted, sharing: Sharing) -> Vec<Family> {
-    let window = |shifts| Window::new(seeds.lines, other.lines, Sharing { shifts, ..sharing });
-    let mut unserved = vec![None; 2 << seeds.lines.width];
+    let window = |shifts| Window::new(seeds.tracks, other.tracks, Sharing { shifts, ..sharing });
+    let mut unserved = vec![None; 2 << seeds.tracks.width];
     (0..).zip(&seeds.sets).for_each(|(index, &set)| unserved[set as usize] = Some(index));
     let mut sets = seeds.sets.clone();
     sets.sort_unstable_by_key(|set| (set.trailing_zeros(), *set));
@@ -52,13 +52,13 @@ pub fn families(seeds: &Wanted, other: &Wanted, sharing: Sharing) -> Vec<Family>
         // Its reverse may be the one that is wanted a step further on, as on odd boards.
         let is_wanted = |lane: &Set| {
             let mut views = sharing.views().filter(|view| view.shift == 0);
-            lane >> seeds.lines.width == 0
+            lane >> seeds.tracks.width == 0
                 && views.any(|view| {
                     widest.served(view, *lane).is_some_and(|set| unserved[set as usize].is_some())
                 })
         };
         let shapes =
-            [set, seeds.lines.reversed(set)].into_iter().take(1 + usize::from(sharing.mirrors));
+            [set, seeds.tracks.reversed(set)].into_iter().take(1 + usize::from(sharing.mirrors));
         let shifted = shapes.map(|set| set << 1).find(is_wanted).filter(|_| sharing.shifts > 1);
         let (own, lanes) =
             if shifted.is_some() { (widest, &mut wide) } else { (window(1), &mut narrow) };
@@ -82,7 +82,7 @@ pub fn families(seeds: &Wanted, other: &Wanted, sharing: Sharing) -> Vec<Family>
 }
 
 fn targets(window: &Window, sets: &[Set]) -> Vec<Set> {
-    let mut is_target = vec![0u32; (1usize << window.lines(Of::Q).1).div_ceil(32)];
+    let mut is_target = vec![0u32; (1usize << window.tracks(Of::Q).1).div_ceil(32)];
     for target in
         window.sharing.views().flat_map(|view| sets.iter().map(move |&set| window.lay(view, set)))
     {

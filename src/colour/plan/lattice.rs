@@ -9,7 +9,7 @@ use crate::colour::math::class::Set;
 pub type Diagonals = u64;
 
 /// The most rows that a lattice has, and the most columns.
-pub const MAX_LINES: usize = 17;
+pub const MAX_TRACKS: usize = 17;
 
 /// The squares in some rows of one parity and in all columns of one parity. Both count from 0
 /// within the lattice.
@@ -27,7 +27,7 @@ pub struct Lattice {
     corner: (u32, u32),
     first_row: u32,
     /// For each row, its own or not, the columns on which a queen may stand.
-    allowed: [Set; MAX_LINES],
+    allowed: [Set; MAX_TRACKS],
 }
 
 /// Whether a frame has a bit for each diagonal. One of 33 × 33 has 66 of them, but those of its
@@ -40,7 +40,7 @@ pub fn fits(rows: &Window, columns: &Window) -> bool {
 impl Lattice {
     /// The windows [fit](fits). Unless the board is bare, they are the board itself.
     pub fn new(board: &Board, of: Of, [rows, columns]: [&Window; 2], own_rows: Set) -> Self {
-        let ((first_row, height), (first_column, width)) = (rows.lines(of), columns.lines(of));
+        let ((first_row, height), (first_column, width)) = (rows.tracks(of), columns.tracks(of));
         let diagonals = (rows.size() + columns.size()) / 2;
         let first_falling = diagonals.min(32);
         let mut lattice = Lattice {
@@ -74,7 +74,7 @@ impl Lattice {
     }
 
     /// A row's number among those of both lattices.
-    pub fn line(&self, row: u32) -> u32 {
+    pub fn track(&self, row: u32) -> u32 {
         self.first_row + 2 * row
     }
 

@@ -2,61 +2,61 @@
 
 use std::ops::Range;
 
-use super::cover::Core;
+use super::cover::Head;
 use crate::board::bits;
 use crate::colour::math::class::Set;
 
-/// A join's counts lie core by core, then by target, and then by tail. The tails of a core so write
-/// to neighbouring lines.
+/// A join's counts lie head by head, then by target, and then by tail. The tails of a head so write
+/// to neighbouring tallies.
 pub struct Layout {
-    pub cores: Vec<CoreLayout>,
+    pub heads: Vec<HeadLayout>,
     row_sets: Vec<(usize, usize)>,
-    pub lines: usize,
+    pub tallies: usize,
 }
 
 impl Layout {
-    pub fn new(cores: &[Core], targets: usize) -> Self {
-        let row_sets = vec![(0, 0); cores.iter().map(|core| core.tails.len()).sum()];
-        let mut layout = Layout { cores: Vec::new(), row_sets, lines: 0 };
-        for core in cores {
-            layout.cores.push(CoreLayout::new(core, layout.lines));
-            for (line, tail) in (layout.lines..).zip(&core.tails) {
-                layout.row_sets[tail.row_set] = (line, core.tails.len());
+    pub fn new(heads: &[Head], targets: usize) -> Self {
+        let row_sets = vec![(0, 0); heads.iter().map(|head| head.tails.len()).sum()];
+        let mut layout = Layout { heads: Vec::new(), row_sets, tallies: 0 };
+        for head in heads {
+            layout.heads.push(HeadLayout::new(head, layout.tallies));
+            for (tally, tail) in (layout.tallies..).zip(&head.tails) {
+                layout.row_sets[tail.row_set] = (tally, head.tails.len());
             }
-            layout.lines += core.tails.len() * targets;
+            layout.tallies += head.tails.len() * targets;
         }
         layout
     }
 
-    /// The line of its first target, and the step to the next.
+    /// The tally of its first target, and the step to the next.
     #[inline(always)]
     pub fn row_set(&self, row_set: usize) -> (usize, usize) {
         self.row_sets[row_set]
     }
 
     #[inline(always)]
-    pub fn line(&self, row_set: usize, target: u16) -> usize {
+    pub fn tally(&self, row_set: usize, target: u16) -> usize {
         let (first, step) = self.row_sets[row_set];
         first + step * usize::from(target)
     }
 }
 
-/// Where the tails of one core find their rows, and keep their counts.
-pub struct CoreLayout {
-    /// The core's own rows, in the order of the search.
+/// Where the tails of one head find their rows, and keep their counts.
+pub struct HeadLayout {
+    /// The head's own rows, in the order of the search.
     pub rows: Vec<u32>,
     /// The rows that any tail has, in ascending order.
     pub tail_rows: Vec<u32>,
-    /// The rows of each tail, in the order of a target's lines.
+    /// The rows of each tail, in the order of a target's tallies.
     pub tails: Vec<Set>,
-    first_line: usize,
+    first_tally: usize,
 }
 
-impl CoreLayout {
-    fn new(core: &Core, first_line: usize) -> Self {
-        let tails = Vec::from_iter(core.tails.iter().map(|tail| tail.rows));
+impl HeadLayout {
+    fn new(head: &Head, first_tally: usize) -> Self {
+        let tails = Vec::from_iter(head.tails.iter().map(|tail| tail.rows));
         let tail_rows = bits(tails.iter().fold(0, |any, rows| any | rows)).collect();
-        CoreLayout { rows: core.rows.clone(), tail_rows, tails, first_line }
+        HeadLayout { rows: head.rows.clone(), tail_rows, tails, first_tally }
     }
 
     /// A row's index in `tail_rows`.
@@ -64,10 +64,10 @@ impl CoreLayout {
         self.tail_rows.partition_point(|&other| other < row)
     }
 
-    /// The lines that hold a target's counts, one for each tail.
+    /// The tallies that hold a target's counts, one for each tail.
     #[inline(always)]
-    pub fn lines(&self, target: u16) -> Range<usize> {
-        let first = self.first_line + usize::from(target) * self.tails.len();
+    pub fn tallies(&self, target: u16) -> Range<usize> {
+        let first = self.first_tally + usize::from(target) * self.tails.len();
         first..first + self.tails.len()
     }
 }

@@ -1,6 +1,6 @@
 //! What the colour join must do for some units of a piece, on any device.
 //!
-//! A [`Batch`] has a [`Side`] for each colour. A side's rows are a [`cover`] of cores and tails. Its
+//! A [`Batch`] has a [`Side`] for each colour. A side's rows are a [`cover`] of heads and tails. Its
 //! columns are one or two [`Join`]s, whose [`lanes`] each serve several sets, by [`view`]s.
 
 mod cover;
@@ -17,8 +17,8 @@ pub use join::{Join, NO_TARGET};
 #[cfg(test)]
 pub use lanes::SHARINGS;
 pub use lanes::{MOST_SHARING, MOST_VIEWS};
-pub use lattice::{Diagonals, Lattice, MAX_LINES};
-pub use layout::CoreLayout;
+pub use lattice::{Diagonals, Lattice, MAX_TRACKS};
+pub use layout::HeadLayout;
 pub use seeds::Seeds;
 use side::Rows;
 pub use side::{Extent, Group, Side};

@@ -74,8 +74,8 @@ impl Side {
         let has_room = rows.sets[0].count_ones() as usize >= tuning.longest_tail.rows();
         let tail_length = if has_room { tuning.longest_tail } else { TailLength::Short };
         let counts = families.iter().map(|family| family.lanes.len() * family.targets.len()).sum();
-        let cores = cover(&lattices(&families[0]), &rows.sets, tail_length, counts);
-        let join = |family| Join::new(lattices(&family), family, &cores, tail_length);
+        let heads = cover(&lattices(&families[0]), &rows.sets, tail_length, counts);
+        let join = |family| Join::new(lattices(&family), family, &heads, tail_length);
         let joins = Vec::from_iter(families.into_iter().map(join));
         let groups = joins.iter().enumerate().flat_map(|(index, join)| {
             (0..join.lanes.len())
@@ -99,14 +99,14 @@ fn families(
     [ss, ts]: [&[Columns]; 2],
     tuning: Tuning,
 ) -> Vec<Family> {
-    let wanted = [(class.lead_columns, ss), (class.other_columns, ts)].map(|(lines, all)| Wanted {
-        lines,
-        sets: all.iter().map(|own| lines.used_by(colour, own.set)).collect(),
+    let wanted = [(class.lead_columns, ss), (class.other_columns, ts)].map(|(tracks, all)| {
+        Wanted { tracks, sets: all.iter().map(|own| tracks.used_by(colour, own.set)).collect() }
     });
     let (seeds, other) = (&wanted[colour as usize], &wanted[1 - colour as usize]);
     let fits = |&sharing: &Sharing| {
         sharing == Sharing::NONE
-            || class.is_bare && lattice::fits(rows, &Window::new(seeds.lines, other.lines, sharing))
+            || class.is_bare
+                && lattice::fits(rows, &Window::new(seeds.tracks, other.tracks, sharing))
     };
     let mut fitting = SHARINGS.into_iter().filter(fits);
     let of = |sharing| lanes::families(seeds, other, sharing);
@@ -148,7 +148,7 @@ impl Extent {
                 families(class, colour, &rows, columns, Tuning { sharing, ..Tuning::SHORT })
             };
             for family in COLOURS.into_iter().flat_map(|colour| of(colour, Some(MOST_SHARING))) {
-                most.width = most.width.max(family.window.lines(Of::Q).1).max(class.n.div_ceil(2));
+                most.width = most.width.max(family.window.tracks(Of::Q).1).max(class.n.div_ceil(2));
                 most.targets = most.targets.max(family.targets.len());
             }
             most.black_groups = most.black_groups.max(lanes::groups(&of(Colour::Black, None)));
@@ -157,7 +157,7 @@ impl Extent {
         most
     }
 
-    /// A core's tails lie in so many rows at most.
+    /// A head's tails lie in so many rows at most.
     pub fn tail_rows(&self) -> u32 {
         self.n / 2 + 1
     }

@@ -1,10 +1,10 @@
 //! Views: the ways in which one search serves several cells.
 //!
-//! A colour's count depends only on the shape of its rows and columns. So the lines of a cell may
+//! A colour's count depends only on the shape of its rows and columns. So the tracks of a cell may
 //! be reflected about the middle of the seeds' lattice, and moved along by whole steps of it. The
-//! lines of the other lattice then need a *window*, which is wider than the board.
+//! tracks of the other lattice then need a *window*, which is wider than the board.
 
-use crate::colour::math::class::{Lines, Set, reversed};
+use crate::colour::math::class::{Set, Tracks, reversed};
 
 /// The lattice of the seeds, or that into which they are extended.
 #[derive(Clone, Copy)]
@@ -43,18 +43,18 @@ impl Sharing {
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub sharing: Sharing,
-    /// Whether the seeds' lattice has the first line, 0, or the second, 1.
+    /// Whether the seeds' lattice has the first track, 0, or the second, 1.
     seeds_first: u32,
     seeds_width: u32,
-    /// The lines of the other lattice before any shift, and where the board's begin among them.
+    /// The tracks of the other lattice before any shift, and where the board's begin among them.
     width: u32,
     offset: u32,
 }
 
 impl Window {
-    pub fn new(seeds: Lines, other: Lines, sharing: Sharing) -> Self {
+    pub fn new(seeds: Tracks, other: Tracks, sharing: Sharing) -> Self {
         let (seeds_width, width) = (seeds.width, other.width);
-        // On an even board the mirror takes one of the other lines beyond the edge.
+        // On an even board the mirror takes one of the other tracks beyond the edge.
         if sharing.mirrors && seeds_width == width {
             Window { sharing, seeds_first: 1, seeds_width, width: width + 1, offset: other.parity }
         } else {
@@ -62,27 +62,27 @@ impl Window {
         }
     }
 
-    /// A lattice's first line, and its number of lines.
-    pub fn lines(&self, of: Of) -> (u32, u32) {
+    /// A lattice's first track, and its number of tracks.
+    pub fn tracks(&self, of: Of) -> (u32, u32) {
         match of {
             Of::P => (self.seeds_first, self.seeds_width),
             Of::Q => (1 - self.seeds_first, self.width + self.sharing.shifts - 1),
         }
     }
 
-    /// From the first line to the last, of either lattice.
+    /// From the first track to the last, of either lattice.
     pub fn size(&self) -> u32 {
-        let end = |(first, lines): (u32, u32)| first + 2 * lines - 1;
-        end(self.lines(Of::P)).max(end(self.lines(Of::Q)))
+        let end = |(first, tracks): (u32, u32)| first + 2 * tracks - 1;
+        end(self.tracks(Of::P)).max(end(self.tracks(Of::Q)))
     }
 
-    /// The board's lines that a view lays on these lines of the seeds' lattice, if there are any.
+    /// The board's tracks that a view lays on these tracks of the seeds' lattice, if there are any.
     pub fn served(&self, view: View, lane: Set) -> Option<Set> {
         let set = (lane.trailing_zeros() >= view.shift).then_some(lane >> view.shift)?;
         Some(if view.mirrored { reversed(set, self.seeds_width) } else { set })
     }
 
-    /// Where a view lays the board's lines of the other lattice.
+    /// Where a view lays the board's tracks of the other lattice.
     #[inline]
     pub fn lay(&self, view: View, set: Set) -> Set {
         let set = set << self.offset;

@@ -3,11 +3,11 @@
 use super::pass::Pass;
 use crate::board::bits;
 use crate::colour::math::class::Set;
-use crate::colour::plan::{MAX_LINES, NO_TARGET};
+use crate::colour::plan::{MAX_TRACKS, NO_TARGET};
 
-const MOST: usize = MAX_LINES * (MAX_LINES - 1) * (MAX_LINES - 2) / 6;
+const MOST: usize = MAX_TRACKS * (MAX_TRACKS - 1) * (MAX_TRACKS - 2) / 6;
 
-/// How many completions ahead a table's lines are fetched.
+/// How many completions ahead a table's tallies are fetched.
 const AHEAD: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Completion {
     pub target: u16,
 }
 
-/// They are listed first, so that the table's lines for later ones can be fetched in time.
+/// They are listed first, so that the table's tallies for later ones can be fetched in time.
 pub struct Completions {
     all: [Completion; MOST + AHEAD],
     len: usize,

@@ -8,16 +8,16 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use crate::board::bits;
-use crate::colour::plan::{CoreLayout, MAX_LINES};
+use crate::colour::plan::{HeadLayout, MAX_TRACKS};
 use crate::simd::CACHE_LINE;
 
 /// The bytes of a column's slices: one that is empty, and then one for each row.
-pub const COLUMN: usize = (1 + MAX_LINES) * CACHE_LINE;
+pub const COLUMN: usize = (1 + MAX_TRACKS) * CACHE_LINE;
 
 /// A dead square is read from an empty slice.
 const DEAD: u16 = 0;
 
-/// Where a square's slice lies, in bytes. `index` is that of its row in [`CoreLayout::tail_rows`].
+/// Where a square's slice lies, in bytes. `index` is that of its row in [`HeadLayout::tail_rows`].
 #[inline(always)]
 pub fn slice_at(column: usize, index: usize) -> usize {
     column * COLUMN + (1 + index) * CACHE_LINE
@@ -27,11 +27,11 @@ pub fn slice_at(column: usize, index: usize) -> usize {
 pub struct Crossing {
     /// Their slices, counted from those of the first column. If any is dead, the first is.
     pub squares: [[u16; 3]; 3],
-    /// The tail's index among a target's lines.
-    pub line: u16,
+    /// The tail's index among a target's tallies.
+    pub tally: u16,
 }
 
-/// The crossings of all tails of a core.
+/// The crossings of all tails of a head.
 pub struct Crossings {
     all: Vec<Crossing>,
     /// By the distances from the first column to the others: those with no dead square, and the rest.
@@ -39,25 +39,25 @@ pub struct Crossings {
 }
 
 impl Crossings {
-    pub fn new(core: &CoreLayout, width: u32) -> Self {
-        let rows = Vec::from_iter(core.tails.iter().map(|&tail| {
-            let mut rows = bits(tail).map(|row| (row as usize, core.index_of(row)));
+    pub fn new(head: &HeadLayout, width: u32) -> Self {
+        let rows = Vec::from_iter(head.tails.iter().map(|&tail| {
+            let mut rows = bits(tail).map(|row| (row as usize, head.index_of(row)));
             from_fn(|_| rows.next().expect("a long tail has three rows"))
         }));
-        let (mut all, mut kinds) = (Vec::new(), vec![[0..0, 0..0]; MAX_LINES * MAX_LINES]);
+        let (mut all, mut kinds) = (Vec::new(), vec![[0..0, 0..0]; MAX_TRACKS * MAX_TRACKS]);
         let mut with_dead = Vec::new();
         for z in 2..width as usize {
             for y in 1..z {
                 let start = all.len() as u16;
-                for (line, &rows) in (0..).zip(&rows) {
-                    let crossing = Crossing { squares: squares(rows, [0, y, z]), line };
+                for (tally, &rows) in (0..).zip(&rows) {
+                    let crossing = Crossing { squares: squares(rows, [0, y, z]), tally };
                     let kind =
                         if crossing.squares[0][0] == DEAD { &mut with_dead } else { &mut all };
                     kind.push(crossing);
                 }
                 let middle = all.len() as u16;
                 all.append(&mut with_dead);
-                kinds[y * MAX_LINES + z] = [start..middle, middle..all.len() as u16];
+                kinds[y * MAX_TRACKS + z] = [start..middle, middle..all.len() as u16];
             }
         }
         Crossings { all, kinds }
@@ -66,7 +66,7 @@ impl Crossings {
     /// Those of the columns x < y < z: with no dead square, and with one.
     #[inline(always)]
     pub fn of(&self, x: u32, y: u32, z: u32) -> [&[Crossing]; 2] {
-        let [whole, with_dead] = &self.kinds[(y - x) as usize * MAX_LINES + (z - x) as usize];
+        let [whole, with_dead] = &self.kinds[(y - x) as usize * MAX_TRACKS + (z - x) as usize];
         let part = |range: &Range<u16>| &self.all[range.start.into()..range.end.into()];
         [part(whole), part(with_dead)]
     }

@@ -13,14 +13,14 @@ use super::pass::{Pass, any_count};
 use super::slots::Slots;
 use crate::board::bits;
 use crate::colour::cpu::table::Table;
-use crate::colour::plan::MAX_LINES;
+use crate::colour::plan::MAX_TRACKS;
 use crate::simd::{CACHE_LINE, CacheLine, CountOps, line_of_bit, prefetch, slice_lines};
 
 /// The most words that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
 const MAX_WORDS: usize = 5;
 
 /// The bytes of one word's slices. The spare lines keep a square's words in different cache sets.
-const LAYER: usize = MAX_LINES * COLUMN + 3 * CACHE_LINE;
+const LAYER: usize = MAX_TRACKS * COLUMN + 3 * CACHE_LINE;
 
 /// The slices from one column on. Every offset of 16 bits lies within, so none needs a check.
 type Window = [u8; (1 << 16) + MAX_WORDS * LAYER];
@@ -88,7 +88,7 @@ impl Kernel<'_> {
     /// Finds the open squares of a word, and keeps them in its layer.
     #[inline(always)]
     fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize) {
-        let (Pass { join, core, lanes, .. }, Slices { blocks, taken, open, .. }) =
+        let (Pass { join, head, lanes, .. }, Slices { blocks, taken, open, .. }) =
             (self.pass, &mut *self.slices);
         let lattice = &join.of_q;
         for (slot, block) in blocks.iter_mut().enumerate() {
@@ -98,7 +98,7 @@ impl Kernel<'_> {
 
         let (filled, free) = (isa.load(&slots.filled(word)), self.pass.free_columns());
         let open = &mut open[word % MAX_WORDS * LAYER..][..LAYER];
-        for (index, &row) in core.tail_rows.iter().enumerate() {
+        for (index, &row) in head.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
             let mut keep = |column: u32, states: CacheLine| {
                 let at = slice_at(column as usize, index);
@@ -118,22 +118,22 @@ impl Kernel<'_> {
     /// Returns the OR of the counts that it changed.
     #[inline(always)]
     fn count_crossings<I: CountOps, const WORDS: usize>(&mut self, isa: I, slots: &Slots) -> u16 {
-        let (core, Slices { open, completions, .. }) = (self.pass.core, &*self.slices);
+        let (head, Slices { open, completions, .. }) = (self.pass.head, &*self.slices);
         let (picks, mut seen) =
             ([isa.load(&slots.picks[0]), isa.load(&slots.picks[1])], isa.splat(0));
         for (Completion { columns: [x, y, z], target }, later) in completions.with_later() {
-            let ahead = self.table.lines.as_ptr().wrapping_add(core.lines(later).start);
-            let lines = &mut self.table.lines[core.lines(target)];
+            let ahead = self.table.tallies.as_ptr().wrapping_add(head.tallies(later).start);
+            let tallies = &mut self.table.tallies[head.tallies(target)];
             let open = open[usize::from(x) * COLUMN..].first_chunk();
             let open = open.expect("there is a window for each column");
             let [whole, with_dead] = self.crossings.of(x.into(), y.into(), z.into());
             macro_rules! add_ways {
                 ($crossings:expr, $is_whole:literal) => {
                     for crossing in $crossings {
-                        let line = usize::from(crossing.line);
-                        prefetch(ahead.wrapping_add(line));
+                        let tally = usize::from(crossing.tally);
+                        prefetch(ahead.wrapping_add(tally));
                         let ways = ways::<I, WORDS, $is_whole>(isa, open, crossing);
-                        seen = isa.or(seen, isa.add_picked(&mut lines[line].0, ways, picks));
+                        seen = isa.or(seen, isa.add_picked(&mut tallies[tally].0, ways, picks));
                     }
                 };
             }

@@ -15,10 +15,10 @@ pub use pass::Pass;
 use short::Pairs;
 
 use super::table::Table;
-use crate::colour::plan::{CoreLayout, Join, TailLength};
+use crate::colour::plan::{HeadLayout, Join, TailLength};
 use crate::simd::{LaneOps, Simd, with_counts};
 
-/// The tails of one core, ready to be counted.
+/// The tails of one head, ready to be counted.
 pub enum Tails {
     Short(Pairs),
     Long(Crossings),
@@ -39,10 +39,10 @@ impl Slices {
 }
 
 impl Tails {
-    pub fn new(join: &Join, core: &CoreLayout) -> Self {
+    pub fn new(join: &Join, head: &HeadLayout) -> Self {
         match join.tail_length {
-            TailLength::Short => Tails::Short(Pairs::new(core)),
-            TailLength::Long => Tails::Long(Crossings::new(core, join.of_q.width)),
+            TailLength::Short => Tails::Short(Pairs::new(head)),
+            TailLength::Long => Tails::Long(Crossings::new(head, join.of_q.width)),
         }
     }
 

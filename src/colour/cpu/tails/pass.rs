@@ -3,13 +3,13 @@
 use crate::colour::cpu::lanes::Lanes;
 use crate::colour::cpu::table::Table;
 use crate::colour::math::class::Set;
-use crate::colour::plan::{CoreLayout, Join};
+use crate::colour::plan::{HeadLayout, Join};
 
-/// Some states of one core, whose queens have taken the columns `set`.
+/// Some states of one head, whose queens have taken the columns `set`.
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
     pub join: &'a Join,
-    pub core: &'a CoreLayout,
+    pub head: &'a HeadLayout,
     pub set: Set,
     pub lanes: &'a Lanes,
 }
@@ -25,7 +25,7 @@ impl Pass<'_> {
     pub fn carry(&self, table: &mut Table) {
         let targets = (0..).zip(&self.join.targets);
         for (target, _) in targets.filter(|&(_, columns)| columns & self.set == self.set) {
-            table.carry(self.core.lines(target));
+            table.carry(self.head.tallies(target));
         }
     }
 }

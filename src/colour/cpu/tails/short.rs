@@ -12,7 +12,7 @@ use super::pass::{Pass, any_count};
 use crate::board::bits;
 use crate::colour::cpu::lanes::{CAPACITY, WORD, filled};
 use crate::colour::cpu::table::Table;
-use crate::colour::plan::{CoreLayout, MAX_LINES};
+use crate::colour::plan::{HeadLayout, MAX_TRACKS};
 use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
 
 /// The most words that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
@@ -38,22 +38,22 @@ impl Slices {
 
 #[derive(Clone, Copy)]
 struct Pair {
-    /// The indexes of its rows in [`CoreLayout::tail_rows`].
+    /// The indexes of its rows in [`HeadLayout::tail_rows`].
     rows: [u8; 2],
-    /// Its index among a target's lines.
-    line: u8,
+    /// Its index among a target's tallies.
+    tally: u8,
 }
 
-/// For each distance between two columns, a core's tails whose rows are not as far apart. The queens
+/// For each distance between two columns, a head's tails whose rows are not as far apart. The queens
 /// of the others would attack each other.
-pub struct Pairs(Box<[Vec<Pair>; MAX_LINES]>);
+pub struct Pairs(Box<[Vec<Pair>; MAX_TRACKS]>);
 
 impl Pairs {
-    pub fn new(core: &CoreLayout) -> Self {
+    pub fn new(head: &HeadLayout) -> Self {
         Pairs(Box::new(std::array::from_fn(|distance| {
-            let tails = core.tails.iter().map(|tail| [tail.trailing_zeros(), tail.ilog2()]);
+            let tails = head.tails.iter().map(|tail| [tail.trailing_zeros(), tail.ilog2()]);
             let safe = (0..).zip(tails).filter(|(_, [a, b])| b - a != distance as u32);
-            safe.map(|(line, rows)| Pair { rows: rows.map(|row| core.index_of(row) as u8), line })
+            safe.map(|(tally, rows)| Pair { rows: rows.map(|row| head.index_of(row) as u8), tally })
                 .collect()
         })))
     }
@@ -98,7 +98,7 @@ pub fn count<I: LaneOps>(
 /// Finds the open squares of so many words, from the `first` on.
 #[inline(always)]
 fn find_open<I: LaneOps>(isa: I, pass: Pass, first: usize, words: usize, slices: &mut Slices) {
-    let (lattice, rows, lanes) = (&pass.join.of_q, &pass.core.tail_rows, pass.lanes);
+    let (lattice, rows, lanes) = (&pass.join.of_q, &pass.head.tail_rows, pass.lanes);
     let lens = lanes.lens.map(|len| len as u16);
     for word in 0..words {
         let at = (first + word) % (CAPACITY / WORD);
@@ -132,18 +132,19 @@ fn count_pairs<I: LaneOps, const WORDS: usize>(
     slices: &Slices,
     table: &mut Table,
 ) -> u16 {
-    let (Pass { core, .. }, open) = (pass, slices.open.as_chunks::<WORDS>().0);
-    let rows_of = |x: u8| &open[usize::from(x) * core.tail_rows.len()..].as_chunks::<32>().0[0];
+    let (Pass { head, .. }, open) = (pass, slices.open.as_chunks::<WORDS>().0);
+    let rows_of = |x: u8| &open[usize::from(x) * head.tail_rows.len()..].as_chunks::<32>().0[0];
     let mut seen = isa.splat(0);
     for (Completion { columns: [x, y, _], target }, later) in slices.completions.with_later() {
-        let ahead = table.lines.as_ptr().wrapping_add(core.lines(later).start);
-        let (of_x, of_y, lines) = (rows_of(x), rows_of(y), &mut table.lines[core.lines(target)]);
-        for &Pair { rows, line } in &safe_at[usize::from(y - x)] {
-            let ([a, b], line) = (rows.map(|row| usize::from(row) % 32), usize::from(line));
-            prefetch(ahead.wrapping_add(line));
+        let ahead = table.tallies.as_ptr().wrapping_add(head.tallies(later).start);
+        let (of_x, of_y, tallies) =
+            (rows_of(x), rows_of(y), &mut table.tallies[head.tallies(target)]);
+        for &Pair { rows, tally } in &safe_at[usize::from(y - x)] {
+            let ([a, b], tally) = (rows.map(|row| usize::from(row) % 32), usize::from(tally));
+            prefetch(ahead.wrapping_add(tally));
             let one_way = add_shared(isa, isa.splat(0), &of_x[a], &of_y[b]);
             let both_ways = add_shared(isa, one_way, &of_y[a], &of_x[b]);
-            seen = isa.tally(&mut lines[line].0, both_ways, seen);
+            seen = isa.tally(&mut tallies[tally].0, both_ways, seen);
         }
     }
     any_count(&isa.store(seen).0)
