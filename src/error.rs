@@ -27,6 +27,16 @@ pub enum Error {
         n: u32,
     },
 
+    /// A row is not on the board.
+    #[error("row {row} is off the {n}×{n} board, whose rows count from 0")]
+    #[non_exhaustive]
+    RowOffBoard {
+        /// The row.
+        row: u32,
+        /// The size of the board.
+        n: u32,
+    },
+
     /// Two fixed queens attack each other.
     #[error("the queens at {},{} and {},{} attack each other", .0.0, .0.1, .1.0, .1.1)]
     Attack((u32, u32), (u32, u32)),

@@ -58,7 +58,7 @@ impl Count {
         }
     }
 
-    fn with_board(mut self, board: Result<Board, Error>) -> Self {
+    pub(super) fn with_board(mut self, board: Result<Board, Error>) -> Self {
         match board {
             Ok(board) => self.problem.board = board,
             Err(fault) => self.fault = self.fault.or(Some(fault)),

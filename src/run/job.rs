@@ -21,6 +21,9 @@ pub struct Problem {
 impl Problem {
     /// The first option that names a square, if it has one.
     pub(crate) fn restriction(&self) -> Option<&'static str> {
+        if self.board.white_rows().is_some() {
+            return Some("white_rows");
+        }
         let block = self.board.blocked().next().map(|_| "block");
         self.board.queens().next().map(|_| "place").or(block)
     }
@@ -37,7 +40,12 @@ impl fmt::Display for Problem {
         self.board
             .queens()
             .try_for_each(|(row, column)| write!(f, ", a queen on {row},{column}"))?;
-        self.board.blocked().try_for_each(|(row, column)| write!(f, ", {row},{column} blocked"))?;
+        if let Some(rows) = self.board.white_rows() {
+            write!(f, ", white rows {rows:?}")?;
+        }
+        for (row, column) in self.board.blocked_beyond_white_rows() {
+            write!(f, ", {row},{column} blocked")?;
+        }
         self.symmetry.map_or(Ok(()), |turn| write!(f, ", unchanged by a {} turn", turn.name()))
     }
 }

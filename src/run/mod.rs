@@ -18,6 +18,7 @@ mod session;
 mod shard;
 mod simulation;
 mod timer;
+mod white_rows;
 mod workload;
 
 pub use backend::Backend;

@@ -24,3 +24,4 @@ mod show;
 mod slurm;
 mod support;
 mod upgrade;
+mod white_rows;

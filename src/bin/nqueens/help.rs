@@ -7,7 +7,7 @@ use clap::Command;
 
 /// Headings, each with the names of its options. Any other option stands under "Options".
 const GROUPS: [(&str, &str); 8] = [
-    ("What to find", "unique place block symmetry row any limit"),
+    ("What to find", "unique place block white-rows symmetry row any limit"),
     ("How to search", "method split-rows route double-check"),
     ("Timing", "runs warmup pin"),
     ("Watching the search", "trace attacks delay animate tree"),

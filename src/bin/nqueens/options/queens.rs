@@ -18,45 +18,93 @@ pub struct Queens {
 
     /// Allow no queen on these squares
     ///
-    /// They are written as for --place.
-    #[arg(long, value_name = "SQUARE", value_parser = squares, allow_hyphen_values = true, hide_short_help = true)]
+    /// The squares are written as for --place.
+    #[arg(long, value_name = "SQUARE", value_parser = squares, allow_hyphen_values = true)]
+    #[arg(hide_short_help = true)]
     block: Vec<Squares>,
+
+    /// Put queens on white squares in exactly these rows
+    ///
+    /// ROWS is a list such as 0,1,4, or a mask such as 0x13 in which bit r is row r. Rows count
+    /// from 0 at the top, and the square at the top left is white.
+    #[arg(long, value_name = "ROWS", value_parser = values::rows, hide_short_help = true)]
+    white_rows: Option<values::Rows>,
 }
 
 impl Queens {
     /// The board with its fixed queens and blocked squares. Errors name the squares as the user
     /// wrote them.
     pub fn board(&self, n: u32) -> Result<Board> {
-        let (queens, blocked) = (on_board(&self.place, n)?, on_board(&self.block, n)?);
-        let name = |square| {
-            let mut fixed = self.place.iter().flatten();
-            fixed.find(|queen| queen.0.on_board(n) == Some(square)).map_or("", |queen| &queen.1)
-        };
+        let queens = on_board(&self.place, n)?;
+        let blocked = on_board(&self.block, n)?;
         let board = Board::new(n, &queens).and_then(|board| board.with_blocked(&blocked));
-        board.map_err(|error| match error {
+        let board = board.map_err(|error| self.explain(error, n))?;
+        match &self.white_rows {
+            Some(rows) => {
+                board.with_white_rows(rows).map_err(|error| self.explain_white_rows(error, rows, n))
+            }
+            None => Ok(board),
+        }
+    }
+
+    fn explain(&self, error: Error, n: u32) -> anyhow::Error {
+        let name = |square| self.name_of_queen(square, n);
+        let message = match error {
             Error::Attack(a, b) => {
-                Usage(format!("the queens at {} and {} attack each other", name(a), name(b))).into()
+                format!("the queens at {} and {} attack each other", name(a), name(b))
             }
             Error::Blocked(square) => {
-                Usage(format!("the square {} has a queen, and is blocked too", name(square))).into()
+                format!("the square {} has a queen, and is blocked too", name(square))
             }
-            error => error.into(),
-        })
+            error => return error.into(),
+        };
+        Usage(message).into()
+    }
+
+    fn explain_white_rows(&self, error: Error, rows: &[u32], n: u32) -> anyhow::Error {
+        let message = match error {
+            Error::Blocked(square @ (row, _)) => {
+                let queen = self.name_of_queen(square, n);
+                if rows.contains(&row) {
+                    format!("the queen at {queen} is on black, but --white-rows has row {row}")
+                } else {
+                    format!("the queen at {queen} is on white, but --white-rows lacks row {row}")
+                }
+            }
+            error => format!("--white-rows: {error}"),
+        };
+        Usage(message).into()
+    }
+
+    fn name_of_queen(&self, square: (u32, u32), n: u32) -> &str {
+        let mut queens = self.place.iter().flatten();
+        let queen = queens.find(|queen| queen.square.on_board(n) == Some(square));
+        queen.map_or("", |queen| &queen.name)
     }
 }
 
-/// The squares of one value, each with its name for a message.
-type Squares = Vec<(WrittenSquare, String)>;
+#[derive(Clone)]
+struct NamedSquare {
+    square: WrittenSquare,
+    /// What a message calls the square.
+    name: String,
+}
 
-/// Our JSON prints no squares as `[]`. An empty value is more likely a mistake in a script.
+/// The squares of one value. clap would take a plain `Vec` for several values.
+type Squares = Vec<NamedSquare>;
+
 fn squares(text: &str) -> Result<Squares, &'static str> {
-    match notation::squares(text).filter(|_| notation::brackets_match(text)).as_deref() {
-        Some(&[only]) => Ok(vec![(only, text.split_whitespace().collect())]),
-        Some(squares) if !squares.is_empty() || text.trim() == "[]" => {
-            Ok(squares.iter().map(|&square| (square, square.to_string())).collect())
-        }
-        _ => Err("a square is row,column from 0 (4,1) or a chess square (b4)"),
+    const EXPECTED: &str = "a square is row,column from 0 (4,1) or a chess square (b4)";
+    let squares = notation::squares(text).ok_or(EXPECTED)?;
+    // Our JSON prints no squares as `[]`. An empty value is more likely a mistake in a script.
+    if !notation::brackets_match(text) || squares.is_empty() && text.trim() != "[]" {
+        return Err(EXPECTED);
     }
+    if let [square] = squares[..] {
+        return Ok(vec![NamedSquare { square, name: text.split_whitespace().collect() }]);
+    }
+    let named = |square: WrittenSquare| NamedSquare { square, name: square.to_string() };
+    Ok(squares.into_iter().map(named).collect())
 }
 
 fn on_board(values: &[Squares], n: u32) -> Result<Vec<(u32, u32)>, Usage> {
@@ -67,14 +115,14 @@ fn on_board(values: &[Squares], n: u32) -> Result<Vec<(u32, u32)>, Usage> {
         ))
     };
     let squares = values.iter().flatten();
-    squares.map(|(square, name)| square.on_board(n).ok_or_else(|| off_board(name))).collect()
+    squares.map(|named| named.square.on_board(n).ok_or_else(|| off_board(&named.name))).collect()
 }
 
 #[derive(clap::Args)]
 pub struct SymmetryOption {
-    /// half or quarter: only what this turn keeps
+    /// Only solutions that look the same when turned
     ///
-    /// Only the solutions that a turn by 180 or by 90 degrees leaves unchanged.
+    /// TURN is `half` for a turn of the board by 180 degrees, or `quarter` for 90 degrees.
     #[arg(long, value_name = "TURN", value_parser = values::symmetry(), hide_short_help = true)]
     pub symmetry: Option<Symmetry>,
 }

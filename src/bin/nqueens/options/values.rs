@@ -37,25 +37,28 @@ pub struct List {
     pub single: bool,
 }
 
+/// Reads a list whose numbers are each read by `item`.
 fn list(text: &str, item: fn(&str) -> Result<u32, String>) -> Result<List, String> {
     let mut numbers = Vec::new();
-    for part in text.split(',').filter(|part| !part.trim().is_empty()) {
-        match ["..=", "..", "-"].iter().find_map(|dots| part.split_once(dots)) {
-            Some((first, last)) => match (item(first)?, item(last)?) {
-                (first, last) if first <= last => numbers.extend(first..=last),
-                (first, last) => {
-                    return Err(format!("a range goes upwards, as in {last}..{first}"));
-                }
-            },
-            None => {
-                numbers.extend(part.split_whitespace().map(item).collect::<Result<Vec<_>, _>>()?)
+    for entry in text.split(',') {
+        if let Some((first, last)) = ["..=", "..", "-"].iter().find_map(|to| entry.split_once(to)) {
+            let first = item(first)?;
+            let last = item(last)?;
+            if first > last {
+                return Err(format!("a range goes upwards, as in {last}..{first}"));
+            }
+            numbers.extend(first..=last);
+        } else {
+            for token in entry.split_whitespace() {
+                numbers.push(item(token)?);
             }
         }
     }
-    match numbers[..] {
-        [] => item("").map(|_| unreachable!("no number is empty")),
-        _ => Ok(List { numbers, single: item(text).is_ok() }),
+    if numbers.is_empty() {
+        // The item's own error says what was expected.
+        item("")?;
     }
+    Ok(List { numbers, single: item(text).is_ok() })
 }
 
 pub fn sizes(text: &str) -> Result<List, String> {
@@ -64,6 +67,36 @@ pub fn sizes(text: &str) -> Result<List, String> {
 
 pub fn thread_counts(text: &str) -> Result<List, String> {
     list(text, threads)
+}
+
+/// The rows of one value. clap would take a plain `Vec` for several values.
+pub type Rows = Vec<u32>;
+
+const ROWS_EXPECTED: &str = "rows are a list from 0 to 31, as 0,1,4, or a mask, as 0x13";
+
+/// Reads a list of rows, which may stand in brackets, or a mask in which bit r is row r.
+pub fn rows(text: &str) -> Result<Rows, String> {
+    let text = text.trim().to_ascii_lowercase();
+    if let Some(digits) = text.strip_prefix("0x") {
+        return match u32::from_str_radix(digits, 16) {
+            Ok(mask) if !digits.starts_with('+') => {
+                Ok((0..MAX_SIZE).filter(|row| mask >> row & 1 == 1).collect())
+            }
+            _ => Err(ROWS_EXPECTED.into()),
+        };
+    }
+    match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(inside) if inside.trim().is_empty() => Ok(Vec::new()),
+        inside => Ok(list(inside.unwrap_or(&text), row)?.numbers),
+    }
+}
+
+fn row(text: &str) -> Result<u32, String> {
+    match text.trim().parse() {
+        // A longer number, such as 0013, is a mask that lacks its 0x.
+        Ok(row) if row < MAX_SIZE && text.trim().len() <= 2 => Ok(row),
+        _ => Err(ROWS_EXPECTED.into()),
+    }
 }
 
 /// Bytes, from `512M`, `1.5G`, `4GB` or `4GiB`, all in powers of 1024.
