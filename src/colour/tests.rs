@@ -95,7 +95,8 @@ fn the_weighted_cells_of_the_pieces_stand_for_all_cells() {
                         weights += weight as usize;
                     }
                 }
-                let cells: usize = class.lines().map(|lines| lines.sets().count()).iter().product();
+                let cells: usize =
+                    class.tracks().map(|tracks| tracks.sets().count()).iter().product();
                 let with_mirror_class = if class.is_odd() || class.is_balanced() { 1 } else { 2 };
                 assert_eq!(weights, cells * with_mirror_class, "{class:?}, {edition:?}");
             }
@@ -108,7 +109,7 @@ fn each_class_of_an_even_board_has_the_solutions_of_all_its_cells() {
     for n in (2..=14).step_by(2) {
         let mut of_all_cells = BTreeMap::new();
         for class in Class::all(&bare(n), Route::First) {
-            let [ps, qs, ss, ts] = class.lines().map(|lines| Vec::from_iter(lines.sets()));
+            let [ps, qs, ss, ts] = class.tracks().map(|tracks| Vec::from_iter(tracks.sets()));
             let pairs = |a: &[u32], b: &[u32]| {
                 Vec::from_iter(a.iter().flat_map(|&a| b.iter().map(move |&b| [a, b])))
             };
