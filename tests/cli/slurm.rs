@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, Ran};
 
-/// Runs a line of shell in which these functions are programs.
+/// Runs a line of shell with these programs, each a name and a script, on its path.
 fn with_programs(folder: &Folder, programs: &[(&str, &str)], line: &str) -> Ran {
     std::fs::create_dir_all(folder.path("bin")).unwrap();
     let install = programs.iter().map(|(name, body)| {
@@ -12,8 +12,19 @@ fn with_programs(folder: &Folder, programs: &[(&str, &str)], line: &str) -> Ran 
     folder.shell(&format!("{} PATH=$PWD/bin:$PATH; {line}", String::from_iter(install)))
 }
 
+/// A dry run. Its `options` may begin with variables, as a line of shell does.
 fn dry_run(options: &str) -> Ran {
-    Folder::new().run(&format!("slurm 20 --shards 4 --dir d --dry-run {options}"))
+    let (variables, options): (Vec<_>, Vec<_>) =
+        options.split(' ').partition(|argument| argument.starts_with("SBATCH_"));
+    let folder = Folder::new();
+    let mut command =
+        folder.command(&format!("slurm 20 --shards 4 --dir d --dry-run {}", options.join(" ")));
+    // Whoever runs the tests may use Slurm.
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("SBATCH_")) {
+        command.env_remove(name);
+    }
+    command.envs(variables.iter().map(|variable| variable.split_once('=').unwrap()));
+    command.output().unwrap().into()
 }
 
 /// The commands for the array and for the merge.
@@ -23,24 +34,81 @@ fn commands(options: &str) -> [String; 2] {
     Vec::from_iter(commands).try_into().unwrap()
 }
 
+/// The arguments of a command that have some text in them.
+fn arguments_with(text: &str, command: &str) -> String {
+    let mut arguments = shlex::split(command).unwrap();
+    arguments.retain(|argument| argument.contains(text) && !argument.contains("=/"));
+    arguments.join(" ")
+}
+
 #[test]
-fn tasks_ask_for_their_gpu_and_memory_unless_the_user_does() {
-    let [array, merge] = commands("--device gpu --memory 1G");
-    assert!(array.contains("--gres=gpu:1") && array.contains("--mem=1280M"), "{array}");
-    assert!(merge.contains("--gres=gpu:1") && !merge.contains("--mem"), "{merge}");
-    let [array, _] = commands("--device gpu --memory 1G -- --gpus 4 --mem-per-cpu=2G");
-    assert!(!array.contains("--gres") && !array.contains("--mem="), "{array}");
-    for (passed, asked) in [
-        ("--gres=lscratch:10", " --gres=gpu:1,lscratch:10 "),
-        ("--gres tmp:1,gpu:a100:2", " --gres=tmp:1,gpu:a100:2 "),
+fn every_job_asks_for_a_gpu_unless_the_user_does() {
+    for (given, asked) in [
+        ("", "--gres=gpu:1"),
+        ("-- --gres=NONE", "--gres=gpu:1"),
+        ("-- --gres lscratch:10", "--gres=gpu:1,lscratch:10"),
+        ("-- --gres=tmp:1,gpu:a100:2", "--gres=tmp:1,gpu:a100:2"),
+        ("-- --gpus 4", "--gpus"),
+        ("-- -G4", ""),
+        ("-- --tres-per-task cpu=2,gres/gpu:a100=1", "cpu=2,gres/gpu:a100=1"),
+        ("-- --comment gres/gpu", "gres/gpu --gres=gpu:1"),
+        ("SBATCH_GRES=gpu:a100:4", ""),
+        ("SBATCH_GRES=lscratch:10", "--gres=gpu:1,lscratch:10"),
+        ("SBATCH_GRES=gpu:a100:4 -- --gres=tmp:1", "--gres=gpu:1,tmp:1"),
+        ("SBATCH_GPUS=2", ""),
+        ("SBATCH_GPUS=", "--gres=gpu:1"),
+        ("SBATCH_GPUS_PER_NODE=2", ""),
+        ("SBATCH_GPUS_PER_SOCKET=1", ""),
+        ("SBATCH_GPUS_PER_TASK=1", ""),
+        ("SBATCH_TRES_PER_TASK=gres/gpu=1", ""),
     ] {
-        for command in commands(&format!("--device gpu -- {passed}")) {
-            let command = command.replace('\'', "");
-            assert!(command.contains(asked) && command.matches("--gres").count() == 1, "{command}");
+        for command in commands(&format!("--device gpu {given}")) {
+            assert_eq!(arguments_with("gpu", &command), asked, "{given}");
         }
+    }
+}
+
+#[test]
+fn tasks_ask_for_their_cores_unless_the_user_does() {
+    for (given, asked) in [
+        ("", "--cpus-per-task=8"),
+        ("-- --cpus-per-gpu=8", "--cpus-per-gpu=8"),
+        ("-- --cpus-per-g 8", "--cpus-per-g"),
+        ("-- --tres-per-task=cpu=4", "--tres-per-task=cpu=4"),
+        ("-- --tres-per-task=gres/gpu=1", "--cpus-per-task=8"),
+        ("-- -c4", ""),
+        ("SBATCH_CPUS_PER_GPU=4 --device gpu", ""),
+        ("SBATCH_CPUS_PER_GPU=4", "--cpus-per-task=8"),
+    ] {
+        let [array, _] = commands(&format!("-t 8 {given}"));
+        assert_eq!(arguments_with("cpu", &array), asked, "{given}");
+    }
+}
+
+#[test]
+fn tasks_ask_for_their_memory_unless_the_user_does() {
+    for (given, asked) in [
+        ("-- --mem-bind=local", "--mem=1280M --mem-bind=local"),
+        ("-- --mem 2G", "--mem"),
+        ("-- --mem-per-cpu=2G", "--mem-per-cpu=2G"),
+        ("SBATCH_MEM_PER_NODE=2G", ""),
+        ("SBATCH_MEM_PER_CPU=2G", ""),
+        ("SBATCH_MEM_PER_GPU=2G --device gpu", ""),
+        ("SBATCH_MEM_PER_GPU=2G", "--mem=1280M"),
+    ] {
+        let [array, merge] = commands(&format!("--memory 1G {given}"));
+        assert_eq!(arguments_with("mem", &array), asked, "{given}");
+        assert!(!merge.contains("1280M"), "{merge}");
     }
     dry_run("--memory 1K").refused(1, "MiB of memory");
     dry_run("--memory 1K --device gpu").ok();
+}
+
+#[test]
+fn every_job_asks_for_one_node() {
+    for command in commands("--device gpu -- --gpus=4") {
+        assert_eq!(arguments_with("nodes", &command), "--nodes=1");
+    }
 }
 
 #[test]
@@ -56,8 +124,8 @@ fn passed_options_do_not_collide_with_ours() {
             "{array}"
         );
         assert!(merge.contains("afterany:JOB"), "{merge}");
-        for word in ["afterok", "%9", "--quiet", " -Q"] {
-            assert!(!merge.contains(word), "{merge}");
+        for text in ["afterok", "%9", "--quiet", " -Q"] {
+            assert!(!merge.contains(text), "{merge}");
         }
     }
     for passed in ["--array=1-2", "-a 3", "--chdir=/", "--wrap true", "--test-only"] {

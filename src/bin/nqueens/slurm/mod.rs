@@ -1,29 +1,30 @@
 //! `nqueens slurm`: a job array for the unfinished shards, and a merge that waits for it.
 
+mod flag;
 mod passed;
 mod queue;
 mod sbatch;
 mod scripts;
+mod submission;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use nqueens::checkpoint::{Account, Collection};
-use nqueens::{Count, Device, Job, Resources};
+use nqueens::{Count, Device, Job};
 
 use self::passed::Passed;
-use self::queue::{Array, JobList, Live, Submitted};
+use self::queue::{JobList, Live, Submitted};
 use self::sbatch::Sbatch;
+use self::scripts::Tasks;
+use self::submission::Submission;
 use crate::commands::status;
 use crate::options::{Counting, arguments, values};
 use crate::output::watch::When;
 use crate::output::{OutputFile, words};
-
-/// By default, Slurm allows no array index above this.
-const ARRAY: u32 = 1000;
 
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
@@ -63,11 +64,14 @@ pub fn run(args: &Args) -> Result<()> {
     let count = args.counting.count(args.n)?.shard(1, args.shards);
     let resources = args.counting.machine.resources();
     let needs_gpu = resources.device == Device::Gpu;
-    let (passed, dir) = (Passed::new(&args.sbatch, needs_gpu)?, std::path::absolute(&args.dir)?);
+    let passed = Passed::new(&args.sbatch, needs_gpu)?;
+    let dir = std::path::absolute(&args.dir)?;
     // What cannot work is refused before the folder is made.
     let (mut account, others) = account(&count, &dir)?;
     // This machine's memory says nothing of the nodes'. On a cluster, a search is no way out.
-    if let Some(bytes) = resources.memory.filter(|_| !needs_gpu) {
+    if let Some(bytes) = resources.memory
+        && !needs_gpu
+    {
         account.check_memory(bytes).context("raise --memory")?;
     }
     let (list, live) = if args.dry_run {
@@ -75,7 +79,8 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir:?}"))?;
         OutputFile::check(&dir.join("count.txt"))?;
-        JobList::open(&dir).map(|(list, live)| (Some(list), live))?
+        let (list, live) = JobList::open(&dir)?;
+        (Some(list), live)
     };
     let job = *account.job();
     if list.is_some() && account.files().len() > 0 {
@@ -87,26 +92,37 @@ pub fn run(args: &Args) -> Result<()> {
     let mut missing = account.missing_shards(args.shards);
     missing.retain(|shard| !queued.contains(shard));
 
-    let sbatch = Sbatch { n: args.n, dir: &dir, passed: &passed, dry_run: args.dry_run };
-    let mut submission = Submission { args, job, sbatch, list, live, told: Vec::new() };
+    let is_taken = |shard: &u32| {
+        others.contains(&dir.join(scripts::file_name(&job, &shard.to_string(), args.shards)))
+    };
+    let mut submission = Submission {
+        tasks: Tasks {
+            job,
+            shards: args.shards,
+            taken: missing.iter().copied().filter(is_taken).collect(),
+            resources: &resources,
+            progress: args.progress,
+        },
+        sbatch: Sbatch { n: args.n, dir: &dir, passed: &passed, dry_run: args.dry_run },
+        list,
+        live,
+        told: Vec::new(),
+    };
     if !queued.is_empty() {
         let queued = words::ranges(&Vec::from_iter(queued));
         submission.told.push(format!("already queued or running: shards {queued}"));
     }
-    let is_taken = |&shard: &u32| {
-        others.contains(&dir.join(scripts::file_name(&job, &shard.to_string(), args.shards)))
-    };
-    let taken = Vec::from_iter(missing.iter().copied().filter(is_taken));
-    let submitted = submission.submit(&resources, &missing, &taken);
+    let submitted = submission.submit(&missing);
     let told = submission.told.join("; ");
-    if submitted.is_err() && !told.is_empty() && !args.dry_run {
-        return submitted
-            .context(format!("{told}; the same command submits the rest, which failed"));
-    }
-    if submitted.is_ok() && !args.dry_run && !passed.quiet {
-        say!("{told}");
+    if args.dry_run || told.is_empty() {
+        return submitted;
     }
     submitted
+        .with_context(|| format!("{told}; the same command submits the rest, which failed"))?;
+    if !passed.quiet {
+        say!("{told}");
+    }
+    Ok(())
 }
 
 /// What the folder holds of the requested job, which goes on with the pieces that are furthest.
@@ -138,78 +154,19 @@ fn account(count: &Count, dir: &Path) -> Result<(Account, BTreeSet<PathBuf>)> {
 fn queued_shards(live: &[Live], job: &Job, shards: u32) -> Result<BTreeSet<u32>> {
     let mut queued = BTreeSet::new();
     for Live { job: Submitted { id, problem, array }, indexes } in live {
-        let is_ours = *problem == arguments::of_problem(&job.problem);
-        match array {
-            Some(array) if is_ours && array.route != job.route as u8 => {}
-            Some(array) if array.job == arguments::of_job(job) && array.shards == shards => {
-                queued.extend(indexes.iter().map(|index| array.base + index));
-            }
-            Some(Array { job, shards, .. }) => bail!(
-                "job {} is still at work in that folder, on `nqueens slurm {job} --shards {shards}`; repeat that, or cancel it",
-                id.number
-            ),
-            None => {}
+        let Some(array) = array else { continue };
+        // The two routes of one problem may share a folder.
+        if *problem == arguments::of_problem(&job.problem) && array.route != job.route as u8 {
+            continue;
         }
+        ensure!(
+            array.job == arguments::of_job(job) && array.shards == shards,
+            "job {} is still at work in that folder, on `nqueens slurm {} --shards {}`; repeat that, or cancel it",
+            id.number,
+            array.job,
+            array.shards
+        );
+        queued.extend(indexes.iter().map(|index| array.base + index));
     }
     Ok(queued)
-}
-
-struct Submission<'a> {
-    args: &'a Args,
-    job: Job,
-    sbatch: Sbatch<'a>,
-    /// A dry run has none.
-    list: Option<JobList>,
-    live: Vec<Live>,
-    /// What has been done, for the user.
-    told: Vec<String>,
-}
-
-impl Submission<'_> {
-    fn submit(&mut self, resources: &Resources, missing: &[u32], taken: &[u32]) -> Result<()> {
-        let (of, job, passed) = (self.args.shards, self.job, self.sbatch.passed);
-        let program = env::current_exe()?;
-        let program =
-            shlex::try_quote(program.to_str().context("the program's path is not UTF-8")?)?;
-        let task = scripts::task(&program, &job, (of, taken), resources, self.args.progress);
-        let dependency = passed.dependency.as_ref().map(|jobs| format!("--dependency={jobs}"));
-        for shards in missing.chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY) {
-            let base = (shards[0] - 1) / ARRAY * ARRAY;
-            let indexes = Vec::from_iter(shards.iter().map(|shard| shard - base));
-            let mut options = vec![
-                format!("--array={}{}", words::ranges(&indexes), passed.throttle),
-                self.sbatch.log_option("task", "%A-%a")?,
-                "--requeue".into(),
-            ];
-            options.extend(scripts::requests(resources, passed));
-            options.extend(dependency.clone());
-            let id = self.sbatch.submit(options, &task, Some(base))?;
-            let shards = words::ranges(shards);
-            self.told.push(format!("submitted shards {shards} of {of} as job {}", id.number));
-            let array =
-                Array { job: arguments::of_job(&job), route: job.route as u8, shards: of, base };
-            self.remember(id, Some(array))?;
-        }
-
-        // A merge waits for every array before it. It runs after a failure too, to say what is missing.
-        if self.live.last().is_none_or(|last| last.job.array.is_some()) {
-            let arrays = self.live.iter().filter(|live| live.job.array.is_some());
-            let arrays = Vec::from_iter(arrays.map(|live| &*live.job.id.number)).join(":");
-            let wait = (!arrays.is_empty()).then(|| format!("--dependency=afterany:{arrays}"));
-            let mut options = vec![self.sbatch.log_option("merge", "%j")?];
-            options.extend(wait.or(dependency));
-            let id = self.sbatch.submit(options, &scripts::merge(&program), None)?;
-            self.remember(id, None)?;
-        }
-        let merge = &self.live.last().expect("the last job is a merge").job.id.number;
-        self.told.push(format!("job {merge} writes {:?}", self.sbatch.dir.join("count.txt")));
-        Ok(())
-    }
-
-    fn remember(&mut self, id: sbatch::JobId, array: Option<Array>) -> Result<()> {
-        let job = Submitted { id, problem: arguments::of_problem(&self.job.problem), array };
-        self.list.as_mut().map_or(Ok(()), |list| list.add(&job))?;
-        self.live.push(Live { job, indexes: Vec::new() });
-        Ok(())
-    }
 }

@@ -1,119 +1,127 @@
-//! The user's options for sbatch, some of which meet our own.
+//! The user's options for sbatch, as arguments or as variables, some of which meet ours.
 
 use std::ffi::OsString;
 
 use anyhow::{Result, bail};
 
+use super::flag::Flag;
 use crate::Usage;
 
-/// An option of sbatch, which also takes any start of its name that is not ambiguous.
-struct Flag {
-    name: &'static str,
-    shortest: &'static str,
-    letter: Option<&'static str>,
-}
+const ARRAY: Flag = Flag::new("--array", "--ar").letter("-a");
+const DEPENDENCY: Flag = Flag::new("--dependency", "--dep").letter("-d");
+const QUIET: Flag = Flag::new("--quiet", "--qu").letter("-Q");
 
-const ARRAY: Flag = Flag { name: "--array", shortest: "--ar", letter: Some("-a") };
-const DEPENDENCY: Flag = Flag { name: "--dependency", shortest: "--dep", letter: Some("-d") };
-const GRES: Flag = Flag { name: "--gres", shortest: "--gres", letter: None };
-const QUIET: Flag = Flag { name: "--quiet", shortest: "--qu", letter: Some("-Q") };
-
-/// With these, the tasks would count elsewhere or not at all.
-const REFUSED: [Flag; 3] = [
-    Flag { name: "--chdir", shortest: "--chd", letter: Some("-D") },
-    Flag { name: "--wrap", shortest: "--wr", letter: None },
-    Flag { name: "--test-only", shortest: "--te", letter: None },
+const GRES: Flag = Flag::new("--gres", "--gres").variable("SBATCH_GRES");
+const TRES_PER_TASK: Flag =
+    Flag::new("--tres-per-task", "--tres-p").variable("SBATCH_TRES_PER_TASK");
+const GPUS: [Flag; 4] = [
+    Flag::new("--gpus", "--gpus").letter("-G").variable("SBATCH_GPUS"),
+    Flag::new("--gpus-per-node", "--gpus-per-n").variable("SBATCH_GPUS_PER_NODE"),
+    Flag::new("--gpus-per-socket", "--gpus-per-s").variable("SBATCH_GPUS_PER_SOCKET"),
+    Flag::new("--gpus-per-task", "--gpus-per-t").variable("SBATCH_GPUS_PER_TASK"),
 ];
 
-impl Flag {
-    /// If the word is this option: the value that is joined to it, which may be empty.
-    fn joined_value<'a>(&self, word: &'a str) -> Option<&'a str> {
-        let (name, value) = word.split_once('=').unwrap_or((word, ""));
-        if name.starts_with(self.shortest) && self.name.starts_with(name) {
-            return Some(value);
-        }
-        word.strip_prefix(self.letter?)
-    }
-}
+const CPUS_PER_TASK: Flag = Flag::new("--cpus-per-task", "--cpus-per-t").letter("-c");
+const CPUS_PER_GPU: Flag =
+    Flag::new("--cpus-per-gpu", "--cpus-per-g").variable("SBATCH_CPUS_PER_GPU");
 
-#[derive(Default)]
+const MEM: Flag = Flag::new("--mem", "--mem").variable("SBATCH_MEM_PER_NODE");
+const MEM_PER_CPU: Flag = Flag::new("--mem-per-cpu", "--mem-per-c").variable("SBATCH_MEM_PER_CPU");
+const MEM_PER_GPU: Flag = Flag::new("--mem-per-gpu", "--mem-per-g").variable("SBATCH_MEM_PER_GPU");
+
+/// With these options, the tasks would count elsewhere or not at all.
+const REFUSED: [Flag; 3] = [
+    Flag::new("--chdir", "--chd").letter("-D"),
+    Flag::new("--wrap", "--wr"),
+    Flag::new("--test-only", "--te"),
+];
+
 pub struct Passed {
-    /// For every job.
+    /// The arguments that go to sbatch for every job.
     pub options: Vec<OsString>,
     /// What the first jobs wait for.
     pub dependency: Option<String>,
-    /// The most tasks of an array that run at once, as `%50`.
+    /// The most tasks of an array that run at once, as `%50`, or else nothing.
     pub throttle: String,
-    /// It is not passed on, since sbatch would then keep the job's number to itself.
+    /// Whether `--quiet` was given. sbatch never gets it, since it would hide the job's number.
     pub quiet: bool,
 }
 
 impl Passed {
     /// A count that `needs_gpu` asks for one in every job, since a partition of GPUs may refuse a
     /// merge that asks for none.
-    pub fn new(words: &[OsString], needs_gpu: bool) -> Result<Self> {
-        let mut gres: Option<String> = None;
-        let (mut passed, mut words) = (Passed::default(), words.iter());
-        while let Some(word) = words.next() {
-            let text = word.to_string_lossy();
-            let mut value = |flag: &Flag| match flag.joined_value(&text)? {
-                "" => {
-                    Some(words.next().map(|next| next.to_string_lossy()).unwrap_or_default().into())
-                }
-                joined => Some(joined.to_owned()),
-            };
-            if let Some(dependency) = value(&DEPENDENCY) {
-                passed.dependency = Some(dependency);
-            } else if let Some(list) = value(&GRES) {
-                gres = Some(list);
-            } else if let Some(array) = value(&ARRAY) {
-                if array.strip_prefix('%').is_none_or(|most| most.parse::<u32>().is_err()) {
-                    bail!(Usage(
-                        "--shards decides the array, so --array takes only a limit, such as --array=%50".into()
-                    ));
-                }
-                passed.throttle = array;
-            } else if QUIET.joined_value(&text) == Some("") {
-                passed.quiet = true;
-            } else if let Some(flag) =
-                REFUSED.iter().find(|flag| flag.joined_value(&text).is_some())
-            {
-                bail!(Usage(format!(
-                    "{} cannot be passed to sbatch; see --dir and --dry-run",
-                    flag.name
-                )));
-            } else {
-                passed.options.push(word.clone());
-            }
+    pub fn new(arguments: &[OsString], needs_gpu: bool) -> Result<Self> {
+        let mut options = arguments.to_vec();
+        let dependency = DEPENDENCY.take(&mut options);
+        let array = ARRAY.take(&mut options);
+        if array.as_deref().is_some_and(|array| !is_throttle(array)) {
+            bail!(Usage(
+                "--shards decides the array, so --array takes only a limit, such as --array=%50"
+                    .into()
+            ));
         }
-        // It is one list, so ours must join the user's.
-        if needs_gpu && !passed.asks_for_gpus() && !gres.as_deref().is_some_and(names_gpu) {
-            let others = gres.filter(|list| !list.is_empty() && !list.eq_ignore_ascii_case("none"));
-            gres = Some(others.map_or("gpu:1".into(), |others| format!("gpu:1,{others}")));
+        if let Some(Flag { name, .. }) = REFUSED.iter().find(|flag| flag.is_among(&options)) {
+            bail!(Usage(format!("{name} cannot be passed to sbatch; see --dir and --dry-run")));
         }
-        passed.options.extend(gres.map(|list| format!("--gres={list}").into()));
+        let is_quiet =
+            |option: &OsString| QUIET.joined_value(&option.to_string_lossy()) == Some("");
+        let quiet = options.iter().any(is_quiet);
+        options.retain(|option| !is_quiet(option));
+
+        let mut passed = Passed { options, dependency, throttle: array.unwrap_or_default(), quiet };
+        if needs_gpu && !passed.asks_for_gpus() {
+            passed.add_gpu();
+        }
         Ok(passed)
     }
 
+    /// sbatch keeps only the last `--gres`, so the GPU must join the user's list.
+    fn add_gpu(&mut self) {
+        let others = GRES.value(&self.options).unwrap_or_default();
+        GRES.take(&mut self.options);
+        if others.is_empty() || others.eq_ignore_ascii_case("none") {
+            self.options.push("--gres=gpu:1".into());
+        } else {
+            self.options.push(format!("--gres=gpu:1,{others}").into());
+        }
+    }
+
     fn asks_for_gpus(&self) -> bool {
-        self.has(|word| word.starts_with("--gpus") || word.starts_with("-G"))
-            || self.has(|word| word.contains("gres/gpu"))
+        let lists_gpu = |list| self.lists(list, &["gpu", "mps", "shard"]);
+        GPUS.iter().any(|flag| self.has(flag)) || lists_gpu(&GRES) || lists_gpu(&TRES_PER_TASK)
+    }
+
+    /// Slurm refuses two kinds of request for processors in one job.
+    pub fn asks_for_cores(&self) -> bool {
+        self.has(&CPUS_PER_TASK)
+            || self.has_for_each_gpu(&CPUS_PER_GPU)
+            || self.lists(&TRES_PER_TASK, &["cpu"])
     }
 
     /// Slurm refuses two kinds of request for memory in one job.
     pub fn asks_for_memory(&self) -> bool {
-        self.has(|word| word.split('=').next() == Some("--mem") || word.starts_with("--mem-per-"))
+        self.has(&MEM) || self.has(&MEM_PER_CPU) || self.has_for_each_gpu(&MEM_PER_GPU)
     }
 
-    fn has(&self, option: impl Fn(&str) -> bool) -> bool {
-        self.options.iter().any(|word| option(&word.to_string_lossy()))
+    fn has(&self, flag: &Flag) -> bool {
+        flag.value(&self.options).is_some()
+    }
+
+    /// A variable may be set for all of a user's jobs, and gives nothing to a job without a GPU.
+    fn has_for_each_gpu(&self, flag: &Flag) -> bool {
+        if self.asks_for_gpus() { self.has(flag) } else { flag.is_among(&self.options) }
+    }
+
+    /// Whether an option's list, such as `tmp:10,gpu:a100:2` or `cpu=4,gres/gpu=1`, has a resource
+    /// with one of these names.
+    fn lists(&self, flag: &Flag, names: &[&str]) -> bool {
+        flag.value(&self.options).unwrap_or_default().split(',').any(|resource| {
+            let name = resource.split([':', '/', '=']).find(|&token| token != "gres");
+            name.is_some_and(|name| names.contains(&name))
+        })
     }
 }
 
-/// Whether a list of resources, such as `lscratch:10,gpu:a100:2`, has a GPU or a share of one.
-fn names_gpu(list: &str) -> bool {
-    list.split(',').any(|item| {
-        let mut names = item.split([':', '/']).filter(|&word| word != "gres");
-        matches!(names.next(), Some("gpu" | "mps" | "shard"))
-    })
+fn is_throttle(array: &str) -> bool {
+    array.strip_prefix('%').is_some_and(|most| most.parse::<u32>().is_ok())
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sbatch::{JobId, complaint};
 
-/// In the folder, with a line of JSON for each job.
+/// The name of the folder's list of jobs, which has a line of JSON for each.
 const LIST: &str = ".slurm-jobs";
 
 /// The states that a job never leaves by itself. A job that is completing may be requeued.
@@ -30,19 +30,19 @@ const ENDED: [&str; 9] = [
 #[derive(Serialize, Deserialize)]
 pub struct Submitted {
     pub id: JobId,
-    /// As the command's arguments.
+    /// What is counted, as the command's arguments.
     pub problem: String,
-    /// A merge has none.
+    /// The job's tasks. A merge has none.
     pub array: Option<Array>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Array {
-    /// As the command's arguments.
+    /// What is counted and how, as the command's arguments.
     pub job: String,
     pub route: u8,
     pub shards: u32,
-    /// A task's shard is this plus its index.
+    /// What a task adds to its index, to get its shard.
     pub base: u32,
 }
 
@@ -56,7 +56,7 @@ pub struct Live {
 pub struct JobList(File);
 
 impl JobList {
-    /// Returns the live jobs too.
+    /// Opens and locks a folder's list, and returns the live jobs too.
     pub fn open(dir: &Path) -> Result<(Self, Vec<Live>)> {
         let path = dir.join(LIST);
         let file = File::options().read(true).append(true).create(true).open(&path);
@@ -86,7 +86,7 @@ impl JobList {
     }
 }
 
-/// Changes nothing in the folder.
+/// The folder's jobs that are queued or running. Nothing in the folder changes.
 pub fn live(dir: &Path) -> Result<Vec<Live>> {
     match fs::read_to_string(dir.join(LIST)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
@@ -117,7 +117,7 @@ fn squeue(cluster: Option<&str>) -> Result<BTreeMap<String, Vec<u32>>> {
     let mut squeue = Command::new("squeue");
     squeue.args(["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T"]);
     squeue.args(cluster.map(|cluster| format!("--clusters={cluster}")));
-    // Those variables would hide jobs.
+    // squeue's variables would hide jobs.
     let names = std::env::vars_os().map(|(name, _)| name);
     for name in names.filter(|name| name.to_string_lossy().starts_with("SQUEUE_")) {
         squeue.env_remove(name);

@@ -21,59 +21,37 @@ pub struct Sbatch<'a> {
     pub n: u32,
     pub dir: &'a Path,
     pub passed: &'a Passed,
-    /// Prints each command, and runs none.
+    /// Whether to print each command in place of running it.
     pub dry_run: bool,
 }
 
 impl Sbatch<'_> {
-    /// The user's options come after `options`, and so override them.
+    /// Submits a script. The user's options come after `options`, and so override them.
     pub fn submit(
         &self,
         options: Vec<String>,
         script: &str,
-        argument: Option<u32>,
+        script_argument: Option<u32>,
     ) -> Result<JobId> {
         let mut chdir = OsString::from("--chdir=");
         chdir.push(self.dir);
-        let name = format!("--job-name=nqueens-{}", self.n);
-        let mut arguments =
-            vec!["--parsable".into(), "--open-mode=append".into(), name.into(), chdir];
+        let mut arguments = vec![
+            "--parsable".into(),
+            "--open-mode=append".into(),
+            format!("--job-name=nqueens-{}", self.n).into(),
+            chdir,
+            // A script runs on one node. Slurm would spread a request such as --gpus=4 over several.
+            "--nodes=1".into(),
+        ];
         arguments.extend(options.into_iter().map(OsString::from));
         arguments.extend(self.passed.options.iter().cloned());
         arguments.push("/dev/stdin".into());
-        arguments.extend(argument.map(|number| number.to_string().into()));
-        if self.dry_run {
-            let words = Vec::from_iter(arguments.iter().map(|argument| argument.to_string_lossy()));
-            let command = shlex::try_join(words.iter().map(AsRef::as_ref))?;
-            Stdout::new().finish_with(
-                format!("sbatch {command} <<'SCRIPT'\n{script}SCRIPT\n\n").as_bytes(),
-            )?;
-            return Ok(JobId { number: "JOB".into(), cluster: None });
-        }
-        let mut sbatch = Command::new("sbatch");
-        // That variable would make an array of the merge.
-        sbatch.args(arguments).env_remove("SBATCH_ARRAY_INX");
-        sbatch.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut sbatch =
-            sbatch.spawn().context("cannot run sbatch, which submits to Slurm (try --dry-run)")?;
-        // If sbatch stops reading, its own message says why.
-        let _ = sbatch.stdin.take().expect("the input is piped").write_all(script.as_bytes());
-        let output = sbatch.wait_with_output()?;
-        let message = complaint(&output);
-        ensure!(output.status.success(), "sbatch refused the job: {message}");
-        if !message.is_empty() {
-            say!("{message}");
-        }
-        // With --parsable it prints `job` or `job;cluster`, after anything that a site adds.
-        let printed = String::from_utf8_lossy(&output.stdout);
-        let mut fields =
-            printed.trim().lines().last().unwrap_or_default().split(';').map(String::from);
-        let number = fields.next().filter(|number| number.parse::<u64>().is_ok());
-        let number =
-            number.context("sbatch did not say the job's number, so look for it with squeue")?;
-        Ok(JobId { number, cluster: fields.next() })
+        arguments.extend(script_argument.map(|number| number.to_string().into()));
+        if self.dry_run { print(&arguments, script) } else { run(&arguments, script) }
     }
 
+    /// The option that names a job's log.
+    ///
     /// Slurm reads the whole path of a log as a pattern, and a backslash anywhere in it turns every
     /// `%` into plain text. In such a folder the jobs of one kind share a log.
     pub fn log_option(&self, kind: &str, numbers: &str) -> Result<String> {
@@ -84,6 +62,43 @@ impl Sbatch<'_> {
             format!("--output={}/{kind}-{numbers}.log", dir.replace('%', "%%"))
         })
     }
+}
+
+fn print(arguments: &[OsString], script: &str) -> Result<JobId> {
+    let arguments = Vec::from_iter(arguments.iter().map(|argument| argument.to_string_lossy()));
+    let arguments = shlex::try_join(arguments.iter().map(AsRef::as_ref))?;
+    let command = format!("sbatch {arguments} <<'SCRIPT'\n{script}SCRIPT\n\n");
+    Stdout::new().finish_with(command.as_bytes())?;
+    Ok(JobId { number: "JOB".into(), cluster: None })
+}
+
+fn run(arguments: &[OsString], script: &str) -> Result<JobId> {
+    let mut sbatch = Command::new("sbatch")
+        .args(arguments)
+        // This variable would make an array of the merge.
+        .env_remove("SBATCH_ARRAY_INX")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot run sbatch, which submits to Slurm (try --dry-run)")?;
+    // If sbatch stops reading, its own message says why.
+    let _ = sbatch.stdin.take().expect("the input is piped").write_all(script.as_bytes());
+    let output = sbatch.wait_with_output()?;
+    let message = complaint(&output);
+    ensure!(output.status.success(), "sbatch refused the job: {message}");
+    if !message.is_empty() {
+        say!("{message}");
+    }
+    // With --parsable, sbatch prints `job` or `job;cluster`, after anything that a site adds.
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let mut fields = printed.trim().lines().last().unwrap_or_default().split(';');
+    let number = fields.next().unwrap_or_default();
+    ensure!(
+        number.parse::<u64>().is_ok(),
+        "sbatch did not say the job's number, so look for it with squeue"
+    );
+    Ok(JobId { number: number.into(), cluster: fields.next().map(String::from) })
 }
 
 /// A command's standard error, as one line.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Counts one shard. Its number is the first argument plus the array index, since Slurm limits those.
+# Counts one shard. Its number is the first argument plus the array index, since Slurm limits indexes.
 shard=$(($1 + SLURM_ARRAY_TASK_ID))
 checkpoint="@FILE@"
 # For these shards, a file with another kind of pieces has that name.
