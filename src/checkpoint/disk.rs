@@ -1,20 +1,21 @@
 //! Changes to files that must outlive a power cut.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
-use same_file::Handle;
 
-/// macOS alone has this besides EOPNOTSUPP, and the standard library gives it no kind.
+use super::destination::Destination;
+
+/// An error number that macOS alone has besides EOPNOTSUPP. The standard library gives it no kind.
 const APPLE_ENOTSUP: i32 = 45;
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Returns whether the file system can sync at all.
+/// Syncs a file's data, and returns whether the file system can sync at all.
 pub fn sync(file: &File) -> io::Result<bool> {
     match file.sync_data() {
         Ok(()) => Ok(true),
@@ -33,22 +34,35 @@ pub fn sync_name(path: &Path) {
     let _ = fs::canonicalize(path).and_then(|path| File::open(folder_of(&path))?.sync_all());
 }
 
-/// Writes a file in one step, or leaves it as it was. A pipe, a device and the process's own output
-/// cannot be replaced, so they are written in place.
+/// Replaces a file in one step, or leaves it as it was.
+///
+/// A file that may be written but not replaced, such as one that is mounted into a container, is
+/// overwritten in place. A [stream](Destination::is_stream) gets the contents after whatever it
+/// already has, and a named pipe waits for its reader.
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let earlier = fs::metadata(path).ok();
-    let is_own_output = || {
-        let mut own = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
-        Handle::from_path(path).is_ok_and(|file| own.any(|own| own == file))
-    };
-    if earlier.as_ref().is_some_and(|file| !file.is_file() || is_own_output()) {
-        return fs::write(path, contents);
+    match Destination::of(path) {
+        Destination::StandardOutput => send(io::stdout(), contents),
+        Destination::StandardError => send(io::stderr(), contents),
+        Destination::OtherStream => send(File::options().append(true).open(path)?, contents),
+        Destination::File => match replace(path, contents) {
+            Err(error) if forbids_replacing(&error) && path.is_file() => overwrite(path, contents),
+            replaced => replaced,
+        },
     }
-    // A link stays a link. Made like any other file, a new one gets the usual permissions.
+}
+
+fn send(mut stream: impl Write, contents: &[u8]) -> io::Result<()> {
+    stream.write_all(contents)?;
+    stream.flush()
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    // A link stays a link.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    // A temporary file would be private, but one that is made like any other gets the usual permissions.
     let mut new =
         tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
-    if let Some(earlier) = earlier {
+    if let Ok(earlier) = fs::metadata(&path) {
         // Some file systems have no permissions to set.
         let _ = new.as_file().set_permissions(earlier.permissions());
     }
@@ -59,14 +73,42 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Replaces a UTF-16 file by its UTF-8 self, so that lines can be appended.
+/// Whether an error comes from a closed or sticky folder, or from a file that is a mount point.
+fn forbids_replacing(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::PermissionDenied
+            | ErrorKind::ReadOnlyFilesystem
+            | ErrorKind::ResourceBusy
+            | ErrorKind::CrossesDevices
+    )
+}
+
+/// Writes over a file's old contents. The file grows first, so a full disk leaves it as it was.
+fn overwrite(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    let old_length = file.seek(SeekFrom::End(0))?;
+    let (start, growth) = contents.split_at(old_length.min(contents.len() as u64) as usize);
+    if let Err(error) = file.write_all(growth).and_then(|()| sync(&file)) {
+        file.set_len(old_length)?;
+        return Err(error);
+    }
+    file.rewind()?;
+    file.write_all(start)?;
+    file.set_len(contents.len() as u64)?;
+    sync(&file).map(drop)
+}
+
+/// Replaces a UTF-16 file by the same text in UTF-8, so that lines can be appended.
 pub fn make_utf8(path: &Path) -> io::Result<()> {
-    let (mut file, mut mark, mut text) = (File::open(path)?, Vec::new(), Vec::new());
-    (&mut file).take(2).read_to_end(&mut mark)?;
-    if !matches!(mark[..], [0xff, 0xfe] | [0xfe, 0xff]) {
+    let mut file = File::open(path)?;
+    let mut byte_order_mark = Vec::new();
+    (&mut file).take(2).read_to_end(&mut byte_order_mark)?;
+    if !matches!(byte_order_mark[..], [0xff, 0xfe] | [0xfe, 0xff]) {
         return Ok(());
     }
-    DecodeReaderBytes::new(mark.chain(file)).read_to_end(&mut text)?;
+    let mut text = Vec::new();
+    DecodeReaderBytes::new(byte_order_mark.chain(file)).read_to_end(&mut text)?;
     write_whole(path, &text)
 }
 
@@ -76,8 +118,18 @@ mod tests {
 
     #[test]
     fn a_sync_that_is_not_supported_is_no_failure() {
-        let [eopnotsupp, eio] = [95, 5].map(io::Error::from_raw_os_error);
+        let eopnotsupp = io::Error::from_raw_os_error(95);
+        let eio = io::Error::from_raw_os_error(5);
         assert!(is_unsupported(&eopnotsupp) && !is_unsupported(&eio));
         assert!(!sync(&File::open("/dev/null").unwrap()).unwrap());
+    }
+
+    #[test]
+    fn a_file_that_is_overwritten_has_only_the_new_contents() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for contents in ["first", "a longer second", "3", "4", ""] {
+            overwrite(file.path(), contents.as_bytes()).unwrap();
+            assert_eq!(fs::read_to_string(file.path()).unwrap(), contents);
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::account::Account;
 use super::defect::Defect;
+use super::destination::Destination;
 use super::disk;
 use super::header::Header;
 use super::line;
@@ -24,7 +25,8 @@ impl Account {
     /// Writes every line that stands, in one step. Unless it `keeps_hosts`, it calls the
     /// machines `machine1`, `machine2` and so on.
     pub fn write(&mut self, path: &Path, keeps_hosts: bool) -> Result<(), Error> {
-        let _lock = match path.is_file().then(|| Lock::take(path)) {
+        let replaces = path.is_file() && !Destination::of(path).is_stream();
+        let _lock = match replaces.then(|| Lock::take(path)) {
             Some(Err(in_use @ Defect::Locked(_))) => return Err(in_use.at(path)),
             lock => lock,
         };
@@ -44,6 +46,9 @@ impl Account {
     }
 
     fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
+        if Destination::of(path).is_stream() {
+            return Ok(Vec::new());
+        }
         let header = Header::new(&self.workload, None);
         let is_known = |entry: &Entry| {
             let from = self.entries.partition_point(|known| known.piece < entry.piece);

@@ -22,6 +22,8 @@ mod shell;
 mod show;
 #[cfg(unix)]
 mod slurm;
+#[cfg(target_os = "linux")]
+mod streams;
 mod support;
 mod upgrade;
 mod white_rows;

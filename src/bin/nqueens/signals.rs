@@ -41,11 +41,20 @@ pub fn defer() {
     EXIT_AT_ONCE.store(false, SeqCst);
 }
 
-/// What a signal cancels.
+/// Does work that may wait for ever, during which a signal ends the process at once.
+pub fn without_deferring<T>(work: impl FnOnce() -> T) -> T {
+    let before = EXIT_AT_ONCE.swap(true, SeqCst);
+    let result = work();
+    EXIT_AT_ONCE.store(before, SeqCst);
+    result
+}
+
+/// A [`Cancel`] that a signal sets off.
 pub fn cancel() -> Cancel {
     Arc::clone(&CANCELLED).into()
 }
 
+/// Fails if a signal has come.
 pub fn check() -> Result<(), Interrupted> {
     match CAUGHT.load(SeqCst) {
         0 => Ok(()),

@@ -80,10 +80,13 @@ pub fn run(args: &Args) -> Result<()> {
             }
             total => total,
         };
-        if let Some(path) = &args.output {
-            write(&mut collection, path, args.partial || args.keep_hosts)?;
-        }
-        total.map_or(Ok(()), |total| print(&total, &collection, audited, args.files.format.format))
+        // A record that cannot be written must not cost the count.
+        let written = match &args.output {
+            Some(path) => write(&mut collection, path, args.partial || args.keep_hosts),
+            None => Ok(()),
+        };
+        let format = args.files.format.format;
+        written.and(total.map_or(Ok(()), |total| print(&total, &collection, audited, format)))
     })
 }
 
@@ -99,7 +102,7 @@ fn check_complete(account: &Account) -> Result<()> {
 }
 
 fn write(collection: &mut Collection, path: &Path, keeps_hosts: bool) -> Result<()> {
-    collection.accounts[0].write(path, keeps_hosts)?;
+    output::may_wait_for(path, || collection.accounts[0].write(path, keeps_hosts))?;
     let account = &collection.accounts[0];
     if !account.is_complete() {
         say!("{path:?} has the {} that are done", words::pieces(account.pieces()));
