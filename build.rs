@@ -1,4 +1,4 @@
-//! Notes the compiler and the commit, which the results of `nqueens scale` name.
+//! Notes the compiler and the commit, which checkpoints and the results of `nqueens scale` name.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,7 +9,7 @@ const SOURCES: [&str; 4] = ["src", "build.rs", "Cargo.toml", "Cargo.lock"];
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if env::var_os("CARGO_FEATURE_CLI").is_none() {
+    if env::var_os("CARGO_FEATURE_CHECKPOINT").is_none() {
         return;
     }
     if let Some(compiler) = env::var("RUSTC").ok().and_then(|rustc| output(&rustc, &["-V"])) {

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use crate::board::{Board, Solution};
 #[cfg(feature = "checkpoint")]
-use crate::checkpoint::single;
+use crate::checkpoint::join;
 use crate::error::Error;
 use crate::run::{
-    Count, Estimate, Method, Observer, Outcome, Problem, Progress, Session, Simulation,
+    Count, Estimate, Method, Observer, Outcome, Problem, Progress, Simulation, pieces_of,
 };
 use crate::search::{Search, Solutions, Step};
 use crate::simd::Simd;
@@ -53,10 +53,25 @@ impl Count {
     pub fn run_observed(&self, observer: &mut dyn Observer) -> Result<Outcome, Error> {
         match &self.checkpoint {
             #[cfg(feature = "checkpoint")]
-            Some(path) => single::run(self, path, observer),
+            Some(path) => join::run_with_file(self, path, observer),
             _ if self.shards.is_some() => self.check().and(Err(Error::ShardHasNoCount)),
-            _ => Session::begin(self, observer)?.run(&self.resources, &mut (), observer),
+            _ => self.run_unsaved(observer),
         }
+    }
+
+    /// Counts a shard, and writes its checkpoint to a stream: first the header, and then each line
+    /// as its piece ends. It touches no file, so it resumes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As [`Count::run`], and [`Error::Checkpoint`] if a line cannot be written.
+    #[cfg(feature = "checkpoint")]
+    pub fn run_to_stream(
+        &self,
+        stream: &mut dyn std::io::Write,
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Error> {
+        join::run_with_stream(self, stream, observer)
     }
 
     /// Predicts the time and the memory of the count, of its shard, or of what its checkpoint lacks.
@@ -71,12 +86,16 @@ impl Count {
 
     /// As [`Count::estimate`], but the observer hears every [`Notice`](crate::Notice).
     pub fn estimate_observed(&self, observer: &mut dyn Observer) -> Result<Estimate, Error> {
-        let session = match &self.checkpoint {
-            #[cfg(feature = "checkpoint")]
-            Some(path) => single::preview(self, path, observer)?,
-            _ => Session::begin(self, observer)?,
-        };
-        Estimate::of(&session, &self.resources, observer)
+        let shards = self.shards.as_ref();
+        #[cfg(feature = "checkpoint")]
+        if let Some(path) = &self.checkpoint {
+            let account = join::account_of_file(self, path, observer)?;
+            let missing = account.ledger.missing(shards);
+            return Estimate::of(&account.workload, &missing, &self.resources, observer);
+        }
+        let workload = self.workload(observer)?;
+        let pieces = Vec::from_iter(pieces_of(shards, workload.len()));
+        Estimate::of(&workload, &pieces, &self.resources, observer)
     }
 
     /// Shows how well a processor's threads would be kept at work, however many they are. It runs the
@@ -87,11 +106,11 @@ impl Count {
     ///
     /// As [`Count::run`] before it starts, and with `unique` or a GPU.
     pub fn simulate(&self, length: Duration) -> Result<Simulation, Error> {
-        Simulation::of(&Session::begin(self, &mut ())?, &self.resources, length)
+        Simulation::of(&self.workload(&mut ())?, self.shards.as_ref(), &self.resources, length)
     }
 
     /// The solutions that [`Count::run`] would count, in lexicographic order. With
-    /// [`Count::unique`], they are the least of each class. The method finds them, unless it only
+    /// [`Count::unique`], they are the least of each family. The method finds them, unless it only
     /// counts; the bitmask search then does.
     ///
     /// ```

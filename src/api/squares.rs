@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
-use std::time::Instant;
 
 use crate::board::{Board, Square};
 use crate::error::Error;
-use crate::run::{Count, Notice, Observer, Outcome, Progress};
+use crate::run::{Count, Notice, Observer, Outcome, Progress, RunClock};
 
 impl Count {
     /// For each of these rows and each column, the number of solutions with a queen there.
@@ -43,7 +42,8 @@ impl Count {
         mut run: impl FnMut(&Count, &mut dyn Observer) -> Result<Outcome, Error>,
     ) -> Result<Vec<Vec<u128>>, Error> {
         self.check()?;
-        let (board, n) = (self.problem.board, self.problem.board.size());
+        let board = self.problem.board;
+        let n = board.size();
         let shard = self.shards.as_ref().map(|_| "shard");
         if let Some(option) = self.problem.unique.then_some("unique").or(shard) {
             return Err(Error::conflict(option, "squares"));
@@ -65,14 +65,14 @@ impl Count {
         if let Some(folder) = &self.checkpoint {
             open_folder(folder, observer)?;
         }
-        let (mut counts, began) = (BTreeMap::new(), Instant::now());
+        let mut counts = BTreeMap::new();
         let mut whole = Whole {
             observer,
-            began,
+            clock: RunClock::start(),
             counts: needed.len(),
             finished: 0,
             earlier: 0.0,
-            own_earlier: 0.0,
+            running_earlier: 0.0,
         };
         for queen in needed {
             let mut count = self.clone();
@@ -80,7 +80,7 @@ impl Count {
             count.checkpoint = count.checkpoint.map(|folder| folder.join(file_name(queen)));
             counts.insert(queen, run(&count, &mut whole)?.count().expect("it is no shard"));
             whole.finished += 1;
-            whole.earlier += whole.own_earlier;
+            whole.earlier += whole.running_earlier;
         }
         let of_square = |square| stand_ins.get(&square).map_or(0, |stand_in| counts[stand_in]);
         let of_row = |row| Vec::from_iter((0..n).map(|column| of_square((row, column))));
@@ -106,31 +106,32 @@ fn open_folder(folder: &Path, observer: &mut dyn Observer) -> Result<(), Error> 
 /// Tells the progress of each count as a part of all.
 struct Whole<'a> {
     observer: &'a mut dyn Observer,
-    began: Instant,
+    clock: RunClock,
     counts: usize,
     finished: usize,
     /// The shares that earlier runs had done of the finished counts, added up.
     earlier: f64,
-    /// The same for the running count.
-    own_earlier: f64,
+    /// The share that earlier runs had done of the running count.
+    running_earlier: f64,
 }
 
 impl Observer for Whole<'_> {
-    fn progress(&mut self, own: Progress) {
-        self.own_earlier = own.earlier.0;
-        let (all, earlier) = (self.counts as f64, self.earlier + self.own_earlier);
-        let done = self.finished as f64 + own.share();
+    fn progress(&mut self, running: Progress) {
+        self.running_earlier = running.earlier_share;
+        let all = self.counts as f64;
+        let earlier = self.earlier + self.running_earlier;
+        let done = self.finished as f64 + running.share();
         self.observer.progress(Progress {
-            earlier: (earlier / all, Default::default()),
+            earlier_share: earlier / all,
             done: if earlier < all { (done - earlier) / (all - earlier) } else { 1.0 },
-            running: self.began.elapsed(),
+            running: self.clock.elapsed(),
             ..Progress::default()
         });
     }
 
     fn notice(&mut self, notice: Notice) {
         // Its share would be that of one count.
-        if !matches!(notice, Notice::Resuming(_)) {
+        if !matches!(notice, Notice::Resuming(..)) {
             self.observer.notice(notice);
         }
     }

@@ -1,42 +1,63 @@
 //! All that some checkpoints say of one job.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::standing::{are_copies, host, standing};
+use super::belief::{Finding, Witnesses, agree};
+use super::defect::Defect;
+use super::entry::{Entry, Stamp, is_anonymous};
+use super::header::Header;
+use super::reader::Reader;
+use super::side;
 use crate::error::Error;
-use crate::run::{Count, Entry, Job, Ledger, Purpose, Shards, Stamp, Workload, shard_of};
-use crate::work::Finished;
+use crate::run::{Count, Job, Ledger, Shards, Workload, shard_of};
+
+/// A message names at most so many lines of one piece.
+const MOST_LINES_NAMED: usize = 6;
+
+/// A line is compared with at most so many that have its very figures, to see if it is a copy.
+const MOST_ALIKE: usize = 64;
 
 /// One of an account's files.
 pub(super) struct Source {
     pub path: PathBuf,
+    /// The shards that the file is for, or `None` if it is for any piece.
     pub shards: Option<Shards>,
-    /// The time for which it was worked on.
+    /// The greatest number of shards that the file names.
+    shard_count: Option<u32>,
+    pub version: u32,
+    pub is_log: bool,
+    /// The number of its sound lines.
+    lines: usize,
+    /// The time for which the file was worked on.
     pub elapsed: Duration,
-    /// The expected cost of its pieces.
-    cost: f64,
 }
 
 /// All that some checkpoints say of one job.
 ///
 /// Other routes, methods, splits and editions have other pieces, and so other accounts.
 pub struct Account {
-    pub(super) workload: Workload,
-    /// A piece whose subtotal is disputed is not done.
-    pub(super) ledger: Ledger,
+    /// A run counts the workload while it adds to the account, so they share it.
+    pub(crate) workload: Arc<Workload>,
+    /// The subtotals that stand.
+    pub(crate) ledger: Ledger,
     pub(super) files: Vec<Source>,
-    /// Whether it is unfinished, and another account makes it needless.
+    /// Whether the job is unfinished, and another account makes it needless.
     pub is_abandoned: bool,
-    /// The first folder that was named and has one of its files.
+    /// The first folder that was named and has one of the account's files.
     pub(super) folder: Option<PathBuf>,
-    /// Once it is settled: in order of piece, and without copies.
+    /// Every line. Once the account is settled, they are in order of piece, and without copies.
     pub(super) entries: Vec<Entry>,
+    pub(super) witnesses: Witnesses,
+    /// The pieces whose believed lines differ, so that no subtotal stands.
+    pub(super) disputed: BTreeSet<usize>,
 }
 
 impl Account {
-    /// That of a count which has no file yet.
+    /// The account of a count that has no file yet.
     pub fn empty(count: &Count) -> Result<Self, Error> {
         Workload::try_new(count.job()?).map(Account::new)
     }
@@ -51,134 +72,35 @@ impl Account {
         (self.ledger.done, self.workload.len())
     }
 
-    /// That of a piece which exists and is done.
+    /// The subtotal of a piece, if the piece exists and is done.
     pub fn subtotal(&self, piece: usize) -> Option<u128> {
         (piece < self.workload.len()).then(|| self.ledger.subtotal(piece))?
     }
 
-    /// The time that threads spent on the pieces that are done.
-    pub fn busy(&self) -> Duration {
-        self.ledger.busy
+    /// Whether a piece has lines that differ, and no subtotal that stands.
+    pub fn is_disputed(&self, piece: usize) -> bool {
+        self.disputed.contains(&piece)
     }
 
-    /// Its checkpoints.
+    /// The time that cores and GPUs spent on the pieces that are done, each taken once.
+    pub fn busy(&self) -> Duration {
+        self.first_standing_entries().map(Entry::core_time).sum()
+    }
+
+    /// The account's checkpoints, logs and side files.
     pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
         self.files.iter().map(|file| &*file.path)
     }
 
     /// What counted the pieces and when, where the files know.
     pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
-        self.standing_entries().filter_map(|entry| entry.stamp.as_ref())
+        let standing = self.entries.iter().filter(|entry| self.stands(entry));
+        standing.filter(|entry| entry.time().is_some()).filter_map(|entry| entry.stamp.as_ref())
     }
 
     /// Fails with [`Error::TooLittleMemory`] unless the job can be counted within so many bytes.
     pub fn check_memory(&self, bytes: u64) -> Result<(), Error> {
         self.workload.pieces.check_memory(bytes.try_into().unwrap_or(usize::MAX))
-    }
-
-    pub(super) fn new(workload: Workload) -> Self {
-        let (ledger, files, entries) = (Ledger::new(&workload), Vec::new(), Vec::new());
-        Account { workload, ledger, files, is_abandoned: false, folder: None, entries }
-    }
-
-    /// The ledger knows of it after [`Account::settle`].
-    pub(super) fn add(&mut self, path: PathBuf, shards: Option<Shards>, entries: Vec<Entry>) {
-        let elapsed = entries.iter().map(|entry| entry.elapsed).max().unwrap_or_default();
-        let cost = entries.iter().map(|entry| self.workload.cost(entry.piece)).sum();
-        let file = self.files.len();
-        self.entries.extend(entries.into_iter().map(|entry| Entry { file, ..entry }));
-        self.files.push(Source { path, shards, elapsed, cost });
-    }
-
-    /// Decides each piece's subtotal.
-    pub(super) fn settle(&mut self) -> Result<(), Error> {
-        let mut all = std::mem::take(&mut self.entries);
-        // Checks follow what they check. Of two copies, the one that knows more of its origin is kept.
-        all.sort_by_key(|one| {
-            let is_check = one.purpose() != Purpose::Count;
-            (one.piece, is_check, host(one).is_none(), one.stamp.is_none())
-        });
-        for entry in all {
-            let kept = self.entries.iter().rev();
-            let mut kept = kept.take_while(|kept| kept.piece == entry.piece);
-            if !kept.any(|kept| are_copies(&entry, kept)) {
-                self.entries.push(entry);
-            }
-        }
-        let mut ledger = Ledger::new(&self.workload);
-        for entries in self.by_piece() {
-            match standing(entries) {
-                Some(&Entry { piece, subtotal, busy, .. }) => {
-                    ledger.enter(Finished { piece, subtotal, busy })?
-                }
-                None => drop(ledger.disputed.insert(entries[0].piece)),
-            }
-        }
-        self.ledger = ledger;
-        Ok(())
-    }
-
-    pub(super) fn by_piece(&self) -> impl Iterator<Item = &[Entry]> {
-        self.entries.chunk_by(|a, b| a.piece == b.piece)
-    }
-
-    pub(super) fn stands(&self, entry: &Entry) -> bool {
-        self.ledger.subtotal(entry.piece) == Some(entry.subtotal)
-    }
-
-    /// The lines whose subtotals stand, in order of piece. One that was counted twice has two.
-    pub(super) fn standing_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| self.stands(entry))
-    }
-
-    /// How many pieces have been counted more than once, with the subtotal that stands.
-    pub fn counted_again(&self) -> usize {
-        let agreeing = |all: &[Entry]| all.iter().filter(|one| self.stands(one)).count();
-        self.by_piece().filter(|entries| agreeing(entries) > 1).count()
-    }
-
-    /// As `92 in "a.txt" (machine node7, back end avx2)`.
-    pub(super) fn describe(&self, entry: &Entry) -> String {
-        let origin = entry.stamp.as_ref().map(|stamp| {
-            let [machine, backend] = [&stamp.origin.machine, &stamp.origin.backend];
-            format!(" (machine {}, back end {})", machine.escape_debug(), backend.escape_debug())
-        });
-        let path = &self.files[entry.file].path;
-        format!("{} in {path:?}{}", entry.subtotal, origin.unwrap_or_default())
-    }
-
-    /// Fails if a piece has two subtotals that no recount has decided, or an impossible one.
-    pub fn check(&self) -> Result<(), Error> {
-        // A count up to symmetry has weights of at most 8.
-        let most = 8 * self.workload.job.problem.most_solutions();
-        for entries in self.by_piece() {
-            let piece = entries[0].piece;
-            let fault = match standing(entries) {
-                Some(entry) if entry.subtotal <= most => continue,
-                Some(entry) => format!("an impossible subtotal, {}", self.describe(entry)),
-                None => format!(
-                    "two different subtotals, {}; resume the count on a machine that you trust, which counts every such piece again ({} in all)",
-                    Vec::from_iter(entries.iter().map(|one| self.describe(one))).join(" and "),
-                    self.ledger.disputed.len()
-                ),
-            };
-            return Err(Error::Miscount(format!("piece {piece} has {fault}")));
-        }
-        Ok(())
-    }
-
-    /// A sentence for each line that a recount has overruled.
-    pub fn verdicts(&self) -> Vec<String> {
-        let mut verdicts = Vec::new();
-        for entries in self.by_piece() {
-            let Some(right) = standing(entries) else { continue };
-            verdicts.extend(entries.iter().filter(|one| !self.stands(one)).map(|wrong| {
-                let [right, wrong] = [right, wrong].map(|entry| self.describe(entry));
-                let piece = entries[0].piece;
-                format!("piece {piece} was counted again: {right} is right, and {wrong} is wrong")
-            }));
-        }
-        verdicts
     }
 
     /// Whether every piece is done.
@@ -193,12 +115,13 @@ impl Account {
 
     /// The greatest number of shards that a file names.
     pub fn shards(&self) -> Option<u32> {
-        self.files.iter().filter_map(|file| Some(file.shards.as_ref()?.of)).max()
+        self.files.iter().filter_map(|file| file.shard_count).max()
     }
 
     /// The longest time for which one file was worked on.
     pub fn elapsed(&self) -> Duration {
-        self.files.iter().map(|file| file.elapsed).max().unwrap_or_default()
+        let longest = self.entries.iter().map(|entry| entry.elapsed_millis).max();
+        Duration::from_millis(longest.unwrap_or(0))
     }
 
     /// The numbers of the shards, out of `shards`, that lack a piece.
@@ -206,38 +129,282 @@ impl Account {
         shards_holding(&self.ledger.missing(None), shards.max(1))
     }
 
+    /// How many pieces have been counted more than once, with the subtotal that stands.
+    pub fn counted_again(&self) -> usize {
+        let standing = |lines: &[Entry]| lines.iter().filter(|line| self.stands(line)).count();
+        self.by_piece().filter(|lines| standing(lines) > 1).count()
+    }
+
+    /// Fails if a piece is in dispute, or has an impossible subtotal.
+    pub fn check(&self) -> Result<(), Error> {
+        self.check_possible()?;
+        match self.disputed.first() {
+            Some(&piece) => Err(Error::Miscount(format!(
+                "{}; `nqueens resume` counts every such piece again ({} in all)",
+                self.describe_dispute(piece),
+                self.disputed.len()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// A sentence for each line that has been overruled, and for each witness that is no longer
+    /// believed.
+    pub fn verdicts(&self) -> Vec<String> {
+        let mut verdicts = Vec::new();
+        for lines in self.by_piece().filter(|lines| !agree(lines)) {
+            let Some(right) = lines.iter().find(|line| self.stands(line)) else { continue };
+            for wrong in lines.iter().filter(|line| line.subtotal != right.subtotal) {
+                verdicts.push(format!(
+                    "piece {} was counted again: {} is right, and {} is wrong",
+                    right.piece,
+                    self.describe(right),
+                    self.describe(wrong)
+                ));
+            }
+        }
+        for witness in self.witnesses.outvoted() {
+            let file = witness.machine.file.map(|file| &self.files[file as usize].path);
+            verdicts.push(format!(
+                "back end {} on machine {}{} was outvoted, so none of its lines count",
+                witness.backend.escape_debug(),
+                witness.machine.name.escape_debug(),
+                file.map(|path| format!(" of {path:?}")).unwrap_or_default()
+            ));
+        }
+        verdicts
+    }
+}
+
+/// What the other modules of `checkpoint` ask of a settled account.
+impl Account {
+    /// The header of a new file for some shards of the job, or for all.
+    pub(super) fn header(&self, shards: Option<Shards>) -> Header {
+        Header::new(&self.workload, shards)
+    }
+
+    pub(super) fn by_piece(&self) -> impl Iterator<Item = &[Entry]> {
+        self.entries.chunk_by(|a, b| a.piece == b.piece)
+    }
+
+    pub(super) fn lines_of(&self, piece: usize) -> &[Entry] {
+        let start = self.entries.partition_point(|entry| entry.piece() < piece);
+        let end = self.entries.partition_point(|entry| entry.piece() <= piece);
+        &self.entries[start..end]
+    }
+
+    pub(super) fn has_copy_of(&self, entry: &Entry) -> bool {
+        self.lines_of(entry.piece()).iter().any(|known| known.is_copy_of(entry))
+    }
+
+    /// Whether a line is believed, and has the subtotal that stands.
+    pub(super) fn stands(&self, entry: &Entry) -> bool {
+        self.ledger.subtotal(entry.piece()) == Some(entry.subtotal)
+            && self.witnesses.believes_line(entry)
+    }
+
+    /// One line for each piece that is done. It is no audit, if the piece has another.
+    pub(super) fn first_standing_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.by_piece().filter_map(|lines| lines.iter().find(|line| self.stands(line)))
+    }
+
+    /// Whether any piece has lines that differ, so that it matters who counted what.
+    pub(super) fn is_contested(&self) -> bool {
+        !self.by_piece().all(agree)
+    }
+
     /// The files whose own shards lack a piece, of these shards or of all.
     pub(super) fn unfinished_files(&self, among: Option<&Shards>) -> Vec<&Source> {
-        let (missing, mut lacking) = (self.ledger.missing(among), BTreeMap::new());
+        let missing = self.ledger.missing(among);
+        let mut lacking = BTreeMap::new();
         let is_unfinished = |file: &&Source| match &file.shards {
-            Some(own) => own.has_any_of(
-                lacking.entry(own.of).or_insert_with(|| shards_holding(&missing, own.of)),
+            Some(shards) => shards.has_any_of(
+                lacking.entry(shards.of).or_insert_with(|| shards_holding(&missing, shards.of)),
             ),
             None => !missing.is_empty(),
         };
         self.files.iter().filter(is_unfinished).collect()
     }
 
-    /// The runs that are taken to be going on: one for each unfinished file, and at least one.
-    pub fn runs(&self) -> usize {
-        self.unfinished_files(None).len().max(1)
+    pub(super) fn check_possible(&self) -> Result<(), Error> {
+        // A count up to symmetry has weights of at most 8.
+        let most = 8 * self.job().problem.most_solutions();
+        match self.first_standing_entries().find(|entry| entry.subtotal > most) {
+            Some(entry) => Err(Error::Miscount(format!(
+                "piece {} has an impossible subtotal, {}",
+                entry.piece,
+                self.describe(entry)
+            ))),
+            None => Ok(()),
+        }
     }
 
-    /// The seconds until the whole job is done, if its [`Account::runs`] go on at the mean pace so
-    /// far. `None` until there is a pace.
-    pub fn seconds_left(&self) -> Option<f64> {
-        if self.is_complete() {
-            return Some(0.0);
+    /// A line as `92 in "a.txt" (machine node7, back end avx2)`.
+    pub(super) fn describe(&self, entry: &Entry) -> String {
+        let mut text = entry.subtotal.to_string();
+        if let Some(file) = entry.file {
+            text += &format!(" in {:?}", self.files[file as usize].path);
         }
-        let left: f64 =
-            self.ledger.missing(None).iter().map(|&piece| self.workload.cost(piece)).sum();
-        let done: f64 = self.files.iter().map(|file| file.cost).sum();
-        let seconds: f64 = self.files.iter().map(|file| file.elapsed.as_secs_f64()).sum();
-        Some(seconds * left / done / self.runs() as f64).filter(|seconds| seconds.is_finite())
+        if entry.stamp.is_some() {
+            let machine = entry.machine().escape_debug();
+            text += &format!(" (machine {machine}, back end {})", entry.backend().escape_debug());
+        }
+        text
+    }
+
+    pub(super) fn describe_dispute(&self, piece: usize) -> String {
+        let mut lines = Vec::from_iter(self.lines_of(piece));
+        if lines.len() > MOST_LINES_NAMED {
+            lines.sort_by_key(|line| line.subtotal);
+            lines.dedup_by_key(|line| line.subtotal);
+            lines.truncate(MOST_LINES_NAMED);
+        }
+        let lines = Vec::from_iter(lines.into_iter().map(|line| self.describe(line)));
+        format!("piece {piece} has two different subtotals, {}", lines.join(" and "))
     }
 }
 
-/// In ascending order.
+/// How an account gains lines.
+impl Account {
+    pub(super) fn new(workload: Workload) -> Self {
+        Account {
+            ledger: Ledger::new(&workload),
+            workload: Arc::new(workload),
+            files: Vec::new(),
+            is_abandoned: false,
+            folder: None,
+            entries: Vec::new(),
+            witnesses: Witnesses::default(),
+            disputed: BTreeSet::new(),
+        }
+    }
+
+    /// Adds a file of this job, and returns the number of its damaged lines. Its lines count once
+    /// the account is settled.
+    pub(super) fn add_file(&mut self, path: &Path, reader: Reader) -> Result<usize, Defect> {
+        self.read(self.files.len(), path, reader, 0)
+    }
+
+    /// Adds the lines that a file of this job and its side file have gained, and settles the
+    /// account. Returns the file's index.
+    pub(super) fn catch_up_with(&mut self, path: &Path) -> Result<u32, Error> {
+        let index = self.read_again(path)?;
+        let side = side::beside(path, &self.header(None));
+        if side::has_lines(&side) {
+            self.read_again(&side)?;
+        }
+        Ok(index as u32)
+    }
+
+    fn read_again(&mut self, path: &Path) -> Result<usize, Error> {
+        self.settle();
+        let known = self.files.iter().position(|file| {
+            file.path == path || same_file::is_same_file(&file.path, path).unwrap_or(false)
+        });
+        let index = known.unwrap_or(self.files.len());
+        let settled = self.entries.len();
+        let read = Reader::open(path).and_then(|reader| self.read(index, path, reader, settled));
+        read.map_err(|defect| defect.at(path))?;
+        if self.entries.len() > settled {
+            self.settle();
+        }
+        Ok(index)
+    }
+
+    /// Reads a file as the one with that index. Lines that are among the first `settled` entries
+    /// are not stored again, which would double a run's memory.
+    fn read(
+        &mut self,
+        index: usize,
+        path: &Path,
+        reader: Reader,
+        settled: usize,
+    ) -> Result<usize, Defect> {
+        let header = reader.header.clone();
+        if header.job != *self.job() {
+            return Err(Defect::mismatch(header.job, self.job()));
+        }
+        if header.pieces != self.workload.len() {
+            return Err(Defect::DamagedHeader);
+        }
+        let length_before = self.entries.len();
+        let mut lines = 0;
+        let mut elapsed_millis = 0;
+        let contents = reader.read(|entry| {
+            let entry = Entry { file: Some(index as u32), ..entry };
+            lines += 1;
+            elapsed_millis = elapsed_millis.max(entry.elapsed_millis);
+            let known = &self.entries[..settled];
+            let from = known.partition_point(|known| known.key() < entry.key());
+            let mut alike = known[from..].iter().take_while(|known| known.key() == entry.key());
+            if !alike.any(|known| *known == entry) {
+                self.entries.push(entry);
+            }
+        });
+        let contents = contents.inspect_err(|_| self.entries.truncate(length_before))?;
+        let source = Source {
+            path: path.into(),
+            shards: header.shards.filter(|_| !contents.is_log),
+            shard_count: contents.shard_count,
+            version: header.version,
+            is_log: contents.is_log,
+            lines,
+            elapsed: Duration::from_millis(elapsed_millis),
+        };
+        match self.files.get_mut(index) {
+            Some(known) => *known = source,
+            None => self.files.push(source),
+        }
+        Ok(contents.damaged_lines)
+    }
+
+    /// Works out from all the lines which subtotals stand.
+    pub(super) fn settle(&mut self) {
+        self.drop_copies();
+        let by_piece = || self.entries.chunk_by(|a, b| a.piece == b.piece);
+        self.witnesses.find_outvoted(by_piece());
+        self.disputed.clear();
+        for lines in by_piece() {
+            let piece = lines[0].piece();
+            let finding = self.witnesses.finding(lines);
+            match finding {
+                Finding::Stands(subtotal) => self.ledger.set(piece, Some(subtotal)),
+                Finding::Disputed | Finding::Missing => self.ledger.set(piece, None),
+            }
+            if finding == Finding::Disputed {
+                self.disputed.insert(piece);
+            }
+        }
+    }
+
+    /// Sorts the lines, and keeps of each set of copies the one that says most about its witness.
+    fn drop_copies(&mut self) {
+        let Account { entries, files, witnesses, .. } = self;
+        let preference = |entry: &Entry| {
+            let lines = entry.file.map(|file| files[file as usize].lines);
+            (is_anonymous(entry.machine()), entry.stamp.is_none(), Reverse(lines), entry.file)
+        };
+        entries.sort_unstable_by(|a, b| {
+            a.key().cmp(&b.key()).then_with(|| preference(a).cmp(&preference(b)))
+        });
+        let mut kept = 0;
+        for index in 0..entries.len() {
+            let entry = &entries[index];
+            let alike = entries[..kept].iter().rev().take_while(|it| it.key() == entry.key());
+            // Only the lines of tiny pieces agree to the microsecond by chance, and only a few.
+            match alike.take(MOST_ALIKE).find(|original| entry.is_copy_of(original)) {
+                Some(original) => witnesses.learn_from_copy(entry, original),
+                None => {
+                    entries.swap(kept, index);
+                    kept += 1;
+                }
+            }
+        }
+        entries.truncate(kept);
+    }
+}
+
+/// The numbers of the shards that hold some pieces, in ascending order.
 fn shards_holding(pieces: &[usize], shards: u32) -> Vec<u32> {
     Vec::from_iter(BTreeSet::from_iter(pieces.iter().map(|&piece| shard_of(piece, shards))))
 }

@@ -1,15 +1,22 @@
 //! Counts some finished pieces again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
 use super::account::Account;
-use super::standing::standing;
+use super::defect::Defect;
+use super::destination::Destination;
+use super::entry::Entry;
+use super::header::Header;
+use super::join::Pass;
+use super::line::LineFormat;
+use super::{disk, side};
 use crate::error::Error;
-use crate::run::{Backend, Entry, Event, Observer, Origin, Progress, Purpose, Stamp};
+use crate::run::{Notice, Observer, Progress};
 use crate::work::Resources;
 
 /// An audit that fails names so many of the pieces that differ.
@@ -19,17 +26,18 @@ const MOST_NAMED: usize = 10;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Audit {
-    /// In ascending order.
+    /// The pieces that were counted again, in ascending order.
     pub pieces: Vec<usize>,
     /// Their share of the work that is done.
     pub share: f64,
-    /// The pairs of machine and back end that counted them, and those that counted any piece.
+    /// The number of witnesses that had counted them, and of those that have counted any piece.
     pub origins: (usize, usize),
 }
 
 impl Account {
-    /// Counts those of the `named` pieces that are finished, and `random` others that `seed` decides.
-    /// The account keeps a line for each. If one differs, that is [`Error::Miscount`].
+    /// Counts those of the `named` pieces that are finished or disputed, and `random` others that
+    /// `seed` decides. The account gains a line for each, and so does a side file beside its files.
+    /// If a subtotal differs, that is [`Error::Miscount`].
     pub fn audit(
         &mut self,
         named: &[usize],
@@ -37,78 +45,141 @@ impl Account {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Audit, Error> {
-        let origins = self.pieces_by_origin();
-        let chosen = choose(&origins, named, random, seed);
+        self.job().check(resources)?;
+        let by_witness = self.pieces_by_witness();
+        let mut chosen = choose(&by_witness, named, random, seed);
+        chosen.extend(named.iter().filter(|&&piece| self.is_disputed(piece)));
         let pieces = Vec::from_iter(chosen.iter().copied());
-        let entries = self.count_again(&pieces, resources, observer)?;
-        self.compare(&entries)?;
-        // They are in no file yet. The sort keeps them behind the lines that they confirm.
-        self.entries.extend(entries);
-        self.entries.sort_by_key(|entry| entry.piece);
+
+        let is_audited = |entry: &&Entry| chosen.contains(&entry.piece());
+        let earlier = self.first_standing_entries().filter(is_audited);
+        let earlier = earlier.map(|entry| (entry.piece, entry.clone())).collect();
+        let mut keeper = Keeper { earlier, ..Keeper::default() };
+        let backend = self.believed_backends(resources)?.swap_remove(0);
+        let file = keeper.open(self, observer)?;
+        let pass = Pass { pieces: pieces.clone(), file, is_audit: true, start: Progress::default() };
+        let counted = pass.run(self, &backend.resources, &mut keeper, observer);
+        // A miscount matters more than the stop that came after it.
+        keeper.check(pieces.len()).and(counted)?;
 
         let cost = |pieces: &[usize]| {
             pieces.iter().fold(0.0, |sum, &piece| sum + self.workload.cost(piece))
         };
-        let share = cost(&pieces) / cost(&origins.concat()).max(f64::MIN_POSITIVE);
-        let reached = origins.iter().filter(|own| own.iter().any(|piece| chosen.contains(piece)));
-        Ok(Audit { pieces, share, origins: (reached.count(), origins.len()) })
+        let share = cost(&pieces) / cost(&by_witness.concat()).max(f64::MIN_POSITIVE);
+        let is_reached = |pieces: &&Vec<usize>| pieces.iter().any(|piece| chosen.contains(piece));
+        let reached = by_witness.iter().filter(is_reached).count();
+        Ok(Audit { pieces, share, origins: (reached, by_witness.len()) })
     }
 
-    /// The finished pieces of each machine and back end. The order does not depend on the names, so
-    /// a seed chooses the same pieces of a published record.
-    fn pieces_by_origin(&self) -> Vec<Vec<usize>> {
-        let mut origins = BTreeMap::<_, Vec<usize>>::new();
-        for entry in self.by_piece().filter_map(standing) {
-            let origin = entry.stamp.as_ref().map(|stamp| &stamp.origin);
-            let origin = origin.map(|origin| (&origin.machine, &origin.backend));
-            origins.entry(origin).or_default().push(entry.piece);
+    /// The finished pieces of each witness. The order does not depend on the names, so a seed
+    /// chooses the same pieces of a published record.
+    fn pieces_by_witness(&self) -> Vec<Vec<usize>> {
+        let mut by_witness = BTreeMap::<_, Vec<usize>>::new();
+        for entry in self.first_standing_entries() {
+            by_witness.entry(self.witnesses.of(entry)).or_default().push(entry.piece());
         }
-        let mut origins = Vec::from_iter(origins.into_values());
-        origins.sort();
-        origins
-    }
-
-    fn count_again(
-        &self,
-        pieces: &[usize],
-        resources: &Resources,
-        observer: &mut dyn Observer,
-    ) -> Result<Vec<Entry>, Error> {
-        let (backend, began) = (Backend::new(&self.workload, resources, observer)?, Instant::now());
-        let (origin, mut entries) = (Arc::new(Origin::here(&backend.setup.backend)), Vec::new());
-        backend.run(pieces, |event| {
-            let stamp = || Some(Stamp::now(&origin, Purpose::Audit));
-            match event {
-                Event::Finished(piece) => entries.push(Entry::new(piece, Duration::ZERO, stamp())),
-                Event::Tick(done) => observer.progress(Progress::new(done, began.elapsed())),
-            }
-            Ok(())
-        })?;
-        Ok(entries)
-    }
-
-    fn compare(&self, entries: &[Entry]) -> Result<(), Error> {
-        let now = entries.iter().map(|entry| (entry.piece, entry.subtotal));
-        let now = BTreeMap::from_iter(now);
-        let difference = |before: &Entry| {
-            let now = now.get(&before.piece).filter(|&&now| now != before.subtotal)?;
-            Some(format!("piece {} has {now} here, but {}", before.piece, self.describe(before)))
-        };
-        let all = Vec::from_iter(self.by_piece().filter_map(standing).filter_map(difference));
-        if all.is_empty() {
-            return Ok(());
-        }
-        let named = all[..all.len().min(MOST_NAMED)].join("; ");
-        Err(Error::Miscount(format!("{} of {} differ: {named}", all.len(), now.len())))
+        let mut lists = Vec::from_iter(by_witness.into_values());
+        lists.sort();
+        lists
     }
 }
 
-/// The random pieces are taken from each origin in turn, so that a small one is not passed over.
-fn choose(origins: &[Vec<usize>], named: &[usize], random: usize, seed: u64) -> BTreeSet<usize> {
-    let (mut rng, mut origins) = (Rng::with_seed(seed), origins.to_vec());
-    rng.shuffle(&mut origins);
-    let (mut chosen, mut turns) = (BTreeSet::new(), Vec::new());
-    for mut pieces in origins {
+/// Compares an audit's lines with the earlier ones, and appends them to side files.
+///
+/// It takes no lock, since an audit must work while a count goes on. Each audit begins with a
+/// header of its own, so a side file is a log.
+#[derive(Default)]
+struct Keeper {
+    /// For each audited piece, the line that stood before.
+    earlier: BTreeMap<u32, Entry>,
+    /// A phrase for each piece whose subtotal differs.
+    differences: Vec<String>,
+    /// The side files that have been tried. One that has failed is `None`.
+    files: BTreeMap<PathBuf, Option<File>>,
+}
+
+impl Keeper {
+    fn check(&self, audited: usize) -> Result<(), Error> {
+        let differing = self.differences.len();
+        if differing == 0 {
+            return Ok(());
+        }
+        let named = self.differences[..differing.min(MOST_NAMED)].join("; ");
+        Err(Error::Miscount(format!("{differing} of {audited} differ: {named}")))
+    }
+
+    fn append(&mut self, path: PathBuf, header: &Header, line: &str, observer: &mut dyn Observer) {
+        let mut tell = |cause| observer.notice(Notice::AuditNotKept(Defect::Io(cause).at(&path)));
+        let file = self.files.entry(path.clone());
+        let file = file.or_insert_with(|| begin(&path, header).map_err(&mut tell).ok());
+        if let Some(open) = file
+            && let Err(cause) = open.write_all(line.as_bytes())
+        {
+            tell(cause);
+            *file = None;
+        }
+    }
+}
+
+fn begin(path: &Path, header: &Header) -> io::Result<File> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    file.write_all(header.line().as_bytes())?;
+    Ok(file)
+}
+
+impl Destination for Keeper {
+    fn open(&mut self, _: &mut Account, _: &mut dyn Observer) -> Result<Option<u32>, Error> {
+        Ok(None)
+    }
+
+    fn update(
+        &mut self,
+        new: Option<&Entry>,
+        account: &Account,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let Some(entry) = new else { return Ok(()) };
+        let header = account.header(None);
+        let mut paths = BTreeSet::from_iter(match &account.folder {
+            Some(folder) => Some(side::inside(folder, &header)),
+            None => account.files().next().map(|first| side::beside(first, &header)),
+        });
+        if let Some(earlier) = self.earlier.get(&entry.piece)
+            && earlier.subtotal != entry.subtotal
+        {
+            let Entry { piece, subtotal, .. } = entry;
+            let before = account.describe(earlier);
+            self.differences.push(format!("piece {piece} has {subtotal} here, but {before}"));
+            // The wrong line's file may later be read without its folder, or without the others.
+            let file = earlier.file.map(|file| &account.files[file as usize].path);
+            paths.extend(file.map(|path| side::beside(path, &header)));
+        }
+        let line = LineFormat::under(&header).spell(entry);
+        for path in paths {
+            self.append(path, &header, &line, observer);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, _: &mut Account, observer: &mut dyn Observer) -> Result<(), Error> {
+        for (path, file) in &self.files {
+            if let Some(Err(cause)) = file.as_ref().map(disk::sync) {
+                observer.notice(Notice::AuditNotKept(Defect::Io(cause).at(path)));
+            }
+            disk::sync_name(path);
+        }
+        Ok(())
+    }
+}
+
+/// The random pieces are taken from each witness in turn, so that a small one is not passed over.
+fn choose(by_witness: &[Vec<usize>], named: &[usize], random: usize, seed: u64) -> BTreeSet<usize> {
+    let mut rng = Rng::with_seed(seed);
+    let mut lists = by_witness.to_vec();
+    rng.shuffle(&mut lists);
+    let mut chosen = BTreeSet::new();
+    let mut turns = Vec::new();
+    for mut pieces in lists {
         chosen.extend(pieces.extract_if(.., |piece| named.contains(piece)));
         rng.shuffle(&mut pieces);
         turns.extend(pieces.into_iter().enumerate());

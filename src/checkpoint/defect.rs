@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
+use crate::run::Job;
 
 /// What is wrong with a checkpoint.
 #[derive(Debug, thiserror::Error)]
@@ -27,21 +28,21 @@ pub enum Defect {
     TooLarge,
     #[error("belongs to the count ({found}), not to ({wanted})")]
     Mismatch { found: String, wanted: String },
-    /// With the file that holds the lock.
+    /// Another process holds the lock, which is this file.
     #[error(
         "is in use by another process; if that ran on a node that has died, its lock can linger, so delete {0:?}"
     )]
     Locked(PathBuf),
     #[error("was changed during the run, and now {0}")]
     Changed(Box<Defect>),
-    #[error("has two different subtotals for piece {0}")]
-    Contradicts(usize),
+    #[error("is a log that mixes the count ({0}) with ({1}); give each count a log of its own")]
+    MixedLog(Box<Job>, Box<Job>),
     #[error(
         "is a checkpoint, and only a merge that has all its pieces may overwrite it; choose another name"
     )]
     Irreplaceable,
-    #[error("holds too many saved runs of this count")]
-    Crowded,
+    #[error("is a log, and is never overwritten; choose another name")]
+    ProtectedLog,
 }
 
 impl Defect {

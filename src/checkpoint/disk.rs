@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use super::destination::Destination;
+use super::output_kind::OutputKind;
 
 /// An error number that macOS alone has besides EOPNOTSUPP. The standard library gives it no kind.
 const APPLE_ENOTSUP: i32 = 45;
@@ -37,14 +37,14 @@ pub fn sync_name(path: &Path) {
 /// Replaces a file in one step, or leaves it as it was.
 ///
 /// A file that may be written but not replaced, such as one that is mounted into a container, is
-/// overwritten in place. A [stream](Destination::is_stream) gets the contents after whatever it
+/// overwritten in place. A [stream](OutputKind::is_stream) gets the contents after whatever it
 /// already has, and a named pipe waits for its reader.
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
-    match Destination::of(path) {
-        Destination::StandardOutput => send(io::stdout(), contents),
-        Destination::StandardError => send(io::stderr(), contents),
-        Destination::OtherStream => send(File::options().append(true).open(path)?, contents),
-        Destination::File => match replace(path, contents) {
+    match OutputKind::of(path) {
+        OutputKind::StandardOutput => send(io::stdout(), contents),
+        OutputKind::StandardError => send(io::stderr(), contents),
+        OutputKind::OtherStream => send(File::options().append(true).open(path)?, contents),
+        OutputKind::File => match replace(path, contents) {
             Err(error) if forbids_replacing(&error) && path.is_file() => overwrite(path, contents),
             replaced => replaced,
         },

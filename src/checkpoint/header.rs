@@ -1,7 +1,5 @@
 //! The first line of a checkpoint.
 
-use std::fmt;
-
 use super::checksum::{checksum, seal};
 use super::defect::Defect;
 use crate::board::{Board, Square, Symmetry};
@@ -26,7 +24,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// In the newest version that has the workload's pieces.
+    /// A header in the newest version that has the workload's pieces.
     pub fn new(workload: &Workload, shards: Option<Shards>) -> Self {
         let version = if workload.job.edition == Edition::First { 2 } else { VERSION };
         Header { version, job: workload.job, pieces: workload.len(), shards }
@@ -37,7 +35,8 @@ impl Header {
         let Header { version, job: Job { problem, method, split_rows, route, .. }, pieces, .. } =
             self;
         let Problem { board, unique, .. } = problem;
-        let (n, place) = (board.size(), squares_text(board.queens()));
+        let n = board.size();
+        let place = squares_text(board.queens());
         let mut text = format!("{MAGIC} {version} n={n} unique={unique} place={place}");
         if *version >= 2 {
             let symmetry = problem.symmetry.map_or("", Symmetry::name);
@@ -51,12 +50,19 @@ impl Header {
         checksum(0, &self.job_text())
     }
 
+    /// A checksum that is the same for every version and shard of the job. It names side files, so
+    /// it may never change.
+    pub fn job_checksum(&self) -> u32 {
+        let version = if self.job.edition == Edition::First { 2 } else { 3 };
+        Header { version, shards: None, ..*self }.seed()
+    }
+
     pub fn line(&self) -> String {
         let shards = self.shards.as_ref().map_or_else(String::new, Shards::to_string);
         seal(0, &format!("{} shard={shards}", self.job_text()))
     }
 
-    /// The same in each version that can hold it, beginning with its own.
+    /// This header in each version that can hold it, beginning with its own.
     pub fn in_each_version(&self) -> impl Iterator<Item = Header> {
         let versions = [self.version].into_iter().chain(1..=VERSION);
         versions.map(|version| Header { version, ..self.clone() }).filter(Header::fits_its_version)
@@ -71,44 +77,54 @@ impl Header {
             && (self.version >= 2 || old_board && symmetry.is_none() && one_shard)
     }
 
-    /// Fails unless a file with this header can go on as the `wanted` one.
-    pub fn check_is(&self, wanted: &Header) -> Result<(), Defect> {
-        if (self.job, &self.shards) != (wanted.job, &wanted.shards) {
-            return Err(Defect::mismatch(self, wanted));
+    /// Fails unless a file with this header can go on as one of that job and those shards.
+    pub fn check_is(&self, job: &Job, shards: Option<&Shards>) -> Result<(), Defect> {
+        if self.job == *job && self.shards.as_ref() == shards {
+            return Ok(());
         }
-        if self.pieces == wanted.pieces { Ok(()) } else { Err(Defect::DamagedHeader) }
+        Err(Defect::mismatch(describe(&self.job, self.shards.as_ref()), describe(job, shards)))
     }
 
     pub fn parse(line: &[u8]) -> Result<Self, Defect> {
         let text = String::from_utf8_lossy(line.trim_ascii());
-        let mut words = text.split(' ');
-        if words.next() != Some(MAGIC) {
+        let mut fields = text.split(' ');
+        if fields.next() != Some(MAGIC) {
             return Err(Defect::Foreign);
         }
-        match words.next().and_then(|version| version.parse().ok()) {
+        match fields.next().and_then(|version| version.parse().ok()) {
             Some(version) if version > VERSION => Err(Defect::Newer(version)),
-            Some(version @ 1..) => Self::from_fields(version, words)
+            Some(version @ 1..) => Self::from_fields(version, fields)
                 .filter(|header| header.fits_its_version() && header.line().trim_end() == text)
                 .ok_or(Defect::DamagedHeader),
             _ => Err(Defect::DamagedHeader),
         }
     }
 
-    /// It is lax, since the header must then spell the very same line.
-    fn from_fields<'a>(version: u32, mut words: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut value = || Some(words.next()?.split_once('=')?.1);
-        let (n, unique, place) = (value()?.parse().ok()?, value()?.parse().ok()?, value()?);
-        let (block, symmetry) = if version >= 2 { (value()?, value()?) } else { ("", "") };
+    /// Reads the fields laxly, since the header must then spell the very same line.
+    fn from_fields<'a>(version: u32, mut fields: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut value = || Some(fields.next()?.split_once('=')?.1);
+        let n = value()?.parse().ok()?;
+        let unique = value()?.parse().ok()?;
+        let place = value()?;
+        let block = if version >= 2 { value()? } else { "" };
+        let symmetry = if version >= 2 { value()? } else { "" };
+        let method = value()?;
+        let split_rows = value()?.parse().ok()?;
+        let route = value()?.parse::<u8>().ok()?;
+        let pieces = value()?.parse().ok()?;
+        let shards = value()?.parse().ok();
+
         let board = Board::new(n, &squares(place)?).ok()?.with_blocked(&squares(block)?).ok()?;
         let symmetry = Symmetry::ALL.into_iter().find(|&known| known.name() == symmetry);
-        let problem = Problem { board, unique, symmetry };
-        let (method, split_rows, route) =
-            (value()?, value()?.parse().ok()?, value()?.parse::<u8>().ok()?);
-        let method = *Method::ALL.iter().find(|known| known.name() == method)?;
-        let route = ROUTES.into_iter().find(|&known| known as u8 == route)?;
-        let job = Job { problem, method, split_rows, route, edition: Edition::default() };
-        let job = Some(job.in_edition(edition_of(version))).filter(Job::is_valid)?;
-        Some(Header { version, job, pieces: value()?.parse().ok()?, shards: value()?.parse().ok() })
+        let job = Job {
+            problem: Problem { board, unique, symmetry },
+            method: *Method::ALL.iter().find(|known| known.name() == method)?,
+            split_rows,
+            route: ROUTES.into_iter().find(|&known| known as u8 == route)?,
+            edition: Edition::default(),
+        };
+        let job = job.in_edition(edition_of(version));
+        job.is_valid().then_some(Header { version, job, pieces, shards })
     }
 }
 
@@ -124,10 +140,6 @@ fn squares(text: &str) -> Option<Vec<Square>> {
     text.split_terminator(';').map(square).collect()
 }
 
-/// For messages. [`Header::line`] is what a file holds.
-impl fmt::Display for Header {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.job.fmt(f)?;
-        self.shards.as_ref().map_or(Ok(()), |shards| write!(f, ", shard {shards}"))
-    }
+fn describe(job: &Job, shards: Option<&Shards>) -> String {
+    shards.map_or(job.to_string(), |shards| format!("{job}, shard {shards}"))
 }

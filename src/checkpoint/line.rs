@@ -1,13 +1,13 @@
 //! The line of a finished piece.
 
+use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::checksum::{self, seal, unseal};
+use super::entry::{Entry, Origin, Purpose, Stamp};
 use super::header::Header;
-use crate::run::{Entry, Origin, Purpose, Stamp};
 
-/// Stands for a stamp's four words where a piece came from a file of version 1.
+/// Stands for a stamp's four fields where a piece came from a file of version 1.
 const NO_STAMP: &str = "- - - -";
 
 /// What follows the back end's name on the line of a check.
@@ -17,30 +17,32 @@ const MARKS: [(Purpose, &str); 2] = [(Purpose::Audit, "+audit"), (Purpose::Recou
 pub struct LineFormat {
     seed: u32,
     pieces: usize,
-    stamped: bool,
-    /// That of the last line read, which the next one most likely shares.
-    origin: Option<Arc<Origin>>,
+    /// Whether a line without a stamp has [`NO_STAMP`] in its place.
+    marks_missing_stamps: bool,
+    /// The origins that have been read, so that lines share them.
+    origins: HashSet<Arc<Origin>>,
 }
 
 impl LineFormat {
     pub fn under(header: &Header) -> Self {
-        let stamped = header.version >= 2;
-        LineFormat { seed: header.seed(), pieces: header.pieces, stamped, origin: None }
+        LineFormat {
+            seed: header.seed(),
+            pieces: header.pieces,
+            marks_missing_stamps: header.version >= 2,
+            origins: HashSet::new(),
+        }
     }
 
     pub fn spell(&self, entry: &Entry) -> String {
-        let Entry { piece, subtotal, busy, elapsed, stamp, .. } = entry;
-        let mut text = format!("{piece} {subtotal} {} {}", busy.as_micros(), elapsed.as_millis());
-        match stamp {
-            // Even in version 1, a check needs its stamp.
-            _ if !self.stamped && entry.purpose() == Purpose::Count => {}
-            Some(Stamp { time, origin, purpose }) => {
-                let date = humantime::format_rfc3339_seconds(*time);
-                let mark = MARKS.iter().find(|mark| mark.0 == *purpose).map_or("", |mark| mark.1);
-                let Origin { version, backend, machine } = &**origin;
-                text += &format!(" {date} {version} {backend}{mark} {machine}");
-            }
-            None => text += &format!(" {NO_STAMP}"),
+        let Entry { piece, subtotal, core_micros, elapsed_millis, stamp, .. } = entry;
+        let mut text = format!("{piece} {subtotal} {core_micros} {elapsed_millis}");
+        if let Some(Stamp { time, origin, purpose }) = stamp {
+            let date = humantime::format_rfc3339_seconds(*time);
+            let mark = MARKS.iter().find(|mark| mark.0 == *purpose).map_or("", |mark| mark.1);
+            let Origin { version, backend, machine } = &**origin;
+            text += &format!(" {date} {version} {backend}{mark} {machine}");
+        } else if self.marks_missing_stamps {
+            text += &format!(" {NO_STAMP}");
         }
         seal(self.seed, &text)
     }
@@ -48,17 +50,18 @@ impl LineFormat {
     /// `None` if the line is damaged.
     pub fn parse(&mut self, line: &[u8]) -> Option<Entry> {
         // Bounds that no real entry comes near keep every sum from overflowing.
-        let mut words = unseal(self.seed, line)?.splitn(5, ' ');
-        let mut below = |bound: u128| words.next()?.parse().ok().filter(|&number| number < bound);
-        let (piece, subtotal) = (below(self.pieces as u128)? as usize, below(1 << 100)?);
-        let busy = Duration::from_micros(below(1 << 56)? as u64);
-        let elapsed = Duration::from_millis(below(1 << 46)? as u64);
-        let stamp = match (self.stamped, words.next()) {
+        let mut fields = unseal(self.seed, line)?.splitn(5, ' ');
+        let mut below = |bound: u128| fields.next()?.parse().ok().filter(|&number| number < bound);
+        let piece = u32::try_from(below(self.pieces as u128)?).ok()?;
+        let subtotal = below(1 << 100)?;
+        let core_micros = below(1 << 56)? as u64;
+        let elapsed_millis = below(1 << 46)? as u64;
+        let stamp = match (self.marks_missing_stamps, fields.next()) {
             (false, None) | (true, Some(NO_STAMP)) => None,
             (_, Some(text)) => Some(self.stamp(text)?),
-            _ => return None,
+            (true, None) => return None,
         };
-        Some(Entry { piece, subtotal, busy, elapsed, stamp, file: 0 })
+        Some(Entry { piece, subtotal, core_micros, elapsed_millis, stamp, file: None })
     }
 
     fn stamp(&mut self, text: &str) -> Option<Stamp> {
@@ -70,23 +73,17 @@ impl LineFormat {
             MARKS.into_iter().find_map(marked).unwrap_or((backend, Purpose::Count));
         let origin =
             Origin { version: version.into(), backend: backend.into(), machine: machine.into() };
-        let origin = self.origin.take().filter(|last| **last == origin).unwrap_or(Arc::new(origin));
-        self.origin = Some(Arc::clone(&origin));
+        let origin = self.origins.get(&origin).cloned().unwrap_or_else(|| Arc::new(origin));
+        self.origins.insert(Arc::clone(&origin));
         Some(Stamp { time: humantime::parse_rfc3339(date).ok()?, origin, purpose })
     }
 }
 
-/// A whole checkpoint.
-pub fn whole_text(header: &Header, entries: &[Entry]) -> String {
-    let (lines, mut text) = (LineFormat::under(header), header.line());
-    text.extend(entries.iter().map(|entry| lines.spell(entry)));
-    text
-}
-
-/// Whether a line has the shape of a piece's, under whatever header.
+/// Whether a line looks like a piece's, under whatever header.
 pub fn resembles_piece(line: &[u8]) -> bool {
     checksum::split(line).is_some_and(|(text, _)| {
-        let words = Vec::from_iter(text.split(' '));
-        matches!(words.len(), 4 | 8) && words[..4].iter().all(|word| word.parse::<u128>().is_ok())
+        let fields = Vec::from_iter(text.split(' '));
+        matches!(fields.len(), 4 | 8)
+            && fields[..4].iter().all(|field| field.parse::<u128>().is_ok())
     })
 }

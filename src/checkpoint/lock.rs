@@ -12,7 +12,7 @@ use same_file::Handle;
 
 use super::defect::Defect;
 
-/// The system releases it when the process ends, however it ends.
+/// A lock on a checkpoint. The system releases it when the process ends, however it ends.
 pub struct Lock {
     path: PathBuf,
     file: Handle,
@@ -56,7 +56,7 @@ fn lock_path(checkpoint: &Path) -> io::Result<PathBuf> {
 impl Drop for Lock {
     fn drop(&mut self) {
         if self.is_current() {
-            // One that stays behind does no harm.
+            // A lock file that stays behind does no harm.
             let _ = fs::remove_file(&self.path);
         }
     }

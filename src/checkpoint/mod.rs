@@ -6,30 +6,38 @@
 
 mod account;
 mod audit;
+mod belief;
 mod checksum;
 mod collection;
 mod defect;
 mod destination;
 mod disk;
+mod entry;
 mod header;
+pub(crate) mod join;
 mod line;
 mod lock;
+mod machines;
+mod output_kind;
+mod pace;
 mod reader;
 mod record;
-mod rest;
+mod recount;
+mod resume;
+mod saved;
 mod saving;
-pub(crate) mod single;
-mod standing;
+mod side;
 pub(crate) mod total;
 mod writer;
 
 pub use account::Account;
 pub use audit::Audit;
 pub use collection::Collection;
-pub use destination::Destination;
 pub use disk::write_whole;
+pub use entry::{Origin, Stamp};
+pub use machines::MachineReport;
+pub use output_kind::OutputKind;
 pub use reader::resembles_checkpoint;
+pub use saved::SavedRuns;
 pub use saving::Saving;
-pub use total::{Total, Witness};
-
-pub use crate::run::{Origin, Stamp};
+pub use total::{SecondCount, Total};

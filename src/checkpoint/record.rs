@@ -1,79 +1,111 @@
 //! An account as one checkpoint: a record to publish, or the work so far.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::account::Account;
 use super::defect::Defect;
-use super::destination::Destination;
 use super::disk;
-use super::header::Header;
-use super::line;
+use super::entry::{ANONYMOUS, Entry, Origin, Purpose, Stamp, UNKNOWN};
+use super::line::LineFormat;
 use super::lock::Lock;
+use super::output_kind::OutputKind;
 use super::reader::Reader;
-use super::standing::ANONYMOUS;
 use crate::error::Error;
-use crate::run::{Entry, Origin};
+use crate::run::Shards;
 
 impl Account {
-    /// Fails if `path` is a checkpoint that has anything which this account lacks.
+    /// Fails if `path` is a log, or a checkpoint that has a subtotal which this account lacks.
     pub fn check_may_replace(&self, path: &Path) -> Result<(), Error> {
-        self.replaced_entries(path).map(drop)
+        self.replaces_checkpoint(path).map(drop)
     }
 
-    /// Writes every line that stands, in one step. Unless it `keeps_hosts`, it calls the
+    /// Writes every line in one step, overruled ones too. Unless it `keeps_hosts`, it calls the
     /// machines `machine1`, `machine2` and so on.
     pub fn write(&mut self, path: &Path, keeps_hosts: bool) -> Result<(), Error> {
-        let replaces = path.is_file() && !Destination::of(path).is_stream();
+        let replaces = path.is_file() && !OutputKind::of(path).is_stream();
         let _lock = match replaces.then(|| Lock::take(path)) {
             Some(Err(in_use @ Defect::Locked(_))) => return Err(in_use.at(path)),
             lock => lock,
         };
-        // The earlier file may tell of checks that no other does.
-        self.add(path.into(), None, self.replaced_entries(path)?);
-        self.settle()?;
-        self.check()?;
-        let mut entries = Vec::from_iter(self.standing_entries().cloned());
-        if !keeps_hosts {
-            number_machines(&mut entries);
+        if self.replaces_checkpoint(path)? {
+            // The earlier file and its side file may tell of checks that no other does.
+            let was_complete = self.is_complete();
+            self.catch_up_with(path)?;
+            if was_complete && !self.is_complete() {
+                let (done, pieces) = self.pieces();
+                return self.check().and(Err(Error::Incomplete { done, pieces }));
+            }
         }
-        let text = line::whole_text(&Header::new(&self.workload, None), &entries);
+        let text = self.as_text(None, keeps_hosts);
         disk::write_whole(path, text.as_bytes()).map_err(|cause| Error::Checkpoint {
             path: path.into(),
             message: format!("cannot write {path:?}: {cause}"),
         })
     }
 
-    fn replaced_entries(&self, path: &Path) -> Result<Vec<Entry>, Error> {
-        if Destination::of(path).is_stream() {
-            return Ok(Vec::new());
+    /// Whether there is a checkpoint at `path`. It is an error if that may not be replaced.
+    fn replaces_checkpoint(&self, path: &Path) -> Result<bool, Error> {
+        if OutputKind::of(path).is_stream() {
+            return Ok(false);
         }
-        let header = Header::new(&self.workload, None);
-        let is_known = |entry: &Entry| {
-            let from = self.entries.partition_point(|known| known.piece < entry.piece);
-            let known = self.entries[from..].iter();
-            let mut known = known.take_while(|known| known.piece == entry.piece);
-            known.any(|known| known.subtotal == entry.subtotal)
+        let reader = match Reader::open(path) {
+            Ok(reader) if reader.header.job == *self.job() => reader,
+            Err(Defect::CutHeader(_)) => return Ok(false),
+            Err(defect) if !defect.is_of_a_checkpoint() => return Ok(false),
+            _ => return Err(Defect::Irreplaceable.at(path)),
         };
-        let entries = match Reader::open(path) {
-            Ok(reader) if reader.header.job == header.job => {
-                reader.contents().ok().map(|contents| contents.entries)
+        let mut knows_all = true;
+        let contents = reader.read(|entry| {
+            let known = self.lines_of(entry.piece());
+            knows_all &= known.iter().any(|known| known.subtotal == entry.subtotal);
+        });
+        match contents {
+            Ok(contents) if contents.is_log => Err(Defect::ProtectedLog.at(path)),
+            Ok(_) if knows_all => Ok(true),
+            _ => Err(Defect::Irreplaceable.at(path)),
+        }
+    }
+
+    /// The whole account as a checkpoint, in which the same subtotals stand. For that, the
+    /// anonymous machines of different files get different numbers.
+    pub(super) fn as_text(&self, shards: Option<Shards>, keeps_hosts: bool) -> String {
+        let header = self.header(shards);
+        let format = LineFormat::under(&header);
+        let is_contested = self.is_contested();
+        let mut numbers = BTreeMap::new();
+        let mut text = header.line();
+        for entry in &self.entries {
+            let mut entry = entry.clone();
+            if entry.stamp.is_some() || is_contested {
+                let machine = self.witnesses.of(&entry).machine;
+                let name = if keeps_hosts && machine.file.is_none() {
+                    machine.name
+                } else {
+                    let next = numbers.len() + 1;
+                    format!("{ANONYMOUS}{}", numbers.entry(machine).or_insert(next))
+                };
+                entry.stamp = Some(stamp_with_machine(&entry, name));
             }
-            Err(Defect::CutHeader(_)) => Some(Vec::new()),
-            Err(defect) if !defect.is_of_a_checkpoint() => Some(Vec::new()),
-            _ => None,
-        };
-        entries.filter(|entries| entries.iter().all(is_known)).ok_or(Defect::Irreplaceable.at(path))
+            text += &format.spell(&entry);
+        }
+        text
     }
 }
 
-fn number_machines(entries: &mut [Entry]) {
-    let mut numbers = HashMap::new();
-    for stamp in entries.iter_mut().filter_map(|entry| entry.stamp.as_mut()) {
-        let next = numbers.len() + 1;
-        let number = numbers.entry(stamp.origin.machine.clone()).or_insert(next);
-        let machine = format!("{ANONYMOUS}{number}");
-        stamp.origin = Arc::new(Origin { machine, ..Origin::clone(&stamp.origin) });
+/// A line's stamp with another name for its machine. A line of format 1 gets one without a date.
+fn stamp_with_machine(entry: &Entry, machine: String) -> Stamp {
+    match &entry.stamp {
+        Some(stamp) => {
+            let origin = Origin { machine, ..Origin::clone(&stamp.origin) };
+            Stamp { origin: Arc::new(origin), ..stamp.clone() }
+        }
+        None => Stamp {
+            time: SystemTime::UNIX_EPOCH,
+            origin: Arc::new(Origin { version: UNKNOWN.into(), backend: UNKNOWN.into(), machine }),
+            purpose: Purpose::Count,
+        },
     }
 }

@@ -1,44 +1,51 @@
 //! Checkpoints that nobody asked for, which keep a long count until its answer has been delivered.
 
-use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::account::Account;
 use super::defect::Defect;
+use super::destination::Destination;
+use super::entry::Entry;
 use super::header::Header;
 use super::lock::Lock;
-use super::reader::Reader;
-use super::single;
+use super::saved::{self, SavedRuns};
 use super::writer::Writer;
+use super::{join, side};
 use crate::error::Error;
-use crate::run::{Count, Entry, Notice, Observer, Outcome, Session, Store};
-
-/// So many equal counts can be saved in one folder. Trying each name is quicker than listing a
-/// large folder.
-const NAMES: u32 = 16;
+use crate::run::{Count, Notice, Observer, Outcome};
 
 /// Saves the counts of one question. A failure to save never ends a count.
 pub struct Saving {
-    /// To be tried in turn.
+    /// The folders to try in turn.
     folders: Vec<PathBuf>,
-    /// How many of them have failed.
+    /// How many of the folders have failed.
     failed: usize,
     resumes: bool,
+    /// When new files may be written.
     due: Instant,
-    /// That of the running count.
+    /// The writer of the running count, once that has a file.
     writer: Option<Writer>,
-    /// The counts that have no file. Unless the running one has a writer, it is the last.
+    /// The counts that finished before a file was due.
     waiting: Vec<(Header, Vec<Entry>)>,
+    /// The files that go with the answer. The last is the one that was last begun or resumed.
     files: Vec<PathBuf>,
 }
 
 impl Saving {
-    /// It uses the first of the `folders` that works, and writes nothing until `delay` has passed.
-    /// Unless it `resumes`, earlier files are left alone.
+    /// Uses the first of the `folders` that works, and begins no file until `delay` has passed.
+    /// Unless it `resumes`, what earlier runs saved is left for later ones.
     pub fn new(folders: Vec<PathBuf>, delay: Duration, resumes: bool) -> Self {
-        let (due, waiting, files) = (Instant::now() + delay, Vec::new(), Vec::new());
-        Saving { folders, failed: 0, resumes, due, writer: None, waiting, files }
+        Saving {
+            folders,
+            failed: 0,
+            resumes,
+            due: Instant::now() + delay,
+            writer: None,
+            waiting: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     /// The file that was last begun or resumed.
@@ -50,129 +57,209 @@ impl Saving {
     pub fn discard(self) {
         for path in &self.files {
             // An equal command may have taken one over, and will delete it in its turn.
-            let lock = Lock::take(path);
-            if !matches!(lock, Err(Defect::Locked(_))) {
-                let _ = fs::remove_file(path);
-            }
+            let _ = saved::delete(path);
         }
+    }
+
+    /// Renames the files so that no later count resumes them, as when their answer fails a check of
+    /// your own. Returns their new paths.
+    pub fn set_aside(&mut self) -> Vec<PathBuf> {
+        self.waiting.clear();
+        self.files.drain(..).filter_map(|path| saved::set_aside(&path).ok()).collect()
     }
 
     /// As [`Count::run_observed`], but the pieces are kept even if the count names no checkpoint.
+    /// If the count ends with [`Error::Miscount`], its file is set aside.
     pub fn run(&mut self, count: &Count, observer: &mut dyn Observer) -> Result<Outcome, Error> {
         match &count.checkpoint {
-            Some(path) => return single::run(count, path, observer),
+            Some(path) => return join::run_with_file(count, path, observer),
             None if count.shards.is_some() => return Err(Error::ShardHasNoCount),
-            None => {}
+            None => count.check()?,
         }
-        let mut session = Session::begin(count, observer)?;
-        let header = Header::new(&session.workload, None);
-        match self.resumes.then(|| self.reopen(&header, observer)).flatten() {
-            Some((path, writer)) => {
-                session = single::after(session, &path, writer.entries.clone())?;
-                observer.notice(Notice::Saved(path));
-                self.writer = Some(writer);
+        let earlier_files = self.files.len();
+        let found = self.read(count, observer)?;
+        let needless = Vec::from_iter(found.iter().flat_map(saved_files));
+        let mut account = join::choose(count, found, observer)?;
+        self.files.extend(saved_files(&account));
+        self.writer = gather(&account, observer);
+        let resumed = self.writer.as_ref().map(Writer::name).or(account.files().next());
+        if let Some(path) = resumed.map(Path::to_owned) {
+            self.files.push(path.clone());
+            observer.notice(Notice::Saved(path));
+        }
+        let outcome = join::count_and_answer(count, &mut account, self, observer);
+        let has_file = self.writer.take().is_some() || account.files().len() > 0;
+        match &outcome {
+            Ok(_) => {
+                // Tries by other methods go with the answer too.
+                self.files.splice(..0, needless);
+                if !has_file {
+                    self.waiting.push((account.header(None), account.entries));
+                }
             }
-            None => self.waiting.push((header, Vec::new())),
+            Err(Error::Miscount(why)) => {
+                let files = self.files.split_off(earlier_files);
+                let set_aside = files.iter().filter_map(|path| saved::set_aside(path).ok());
+                if let Some(path) = set_aside.fold(None, |_, path| Some(path)) {
+                    return Err(Error::Miscount(format!(
+                        "{why}; the saved run is set aside as {path:?}, so the next count starts afresh"
+                    )));
+                }
+            }
+            Err(_) => {}
         }
-        let outcome = session.run(&count.resources, self, observer);
-        self.writer = None;
         outcome
     }
 
-    /// Opens the longest file of this job that no process is writing. The others go with it.
-    fn reopen(
-        &mut self,
-        header: &Header,
-        observer: &mut dyn Observer,
-    ) -> Option<(PathBuf, Writer)> {
-        let is_ours = |path: &PathBuf| {
-            Reader::open(path).is_ok_and(|file| file.header.check_is(header).is_ok())
-                && Lock::check_free(path).is_ok()
-        };
-        let paths = self.folders.iter().flat_map(|folder| names(folder, header));
-        let mut paths = Vec::from_iter(paths.filter(is_ours));
-        paths.sort_by_cached_key(|path| Reverse(path.metadata().map_or(0, |file| file.len())));
-        let open =
-            |path: &PathBuf| Some((path.clone(), Writer::open(path, header, observer).ok()?));
-        let (path, writer) = paths.iter().find_map(open)?;
-        self.files.extend(paths.into_iter().chain([path.clone()]));
-        Some((path, writer))
+    /// The saved runs of this question that are worth going on with.
+    fn read(&self, count: &Count, observer: &mut dyn Observer) -> Result<Vec<Account>, Error> {
+        let size = count.problem.board.size();
+        let saved = SavedRuns::in_folders(&self.folders);
+        let collection = saved.read_some(size, |job| count.can_continue(job))?;
+        let mut found = Vec::new();
+        for account in collection.accounts {
+            let share = account.share_done();
+            let core_seconds_left = account.busy().as_secs_f64() * (1.0 - share) / share;
+            if account.entries.is_empty() {
+                saved_files(&account).for_each(|path| drop(saved::delete_if(&path, |_| false)));
+            } else if !self.resumes {
+                // This keeps the files of stopped runs from piling up.
+                if account.files().len() > 1 {
+                    gather(&account, observer);
+                }
+            } else if count.is_worth_continuing(account.job(), core_seconds_left) {
+                found.push(account);
+            } else {
+                observer.notice(Notice::TooSlowToResume(account.files[0].path.clone()));
+            }
+        }
+        for (path, lines) in collection.damaged.into_iter().filter(|_| !found.is_empty()) {
+            observer.notice(Notice::DamagedLines(path, lines));
+        }
+        Ok(found)
     }
 
-    /// Gives each waiting count a file, in the first folder that takes it.
-    fn save_waiting(&mut self, observer: &mut dyn Observer) {
-        let needs_writer = self.writer.is_none();
-        while let (Some((header, entries)), Some(folder)) =
-            (self.waiting.first(), self.folders.get(self.failed))
-        {
-            match create(folder, header, entries, observer) {
-                Ok((path, writer)) => {
-                    self.waiting.remove(0);
-                    self.files.push(path);
-                    if needs_writer && self.waiting.is_empty() {
-                        self.writer = Some(writer);
-                    }
+    /// Writes a count to a new file, in the first folder that takes it.
+    fn create(
+        &mut self,
+        header: &Header,
+        entries: &[Entry],
+        observer: &mut dyn Observer,
+    ) -> Option<Writer> {
+        while let Some(folder) = self.folders.get(self.failed) {
+            match create_in(folder, header, entries, observer) {
+                Ok(writer) => {
+                    self.files.push(writer.name().into());
+                    return Some(writer);
                 }
-                Err(cause) => {
-                    self.failed += 1;
-                    let next = self.folders.get(self.failed).cloned();
-                    observer.notice(Notice::CannotSave(cause, next));
-                }
+                Err(cause) => self.pass_over_folder(cause, observer),
             }
+        }
+        None
+    }
+
+    fn pass_over_folder(&mut self, cause: Error, observer: &mut dyn Observer) {
+        self.failed += 1;
+        observer.notice(Notice::CannotSave(cause, self.folders.get(self.failed).cloned()));
+    }
+
+    /// Once it is due, gives a file to each count that has pieces and no file.
+    fn create_what_is_due(&mut self, account: &Account, observer: &mut dyn Observer) {
+        if Instant::now() < self.due {
+            return;
+        }
+        for (header, entries) in std::mem::take(&mut self.waiting) {
+            let running = self.files.pop_if(|_| self.writer.is_some());
+            if !entries.is_empty() {
+                self.create(&header, &entries, observer);
+            }
+            self.files.extend(running);
+        }
+        if self.writer.is_none() && !account.entries.is_empty() {
+            self.writer = self.create(&account.header(None), &account.entries, observer);
         }
     }
 
-    /// If the writer fails, its count waits for another file.
-    fn write(&mut self, write: impl FnOnce(&mut Writer) -> Result<(), Error>) {
-        if let Some(failed) = self.writer.take_if(|writer| write(writer).is_err()) {
-            self.waiting.push((failed.header().clone(), failed.entries));
+    /// Drops a writer that has failed, so that its count gets a new file in the next folder.
+    fn heed(&mut self, written: Option<Result<(), Error>>, observer: &mut dyn Observer) {
+        if let Some(Err(cause)) = written {
+            self.writer = None;
+            self.due = Instant::now();
+            self.pass_over_folder(cause, observer);
         }
     }
 }
 
-impl Store for Saving {
-    fn update(&mut self, new: Option<Entry>, observer: &mut dyn Observer) -> Result<(), Error> {
-        match (&self.writer, self.waiting.last_mut()) {
-            (None, Some((_, entries))) => entries.extend(new),
-            _ => self.write(|writer| writer.update(new, observer)),
-        }
-        if Instant::now() >= self.due {
-            self.save_waiting(observer);
-        }
+impl Destination for Saving {
+    fn open(&mut self, _: &mut Account, _: &mut dyn Observer) -> Result<Option<u32>, Error> {
+        Ok(None)
+    }
+
+    fn update(
+        &mut self,
+        new: Option<&Entry>,
+        account: &Account,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let all = account.entries.iter();
+        let written = self.writer.as_mut().map(|writer| writer.update(new, all, observer));
+        self.heed(written, observer);
+        self.create_what_is_due(account, observer);
         Ok(())
     }
 
-    fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
-        self.write(|writer| writer.finish(observer));
-        self.update(None, observer)
+    fn finish(&mut self, account: &mut Account, observer: &mut dyn Observer) -> Result<(), Error> {
+        let all = account.entries.iter();
+        let written = self.writer.as_mut().map(|writer| writer.finish(all, observer));
+        self.heed(written, observer);
+        self.create_what_is_due(account, observer);
+        // Somebody may have audited the file meanwhile.
+        if let Some(writer) = &self.writer
+            && side::has_lines(&side::beside(writer.name(), &account.header(None)))
+        {
+            account.catch_up_with(writer.name())?;
+        }
+        Ok(())
     }
 }
 
-fn names(folder: &Path, header: &Header) -> impl Iterator<Item = PathBuf> {
-    let stem = format!("nqueens-{}-{:08x}", header.job.problem.board.size(), header.seed());
-    (1..=NAMES).map(move |number| folder.join(format!("{stem}-{number}.txt")))
+/// An account's files, without their side files.
+fn saved_files(account: &Account) -> impl Iterator<Item = PathBuf> {
+    account.files().filter(|path| !side::is_side_file(path)).map(Path::to_owned)
 }
 
-fn create(
+/// Gathers all of an account's lines in one of its files that no process is writing, and deletes
+/// the other such files. Returns the writer of that file.
+fn gather(account: &Account, observer: &mut dyn Observer) -> Option<Writer> {
+    let header = account.header(None);
+    let is_free = |path: &PathBuf| path.is_file() && Lock::check_free(path).is_ok();
+    let writer = saved_files(account).filter(is_free).find_map(|path| {
+        let mut writer = Writer::open(&path, &header, observer).ok()?;
+        writer.complete(account.entries.iter()).ok().map(|_| writer)
+    })?;
+    for other in saved_files(account).filter(|path| path != writer.name()) {
+        let _ = saved::delete_if(&other, |entry| account.has_copy_of(entry));
+    }
+    Some(writer)
+}
+
+fn create_in(
     folder: &Path,
     header: &Header,
     entries: &[Entry],
     observer: &mut dyn Observer,
-) -> Result<(PathBuf, Writer), Error> {
-    fs::create_dir_all(folder).map_err(|cause| Defect::Io(cause).at(folder))?;
-    for path in names(folder, header).filter(|path| !path.exists()) {
+) -> Result<Writer, Error> {
+    saved::make_folder(folder).map_err(|cause| Defect::Io(cause).at(folder))?;
+    for path in saved::free_names(folder, header) {
         let written = match Writer::open(&path, header, observer) {
-            Ok(mut writer) => {
-                writer.entries.extend_from_slice(entries);
-                writer.finish(observer).map(|()| writer)
-            }
+            Ok(mut writer) => writer.complete(entries.iter()).map(|_| writer),
             Err(Defect::Locked(_)) => continue,
             Err(defect) => Err(defect.at(&path)),
         };
         if written.is_err() {
             let _ = fs::remove_file(&path);
         }
-        return written.map(|writer| (path, writer));
+        return written;
     }
-    Err(Defect::Crowded.at(folder))
+    unreachable!("names are endless")
 }

@@ -22,26 +22,26 @@ const TELLING_SUBTOTAL: u128 = 100_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Total {
-    /// Of several, the first.
+    /// The job that was added up, or the first of several.
     pub job: Job,
     /// The number of solutions.
     pub count: u128,
-    /// What it was checked against.
+    /// What the count was checked against.
     pub basis: Basis,
     /// A second count, if the files hold one.
-    pub witness: Option<Witness>,
+    pub second_count: Option<SecondCount>,
     /// The name and the sum of each class, if the method has classes.
     pub classes: Vec<(String, u128)>,
-    /// The time that threads spent, on all jobs that are not abandoned.
+    /// The time that cores and GPUs spent, on all jobs that are not abandoned.
     pub busy: Duration,
 }
 
 /// A count by another route or method, with the same total.
 #[derive(Clone, Copy, Debug)]
-pub enum Witness {
-    /// It is independent of the first.
+pub enum SecondCount {
+    /// This job's count is independent of the first.
     Confirms(Job),
-    /// So many of its pieces have the subtotals of the other route's, which should differ.
+    /// So many of this job's pieces have the subtotals of the other route's, which should differ.
     Repeats(Job, usize),
 }
 
@@ -60,22 +60,23 @@ impl Collection {
         let counts = counts.collect::<Result<Vec<_>, _>>()?;
         let &(count, basis) = counts.first().ok_or(Error::Incomplete { done: 0, pieces: 0 })?;
         let first = &self.accounts[0];
-        let witnesses = self.wanted().filter_map(|other| witness(first, other));
+        let others = self.wanted().filter_map(|other| second_count(first, other));
         Ok(Total {
             job: first.workload.job,
             count,
             basis,
-            witness: witnesses.min_by_key(|witness| matches!(witness, Witness::Repeats(..))),
+            second_count: others.min_by_key(|other| matches!(other, SecondCount::Repeats(..))),
             classes: first.ledger.sums(first.workload.pieces.sections()).by_name(),
-            busy: self.wanted().map(|account| account.ledger.busy).sum(),
+            busy: self.wanted().map(Account::busy).sum(),
         })
     }
 }
 
-fn witness(first: &Account, other: &Account) -> Option<Witness> {
-    let (ours, theirs) = (first.workload.job, other.workload.job);
+fn second_count(first: &Account, other: &Account) -> Option<SecondCount> {
+    let ours = *first.job();
+    let theirs = *other.job();
     if ours.route == theirs.route {
-        return (ours.method != theirs.method).then_some(Witness::Confirms(theirs));
+        return (ours.method != theirs.method).then_some(SecondCount::Confirms(theirs));
     }
     let pieces = 0..first.workload.len().min(other.workload.len());
     let pairs =
@@ -84,7 +85,7 @@ fn witness(first: &Account, other: &Account) -> Option<Witness> {
     let alike = |least: u128| pairs.iter().filter(|&&(a, b)| a == b && a >= least).count();
     let repeats = alike(0) >= FEWEST_ALIKE
         && (2 * alike(0) > pairs.len() || 10 * alike(TELLING_SUBTOTAL) > pairs.len());
-    Some(if repeats { Witness::Repeats(theirs, alike(0)) } else { Witness::Confirms(theirs) })
+    Some(if repeats { SecondCount::Repeats(theirs, alike(0)) } else { SecondCount::Confirms(theirs) })
 }
 
 impl Total {

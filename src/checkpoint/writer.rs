@@ -1,7 +1,7 @@
 //! Appends to a checkpoint, and puts back whatever is taken from it meanwhile.
 
-use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -10,12 +10,13 @@ use same_file::Handle;
 
 use super::defect::Defect;
 use super::disk;
+use super::entry::Entry;
 use super::header::Header;
-use super::line::{self, LineFormat};
+use super::line::LineFormat;
 use super::lock::Lock;
-use super::reader::{Contents, Reader};
+use super::reader::Reader;
 use crate::error::Error;
-use crate::run::{Entry, Notice, Observer, Store};
+use crate::run::{Notice, Observer};
 
 /// The most work that a power cut can lose, besides the pieces in hand.
 const BETWEEN_SYNCS: Duration = Duration::from_secs(3);
@@ -25,33 +26,38 @@ struct OpenFile {
     handle: Handle,
     header: Header,
     lines: LineFormat,
-    /// Its length, unless something else has changed it.
+    /// The file's length, unless something else has changed it.
     length: u64,
     torn: bool,
     unsynced: bool,
 }
 
 impl OpenFile {
-    /// Gives the file its header if it has none.
-    fn new(path: &Path, wanted: &Header) -> Result<(Self, Contents), Defect> {
+    /// Gives the file its header if it has none. `found` gets each line that the file has.
+    fn new(path: &Path, wanted: &Header, found: impl FnMut(Entry)) -> Result<Self, Defect> {
         let append = || File::options().read(true).append(true).create(true).open(path);
-        let (header, contents, lacking) = match Reader::open(path) {
+        let mut header = wanted.clone();
+        let mut torn = false;
+        let mut lacking = String::new();
+        match Reader::open(path) {
             Ok(reader) => {
-                reader.header.check_is(wanted)?;
-                (reader.header.clone(), reader.contents()?, String::new())
+                reader.header.check_is(&wanted.job, wanted.shards.as_ref())?;
+                if reader.header.pieces != wanted.pieces {
+                    return Err(Defect::DamagedHeader);
+                }
+                header = reader.header.clone();
+                torn = reader.read(found)?.torn;
             }
             Err(Defect::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
-                (wanted.clone(), Contents::default(), wanted.line())
+                lacking = header.line();
             }
             Err(Defect::CutHeader(start)) => {
-                let mut versions = wanted.in_each_version();
-                let header = versions.find(|header| header.line().as_bytes().starts_with(&start));
-                let header = header.ok_or(Defect::Foreign)?;
-                let rest = header.line().split_off(start.len());
-                (header, Contents::default(), rest)
+                let fits = |header: &Header| header.line().as_bytes().starts_with(&start);
+                header = wanted.in_each_version().find(fits).ok_or(Defect::Foreign)?;
+                lacking = header.line().split_off(start.len());
             }
             Err(defect) => return Err(defect),
-        };
+        }
         // A file that may not be written may not be replaced either.
         append()?;
         disk::make_utf8(path)?;
@@ -61,15 +67,14 @@ impl OpenFile {
             disk::sync(&file)?;
             disk::sync_name(path);
         }
-        let file = OpenFile {
+        Ok(OpenFile {
             length: file.metadata()?.len(),
             handle: Handle::from_file(file)?,
             lines: LineFormat::under(&header),
             header,
-            torn: contents.torn,
+            torn,
             unsynced: false,
-        };
-        Ok((file, contents))
+        })
     }
 
     /// Hands the line to the system at once, so that it outlives a killed process.
@@ -100,20 +105,17 @@ impl OpenFile {
     }
 }
 
-/// A checkpoint that this process alone may write.
+/// A checkpoint that this process alone may write. The lines that it should hold are kept by the
+/// caller, who passes them in as `all`.
 pub struct Writer {
-    /// All that the file should hold.
-    pub entries: Vec<Entry>,
-    /// How many of them it has been given.
-    written: usize,
-    /// Whether it could not be made whole at the end of a run.
-    has_failed: bool,
     _lock: Option<Lock>,
-    /// As it was given, for messages.
+    /// The path as it was given, for messages.
     name: PathBuf,
     path: PathBuf,
     file: OpenFile,
     last_sync: Instant,
+    /// Whether a write has failed, which explains why the file lacks lines.
+    has_failed: bool,
 }
 
 impl Writer {
@@ -122,102 +124,102 @@ impl Writer {
         if name.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Defect::Foreign);
         }
-        let (_lock, unlocked) = match Lock::take(name) {
-            Ok(lock) => (Some(lock), None),
-            Err(Defect::Io(cause)) => (None, Some(cause)),
+        let lock = match Lock::take(name) {
+            Ok(lock) => Ok(lock),
+            Err(Defect::Io(cause)) => Err(cause),
             Err(defect) => return Err(defect),
         };
         let path = std::path::absolute(name)?;
-        let (file, Contents { entries, .. }) = OpenFile::new(&path, wanted)?;
-        if let Some(cause) = unlocked {
-            observer.notice(Notice::Unlocked(name.into(), cause));
-        }
+        let file = OpenFile::new(&path, wanted, drop)?;
+        let lock = lock.map_err(|cause| observer.notice(Notice::Unlocked(name.into(), cause)));
         if !disk::sync(file.handle.as_file())? {
             observer.notice(Notice::Unsynced(name.into()));
         }
-        let (written, name, last_sync) = (entries.len(), name.into(), Instant::now());
-        Ok(Writer { entries, written, has_failed: false, _lock, name, path, file, last_sync })
+        Ok(Writer {
+            _lock: lock.ok(),
+            name: name.into(),
+            path,
+            file,
+            last_sync: Instant::now(),
+            has_failed: false,
+        })
     }
 
-    pub fn header(&self) -> &Header {
-        &self.file.header
+    pub fn name(&self) -> &Path {
+        &self.name
     }
 
-    /// If the file has failed, lets the observer keep its pieces elsewhere.
-    pub fn hand_over_unsaved(self, observer: &mut dyn Observer) {
-        if self.has_failed && !self.entries.is_empty() {
-            let text = line::whole_text(self.header(), &self.entries);
-            observer.notice(Notice::Unsaved(text, self.entries.len()));
-        }
-    }
-
-    /// Reads whatever is at the path now, and appends the entries that it lacks.
-    fn mend(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
-        let reopened = OpenFile::new(&self.path, &self.file.header);
-        let (file, found) = reopened.map_err(|defect| self.changed(defect))?;
-        // What was written through the old handle may not be on the disk yet.
-        self.file = OpenFile { unsynced: true, ..file };
-        if let Some(piece) = self.contradicted_by(&found.entries) {
-            return Err(self.changed(Defect::Contradicts(piece)));
-        }
-        let found = HashSet::<_>::from_iter(found.entries.iter().map(Entry::key));
-        let mut pieces = 0;
-        for (index, entry) in self.entries.iter().enumerate() {
-            if !found.contains(&entry.key()) {
-                self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
-                pieces += usize::from(index < self.written);
-            }
-        }
-        self.written = self.entries.len();
-        self.file.sync().map_err(|cause| self.unwritable(&cause))?;
-        if pieces > 0 {
-            observer.notice(Notice::Mended(self.name.clone(), pieces));
-        }
-        Ok(())
-    }
-
-    /// One of its pieces for which `found` has a subtotal that it does not know.
-    fn contradicted_by(&self, found: &[Entry]) -> Option<usize> {
-        let pair = |entry: &Entry| (entry.piece, entry.subtotal);
-        let known = BTreeSet::from_iter(self.entries.iter().map(pair));
-        let has_piece = |piece| known.range((piece, 0)..(piece + 1, 0)).next().is_some();
-        let unknown = found.iter().map(pair).filter(|pair| !known.contains(pair));
-        unknown.map(|(piece, _)| piece).find(|&piece| has_piece(piece))
-    }
-
-    fn changed(&self, defect: Defect) -> Error {
-        Defect::Changed(Box::new(defect)).at(&self.name)
-    }
-
-    fn unwritable(&self, cause: &io::Error) -> Error {
-        let message = format!("cannot write the checkpoint {:?}: {cause}", self.name);
-        Error::Checkpoint { path: self.name.clone(), message }
-    }
-}
-
-impl Store for Writer {
-    fn update(&mut self, new: Option<Entry>, observer: &mut dyn Observer) -> Result<(), Error> {
-        self.entries.extend(new);
+    /// Appends a new line, which is among `all` too, and syncs the file when that is due.
+    pub fn update<'a>(
+        &mut self,
+        new: Option<&Entry>,
+        all: impl Iterator<Item = &'a Entry>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
         let is_due = self.last_sync.elapsed() >= BETWEEN_SYNCS;
-        if self.written == self.entries.len() && !is_due {
+        if new.is_none() && !is_due {
             return Ok(());
         }
         if !self.file.has_its_length() || is_due && !self.file.is_at(&self.path) {
-            return self.mend(observer);
+            return self.mend(all, usize::from(new.is_some()), observer);
         }
-        for entry in &self.entries[self.written..] {
+        if let Some(entry) = new {
             self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
-            self.written += 1;
         }
-        if is_due {
-            self.file.sync().map_err(|cause| self.unwritable(&cause))?;
-            self.last_sync = Instant::now();
+        if is_due { self.sync() } else { Ok(()) }
+    }
+
+    /// Makes sure that every line is on the disk. Only reading the file back shows an edit that
+    /// kept its length.
+    pub fn finish<'a>(
+        &mut self,
+        all: impl Iterator<Item = &'a Entry>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        self.mend(all, 0, observer)
+    }
+
+    /// Completes the file, and tells if it lacked more than the `new` lines.
+    fn mend<'a>(
+        &mut self,
+        all: impl Iterator<Item = &'a Entry>,
+        new: usize,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let lost = self.complete(all)?.saturating_sub(new);
+        if lost > 0 && !self.has_failed {
+            observer.notice(Notice::Mended(self.name.clone(), lost));
         }
         Ok(())
     }
 
-    /// Only reading the file back shows an edit that kept its length.
-    fn finish(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
-        self.mend(observer).inspect_err(|_| self.has_failed = true)
+    /// Reads whatever is at the path now, appends the lines that it lacks, and returns their number.
+    pub fn complete<'a>(&mut self, all: impl Iterator<Item = &'a Entry>) -> Result<usize, Error> {
+        // A hash takes a tenth of a line's memory.
+        let hasher = RandomState::new();
+        let hash = |entry: &Entry| hasher.hash_one((entry.key(), entry.backend(), entry.machine()));
+        let mut found = Vec::new();
+        let file = OpenFile::new(&self.path, &self.file.header, |entry| found.push(hash(&entry)));
+        let file = file.map_err(|defect| Defect::Changed(Box::new(defect)).at(&self.name))?;
+        // What was written through the old handle may not be on the disk yet.
+        self.file = OpenFile { unsynced: true, ..file };
+        found.sort_unstable();
+        let mut appended = 0;
+        for entry in all.filter(|entry| found.binary_search(&hash(entry)).is_err()) {
+            self.file.append(entry).map_err(|cause| self.unwritable(&cause))?;
+            appended += 1;
+        }
+        self.sync().map(|()| appended)
+    }
+
+    fn sync(&mut self) -> Result<(), Error> {
+        self.last_sync = Instant::now();
+        self.file.sync().map_err(|cause| self.unwritable(&cause))
+    }
+
+    fn unwritable(&mut self, cause: &io::Error) -> Error {
+        self.has_failed = true;
+        let message = format!("cannot write the checkpoint {:?}: {cause}", self.name);
+        Error::Checkpoint { path: self.name.clone(), message }
     }
 }

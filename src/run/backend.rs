@@ -4,15 +4,15 @@ use core_affinity::{CoreId, set_for_current};
 use fastrand::Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::count::Count;
-use super::progress::{Notice, Observer};
+use super::notice::Notice;
+use super::progress::Observer;
 use super::workload::Workload;
 use crate::error::Error;
 use crate::work::{Cancel, Counter, PieceHandle, Resources, Setup};
 
 pub struct Backend<'a> {
     pub(super) workload: &'a Workload,
-    /// It counts the method's own pieces, and the back end adds the symmetric ones.
+    /// The counter of the method's own pieces. The back end adds the symmetric ones.
     pub(super) counter: Box<dyn Counter + 'a>,
     pub setup: Setup,
     /// Whether the system tied every thread to the core that was asked for.
@@ -28,11 +28,13 @@ impl<'a> Backend<'a> {
         resources: &Resources,
         observer: &mut dyn Observer,
     ) -> Result<Self, Error> {
-        Count::of_job(&workload.job, resources).check()?;
+        workload.job.check(resources)?;
         let counter = workload.pieces.counter(resources)?;
-        let setup @ Setup { threads, memory_for_all_threads: bytes, .. } = counter.setup();
+        let setup = counter.setup();
+        let threads = setup.threads;
         if threads < resources.threads() {
-            observer.notice(Notice::FewerThreads(threads, bytes.map(|bytes| bytes as u64)));
+            let bytes = setup.memory_for_all_threads.map(|bytes| bytes as u64);
+            observer.notice(Notice::FewerThreads(threads, bytes));
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::Spawn(error.to_string()))?;
@@ -54,7 +56,7 @@ impl<'a> Backend<'a> {
     pub(super) fn sample(&self, piece: usize, rng: &mut Rng) -> Result<f64, Error> {
         let handle = PieceHandle::unwatched();
         match self.workload.as_symmetric(piece) {
-            Some(_) => self.count(piece, &handle).map(|_| handle.finish().as_secs_f64()),
+            Some(_) => self.count(piece, &handle).map(|_| handle.finish().core_time.as_secs_f64()),
             None => self.counter.sample(piece, rng, &handle),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::growth::Growth;
 use super::job::Problem;
 use crate::board::{Symmetry, published};
 use crate::error::Error;
@@ -11,18 +12,19 @@ use crate::search::up_to_symmetry;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Basis {
-    /// It is the published count.
+    /// The total is the published count.
     Published,
     /// Others have computed the count once. They may be the ones who are wrong.
     ComputedOnce {
-        /// Their count.
+        /// The count that they published.
         theirs: u128,
-        /// Whether it is this total.
+        /// Whether the total equals their count.
         agrees: bool,
     },
-    /// It fits the published numbers of symmetric solutions, modulo 8.
+    /// The total fits the published numbers of symmetric solutions modulo 8, and is near what
+    /// the [`Growth`](crate::Growth) of the smaller counts predicts.
     Symmetries,
-    /// It is only known to be at most n!.
+    /// The total is only known to be at most n!.
     Nothing,
 }
 
@@ -32,7 +34,8 @@ impl Basis {
         let wrong = |how: &str| {
             Err(Error::Miscount(format!("the total for {problem} {how}, so a subtotal is wrong")))
         };
-        let (n, is_bare) = (problem.board.size(), !problem.board.has_restrictions());
+        let n = problem.board.size();
+        let is_bare = !problem.board.has_restrictions();
         if let Some(published) = published_count(problem).filter(|_| is_bare) {
             let side = if total > published { "high" } else { "low" };
             return match total.abs_diff(published) {
@@ -48,7 +51,12 @@ impl Basis {
         };
         // A count up to symmetry has met this already, when it was divided by 8.
         if !problem.unique && !(total + symmetric).is_multiple_of(8) {
-            return wrong("does not divide into symmetry classes");
+            return wrong("does not divide into families of symmetric images");
+        }
+        if let Some(growth) = Growth::of(problem, total)
+            && !growth.is_plausible()
+        {
+            return wrong(&format!("is {}", growth.nearness()));
         }
         let as_asked = |all| if problem.unique { (all + symmetric) / 8 } else { all };
         Ok(match published::computed_once(n).map(as_asked) {
@@ -58,7 +66,7 @@ impl Basis {
     }
 }
 
-/// For the same problem on a bare board.
+/// The published count of the same problem on a bare board.
 fn published_count(problem: &Problem) -> Option<u128> {
     let n = problem.board.size();
     match (problem.symmetry, problem.unique) {
@@ -84,7 +92,7 @@ impl fmt::Display for Basis {
             }
             Basis::Symmetries => write!(
                 f,
-                "there is no published count, so the total was checked only against n! and, modulo 8, against the symmetric solutions"
+                "there is no published count, so the total was checked only against the growth of the smaller counts and, modulo 8, against the symmetric solutions"
             ),
             Basis::Nothing => write!(
                 f,

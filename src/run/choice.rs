@@ -3,13 +3,14 @@
 use super::count::Count;
 use super::job::{Job, Problem};
 use super::methods::Method;
-use super::progress::{Notice, Observer};
+use super::notice::Notice;
+use super::progress::Observer;
 use super::workload::Workload;
 use crate::board::Board;
 use crate::error::Error;
 use crate::work::{Device, Edition, Resources};
 
-/// Of a usual core.
+/// The clock rate of a usual core.
 const CYCLES_A_SECOND: f64 = 3e9;
 
 /// A search that would take longer is no way out of a lack of memory.
@@ -120,10 +121,22 @@ impl Count {
     /// The job that continues a `stored` one: its method, split and edition stand in for the defaults.
     pub(crate) fn job_after(&self, stored: &Job) -> Job {
         let split_rows = self.split_rows.or(stored.split_rows());
-        let (method, edition) =
-            (self.method.or(Some(stored.method)), self.edition.or(Some(stored.edition)));
+        let method = self.method.or(Some(stored.method));
+        let edition = self.edition.or(Some(stored.edition));
         let resumed = Count { method, split_rows, edition, ..self.clone() };
         resumed.job().unwrap_or_else(|_| self.default_job())
+    }
+
+    /// Whether to go on with a stored job that still needs so much processor time. A try by a slow
+    /// method must not turn a count of seconds into one of days.
+    pub(crate) fn is_worth_continuing(&self, stored: &Job, core_seconds_left: f64) -> bool {
+        let method = self.default_job().method;
+        let cores = self.resources.threads().min(Resources::usable_cores());
+        if stored.method == method || core_seconds_left / cores as f64 <= LONGEST_FALLBACK_SECONDS {
+            return true;
+        }
+        let cycles = method.algorithm().cycles(&self.problem.board);
+        cycles.is_some_and(|cycles| core_seconds_left < cycles / CYCLES_A_SECOND)
     }
 
     /// The job's workload, or the bitmask search's if the colour join lacks the memory.

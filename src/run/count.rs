@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::conflicts;
 use super::job::{Job, Problem};
 use super::methods::Method;
 use super::shard::Shards;
-use crate::MAX_THREADS;
 use crate::board::{Board, Symmetry};
 use crate::error::Error;
 use crate::simd::Simd;
@@ -109,8 +109,8 @@ impl Count {
     }
 
     /// Uses at most this many bytes, and not half of the machine's memory. If the colour join does
-    /// not fit and no method was named, the bitmask search is used, unless that should take over ten
-    /// minutes or the count is a shard.
+    /// not fit, a short bitmask search may stand in, which
+    /// [`Notice::FellBack`](crate::Notice::FellBack) tells.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);
         self
@@ -183,13 +183,7 @@ impl Count {
         Count { edition: Some(edition), ..self }
     }
 
-    /// For going on with a stored job.
-    pub(crate) fn of_job(job: &Job, resources: &Resources) -> Self {
-        let count = Count::of(job.problem.board).method(job.method).resources(resources.clone());
-        Count { problem: job.problem, split_rows: job.split_rows(), ..count }
-    }
-
-    /// Whether it has a checkpoint or needs one.
+    /// Whether the count has a checkpoint or needs one.
     pub(crate) fn is_stored(&self) -> bool {
         self.checkpoint.is_some() || self.shards.is_some()
     }
@@ -197,26 +191,11 @@ impl Count {
     /// Refuses options that are out of range or cannot work together. Every call that counts or lists
     /// does this first.
     pub fn check(&self) -> Result<(), Error> {
-        let Count { problem, fault, method, resources, .. } = self;
-        fault.clone().map_or(Ok(()), Err)?;
-        if let Some(threads) = resources.threads.filter(|&it| it == 0 || it > MAX_THREADS) {
-            return Err(Error::Threads(threads));
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
         }
-        let gpu = (resources.device == Device::Gpu).then_some("device gpu");
-        let symmetry = problem.symmetry.map(|_| "symmetry");
-        let split_rows = self.split_rows.map(|_| "split_rows");
-        let vectors = resources.simd.filter(|&simd| simd != Simd::Portable).map(|_| "simd");
-        let name = method.map(|method| format!("method {method}"));
-        let unless = |can: fn(Method) -> bool| name.as_deref().filter(|_| !method.is_some_and(can));
-        let pairs = [
-            (problem.unique.then_some("unique"), problem.restriction()),
-            (gpu, unless(|method| method.abilities().gpu)),
-            // A GPU implies the colour join, which is no search.
-            (unless(|method| method.abilities().splits()).or(gpu).or(symmetry), split_rows),
-            (unless(|method| method.search().is_some()).or(gpu), symmetry),
-            (gpu, resources.simd.map(|_| "simd")),
-            (unless(|method| method.abilities().vectors), vectors),
-        ];
-        pairs.into_iter().find_map(|(a, b)| Some(Error::conflict(a?, b?))).map_or(Ok(()), Err)
+        let has_split = self.split_rows.is_some();
+        conflicts::check_problem(&self.problem, self.method, has_split)?;
+        conflicts::check_resources(&self.resources, &self.problem, self.method, has_split)
     }
 }

@@ -4,23 +4,43 @@ use std::time::Duration;
 
 use super::basis::Basis;
 use super::job::Job;
-use super::ledger::SectionSums;
+use super::ledger::{Ledger, SectionSums};
 use super::methods::Method;
+use super::workload::Workload;
 use crate::error::Error;
+
+/// What a run did to reach its outcome.
+#[derive(Clone, Debug)]
+pub struct Effort {
+    pub backend: String,
+    pub threads: usize,
+    /// The time that it took, with earlier runs on the same checkpoint.
+    pub elapsed: Duration,
+    /// Whether earlier runs had counted some pieces.
+    pub is_resumed: bool,
+}
 
 /// A run that finished: its count, and how it was reached.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub(crate) job: Job,
-    pub(super) total: Option<(u128, Basis)>,
-    pub(crate) sections: SectionSums,
-    pub(super) backend: String,
-    pub(super) threads: usize,
-    pub(super) elapsed: Duration,
-    pub(super) resumed: bool,
+    job: Job,
+    total: Option<(u128, Basis)>,
+    sections: SectionSums,
+    effort: Effort,
 }
 
 impl Outcome {
+    /// Adds up a ledger, which must be complete unless the run `is_shard`.
+    pub(crate) fn new(
+        workload: &Workload,
+        ledger: &Ledger,
+        is_shard: bool,
+        effort: Effort,
+    ) -> Result<Self, Error> {
+        let total = if is_shard { None } else { Some(ledger.total(workload)?) };
+        Ok(Outcome { job: workload.job, total, sections: ledger.sums(workload.sections()), effort })
+    }
+
     /// The number of solutions. A shard has none, since its sum is only a part.
     pub fn count(&self) -> Option<u128> {
         self.total.map(|(count, _)| count)
@@ -38,11 +58,11 @@ impl Outcome {
 
     /// Whether earlier runs had counted some of it.
     pub fn is_resumed(&self) -> bool {
-        self.resumed
+        self.effort.is_resumed
     }
 
-    /// Compares it with the same count by another route or method. If they differ,
-    /// [`Error::Miscount`] names the smallest part on which they do.
+    /// Compares the count with the same count by another route or method. If they differ,
+    /// [`Error::Miscount`] names the smallest section on which they do.
     pub fn confirm(&self, other: &Outcome) -> Result<(), Error> {
         if self.job.problem != other.job.problem {
             return Err(Error::Miscount("the two counts are of different problems".into()));
@@ -58,16 +78,16 @@ impl Outcome {
 
     /// What counted: an instruction set, `cuda`, or `checkpoint` if that held every piece.
     pub fn backend(&self) -> &str {
-        &self.backend
+        &self.effort.backend
     }
 
     /// The threads that counted, which can be fewer than were asked for.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.effort.threads
     }
 
     /// The time that it took, with earlier runs on the same checkpoint.
     pub fn elapsed(&self) -> Duration {
-        self.elapsed
+        self.effort.elapsed
     }
 }

@@ -1,6 +1,7 @@
 //! Runs pieces over rayon, while the calling thread hears of their results.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -31,18 +32,52 @@ impl Drop for StopOnDrop<'_> {
 impl Backend<'_> {
     /// The first error, of a piece or of `observe`, stops the run, as cancelling does. Pieces that
     /// finish meanwhile are still observed, so no finished work is lost. `Ok` means that all were.
-    pub fn run(
+    pub(super) fn run(
         &self,
+        pieces: &[usize],
+        observe: impl FnMut(Event) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.run_into(None, pieces, observe)
+    }
+
+    /// Counts pieces for a timing. `progress` hears the share that is done.
+    ///
+    /// The threads gather the results themselves. Waking this thread for each would often cost a
+    /// counting thread its core, between two pieces, and that would look like idle time.
+    pub(super) fn results(
+        &self,
+        pieces: &[usize],
+        mut progress: impl FnMut(f64),
+    ) -> Result<Vec<Finished>, Error> {
+        let all = Mutex::new(Vec::with_capacity(pieces.len()));
+        self.run_into(Some(&all), pieces, |event| {
+            if let Event::Tick(done) = event {
+                progress(done);
+            }
+            Ok(())
+        })?;
+        Ok(all.into_inner().unwrap())
+    }
+
+    /// Finished pieces go into `gathered` if there is one, and otherwise to `observe`.
+    fn run_into(
+        &self,
+        gathered: Option<&Mutex<Vec<Finished>>>,
         pieces: &[usize],
         mut observe: impl FnMut(Event) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.cancel.check()?;
         let run = &RunHandle::default();
         let (sender, receiver) = mpsc::channel();
+        let deliver = move |result| match (result, gathered) {
+            (Ok(finished), Some(gathered)) => gathered.lock().unwrap().push(finished),
+            (result, _) => sender.send(result).expect("the receiver outlives the sender"),
+        };
         self.pool.in_place_scope(|scope| {
-            scope.spawn(move |_| self.count_all(pieces, run, sender));
+            scope.spawn(move |_| self.count_all(pieces, run, &deliver));
             let _stop_on_panic = StopOnDrop(run);
-            let (mut outcome, mut last_tick) = (Ok(()), Instant::now());
+            let mut outcome = Ok(());
+            let mut last_tick = Instant::now();
             loop {
                 match receiver.recv_timeout(TICK.saturating_sub(last_tick.elapsed())) {
                     Ok(piece) => {
@@ -63,40 +98,21 @@ impl Backend<'_> {
         })
     }
 
-    /// For pieces that are not stored. `progress` hears the share that is done.
-    pub(super) fn results(
-        &self,
-        pieces: &[usize],
-        mut progress: impl FnMut(f64),
-    ) -> Result<Vec<Finished>, Error> {
-        let mut all = Vec::new();
-        self.run(pieces, |event| {
-            match event {
-                Event::Finished(finished) => all.push(finished),
-                Event::Tick(done) => progress(done),
-            }
-            Ok(())
-        })?;
-        Ok(all)
-    }
-
     fn count_all(
         &self,
         pieces: &[usize],
         run: &RunHandle,
-        results: Sender<Result<Finished, Error>>,
+        deliver: &(dyn Fn(Result<Finished, Error>) + Sync),
     ) {
         let going = run.for_piece(0.0);
         let cost = |&piece: &usize| going.check().map(|()| (piece, self.workload.cost(piece)));
         let Ok(costs) = pieces.par_iter().map(cost).collect::<Result<Vec<_>, _>>() else { return };
         let all: f64 = costs.iter().map(|&(_, cost)| cost).sum();
-        let shares = order::mixed(costs, self.setup.threads)
-            .into_iter()
-            .map(|(piece, cost)| (piece, cost / all));
-        let (own, symmetric): (Vec<_>, Vec<_>) =
-            shares.partition(|&(piece, _)| self.workload.as_symmetric(piece).is_none());
-        let deliver = |result| results.send(result).expect("the receiver outlives the senders");
-        self.counter.count_all(&Feed::new(run, &own, &deliver));
-        Feed::new(run, &symmetric, &deliver).count_each(|piece, handle| self.count(piece, handle));
+        let mut shares = order::mixed(costs, self.setup.threads);
+        shares.iter_mut().for_each(|(_, cost)| *cost /= all);
+        let is_symmetric = |piece| self.workload.as_symmetric(piece).is_some();
+        let symmetric = Vec::from_iter(shares.extract_if(.., |(piece, _)| is_symmetric(*piece)));
+        self.counter.count_all(&Feed::new(run, &shares, deliver));
+        Feed::new(run, &symmetric, deliver).count_each(|piece, handle| self.count(piece, handle));
     }
 }

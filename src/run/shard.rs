@@ -7,14 +7,20 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
-/// This keeps a checkpoint's header within the longest line that is read.
+/// This limit keeps a checkpoint's header within the longest line that is read.
 const MOST_RANGES: usize = 10_000;
 
 /// The number of the shard that holds a piece. Pieces are dealt to and fro, which evens out a cost
 /// that rises or falls.
 pub fn shard_of(piece: usize, shards: u32) -> u32 {
-    let (round, hand) = (piece / shards as usize, (piece % shards as usize) as u32);
+    let round = piece / shards as usize;
+    let hand = (piece % shards as usize) as u32;
     if round.is_multiple_of(2) { hand + 1 } else { shards - hand }
+}
+
+/// Of so many pieces, the ones that some shards hold, or all.
+pub fn pieces_of(shards: Option<&Shards>, pieces: usize) -> impl Iterator<Item = usize> {
+    (0..pieces).filter(move |&piece| shards.is_none_or(|shards| shards.holds(piece)))
 }
 
 /// Some of the shards 1 to `of`, written as `3/16` or `1-3,7/16`.
@@ -42,7 +48,7 @@ impl Shards {
         self.ranges[0].0
     }
 
-    /// The numbers ascend.
+    /// Whether one of these shards has one of some ascending numbers.
     pub(crate) fn has_any_of(&self, numbers: &[u32]) -> bool {
         self.ranges.iter().any(|&(first, last)| {
             let index = numbers.partition_point(|&number| number < first);
@@ -68,7 +74,8 @@ impl FromStr for Shards {
         let range = |part: &str| {
             let ends = ["..=", "..", "-"].iter().find_map(|dots| part.split_once(dots));
             let (first, last) = ends.unwrap_or((part, part));
-            let (first, last) = (number(first)?, number(last)?);
+            let first = number(first)?;
+            let last = number(last)?;
             if 1 <= first && first <= last && last <= of { Ok((first, last)) } else { Err(FORM) }
         };
         let mut ranges = list.split(',').map(range).collect::<Result<Vec<_>, _>>()?;

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
-use super::session::Session;
+use super::shard::{Shards, pieces_of};
+use super::workload::Workload;
 use crate::error::Error;
 use crate::work::Resources;
 
@@ -22,22 +23,24 @@ pub struct Simulation {
 
 impl Simulation {
     pub(crate) fn of(
-        session: &Session,
+        workload: &Workload,
+        shards: Option<&Shards>,
         resources: &Resources,
         length: Duration,
     ) -> Result<Self, Error> {
-        let (workload, asked) = (&session.workload, resources.threads());
+        let asked = resources.threads();
         if workload.job.problem.unique {
             return Err(Error::conflict("simulate", "unique"));
         }
-        let pieces = session.missing();
+        let pieces = Vec::from_iter(pieces_of(shards, workload.len()));
         let cost: f64 = pieces.iter().map(|&piece| workload.cost(piece)).sum();
         let pace = length.as_secs_f64() * asked as f64 / cost;
         let mut backend = Backend::new(workload, resources, &mut ())?;
         let thread_speed = backend.counter.simulate(&pieces, pace)?;
-        let (threads, began) = (backend.setup.threads, Instant::now());
-        let busy: Duration = backend.results(&pieces, drop)?.iter().map(|piece| piece.busy).sum();
+        let began = Instant::now();
+        let results = backend.results(&pieces, drop)?;
+        let busy: Duration = results.iter().map(|piece| piece.spent.busy).sum();
         let busy = busy.div_duration_f64(began.elapsed()) / asked as f64;
-        Ok(Simulation { threads, busy, thread_speed })
+        Ok(Simulation { threads: backend.setup.threads, busy, thread_speed })
     }
 }

@@ -9,18 +9,19 @@ use super::count::Count;
 use super::job::Job;
 use super::ledger::Ledger;
 use super::progress::Observer;
+use super::shard::{Shards, pieces_of};
 use super::workload::Workload;
 use crate::error::Error;
-use crate::work::{Resources, RunHandle, Setup};
+use crate::work::{Resources, RunHandle, Setup, Spent};
 
 /// How long a count is sampled for, to say how long its runs will take.
 const SAMPLING: Duration = Duration::from_millis(300);
 
-/// A whole count whose pieces are laid out once, so that a run times nothing but the counting. It
-/// saves nothing. Each call takes the [`Resources`] to use.
+/// A count whose pieces are laid out once, so that a run times nothing but the counting. It saves
+/// nothing. Each call takes the [`Resources`] to use.
 pub struct Timer(Workload);
 
-/// What a [`Timer`] measured.
+/// What a [`Timer`] measured of whole counts.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct TimedRun {
@@ -30,16 +31,44 @@ pub struct TimedRun {
     pub repeats: usize,
     /// The time of one count.
     pub seconds: f64,
-    /// The time for which the threads had work, added up.
-    pub busy: Duration,
-    /// The share of the threads' time in which they had none.
+    /// How well the threads were used.
+    pub threads: ThreadUse,
+}
+
+/// What a [`Timer`] measured of a shard.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TimedShard {
+    /// The subtotals of the shard's pieces, in the order of their numbers.
+    pub subtotals: Vec<u128>,
+    /// The time that the shard took.
+    pub seconds: f64,
+    /// How well the threads were used.
+    pub threads: ThreadUse,
+}
+
+/// How well a timed run used its threads.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ThreadUse {
+    /// The share of the threads' time in which they had no work.
     pub idle: f64,
+    /// The share of their time with work in which they had no core, as when other programs run.
+    pub waiting: f64,
     /// Whether the system tied every thread to the core that was asked for.
     pub pinned: bool,
 }
 
+impl ThreadUse {
+    fn of(backend: &Backend, elapsed: Duration, spent: Spent) -> Self {
+        let busy = spent.busy.div_duration_f64(elapsed) / backend.setup.threads as f64;
+        ThreadUse { idle: (1.0 - busy).max(0.0), waiting: spent.waiting(), pinned: backend.pinned }
+    }
+}
+
 impl Timer {
-    /// For a count without its checkpoint and shard. It fails as [`Count::run`] does before it starts.
+    /// Lays out a count's pieces, but reads no checkpoint. It fails as [`Count::run`] does before
+    /// it starts.
     pub fn new(count: &Count, observer: &mut dyn Observer) -> Result<Self, Error> {
         count.workload(observer).map(Timer)
     }
@@ -51,69 +80,103 @@ impl Timer {
 
     /// The instruction set that a run would use, and the threads that the memory and the cores allow.
     pub fn granted(&self, resources: &Resources) -> Result<(String, usize), Error> {
-        Count::of_job(self.job(), resources).check()?;
+        self.job().check(resources)?;
         let Setup { backend, threads, .. } = self.0.pieces.counter(resources)?.setup();
         Ok((backend, threads))
     }
 
-    /// The expected time on one core, from a short sample.
+    /// The expected time of the whole count on one core, from a short sample.
     pub fn core_seconds(&self, resources: &Resources) -> Result<f64, Error> {
-        let pieces = Vec::from_iter(0..self.0.len());
-        Backend::new(&self.0, resources, &mut ())?.core_seconds(&pieces, SAMPLING)
+        self.sample(None, resources)
     }
 
-    /// Times one count. `progress` hears the share that is done.
+    /// The expected time of some shards on one core, from a short sample.
+    pub fn core_seconds_of(&self, shards: &Shards, resources: &Resources) -> Result<f64, Error> {
+        self.sample(Some(shards), resources)
+    }
+
+    fn sample(&self, shards: Option<&Shards>, resources: &Resources) -> Result<f64, Error> {
+        let pieces = Vec::from_iter(pieces_of(shards, self.0.len()));
+        let backend = Backend::new(&self.0, resources, &mut ())?;
+        Ok(backend.take_sample(&pieces, SAMPLING)?.core_seconds)
+    }
+
+    /// Times one whole count. `progress` hears the share that is done.
     pub fn time(
         &self,
         resources: &Resources,
         progress: impl FnMut(f64),
     ) -> Result<TimedRun, Error> {
-        let (backend, began) = (Backend::new(&self.0, resources, &mut ())?, Instant::now());
+        let TimedShard { subtotals, seconds, threads } =
+            self.time_pieces(None, resources, progress)?;
         let mut ledger = Ledger::new(&self.0);
-        backend
-            .results(&ledger.missing(None), progress)?
-            .into_iter()
-            .try_for_each(|piece| ledger.enter(piece))?;
-        Ok(finished(&backend, ledger.total(&self.0)?.0, 1, began.elapsed(), ledger.busy))
+        for (piece, subtotal) in subtotals.into_iter().enumerate() {
+            ledger.set(piece, Some(subtotal));
+        }
+        Ok(TimedRun { count: ledger.total(&self.0)?.0, repeats: 1, seconds, threads })
+    }
+
+    /// Times some shards. They are those of a checkpoint if the timer's count names shards too.
+    pub fn time_shard(
+        &self,
+        shards: &Shards,
+        resources: &Resources,
+        progress: impl FnMut(f64),
+    ) -> Result<TimedShard, Error> {
+        self.time_pieces(Some(shards), resources, progress)
+    }
+
+    fn time_pieces(
+        &self,
+        shards: Option<&Shards>,
+        resources: &Resources,
+        progress: impl FnMut(f64),
+    ) -> Result<TimedShard, Error> {
+        let pieces = Vec::from_iter(pieces_of(shards, self.0.len()));
+        let backend = Backend::new(&self.0, resources, &mut ())?;
+        let began = Instant::now();
+        let mut results = backend.results(&pieces, progress)?;
+        let elapsed = began.elapsed();
+        results.sort_unstable_by_key(|finished| finished.piece);
+        assert!(results.iter().map(|finished| finished.piece).eq(pieces), "each is counted once");
+        let spent = results.iter().map(|finished| finished.spent).sum();
+        Ok(TimedShard {
+            subtotals: results.iter().map(|finished| finished.subtotal).collect(),
+            seconds: elapsed.as_secs_f64(),
+            threads: ThreadUse::of(&backend, elapsed, spent),
+        })
     }
 
     /// Repeats a short count for `length`, or until it is cancelled, and finishes the one that has begun.
     pub fn repeat(&self, resources: &Resources, length: Duration) -> Result<TimedRun, Error> {
-        let (backend, began) = (Backend::new(&self.0, resources, &mut ())?, Instant::now());
+        let backend = Backend::new(&self.0, resources, &mut ())?;
+        let began = Instant::now();
         // The runner would weigh every piece first and hear of each result on one thread, which 256
         // cores would have to wait for.
-        let (pieces, drawn) = (self.0.len(), AtomicUsize::new(0));
+        let pieces = self.0.len();
+        let drawn = AtomicUsize::new(0);
         let time_is_left = || began.elapsed() < length && !resources.cancel.is_cancelled();
         let goes_on = |draw: usize| draw == 0 || !draw.is_multiple_of(pieces) || time_is_left();
         let next = |draw| (pieces > 0 && goes_on(draw)).then_some(draw + 1);
         let of_each_thread = backend.pool.broadcast(|_| {
-            let (run, mut sum) = (RunHandle::default(), 0);
+            let run = RunHandle::default();
             let handle = run.for_piece(0.0);
+            let mut sum = 0;
             while let Ok(draw) = drawn.fetch_update(Relaxed, Relaxed, next) {
                 sum += backend.count(draw % pieces, &handle)?;
             }
             Ok((sum, handle.finish()))
         });
-        let (elapsed, repeats) =
-            (began.elapsed(), drawn.into_inner().checked_div(pieces).unwrap_or(1));
+        let elapsed = began.elapsed();
+        let repeats = drawn.into_inner().checked_div(pieces).unwrap_or(1);
         let shares = of_each_thread.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let (sum, times) = (shares.iter().map(|share| share.0).sum::<u128>(), repeats as u128);
-        let count = self.0.answer(sum / times).filter(|_| sum.is_multiple_of(times));
+        let sum: u128 = shares.iter().map(|&(sum, _)| sum).sum();
+        let spent = shares.iter().map(|&(_, spent)| spent).sum();
+        let count = self.0.answer(sum / repeats as u128);
+        let count = count.filter(|_| sum.is_multiple_of(repeats as u128));
         let count = count.ok_or(Error::Miscount("the repeated counts differ".into()))?;
         Basis::of(&self.job().problem, count)?;
-        Ok(finished(&backend, count, repeats, elapsed, shares.iter().map(|share| share.1).sum()))
+        let seconds = elapsed.as_secs_f64() / repeats as f64;
+        Ok(TimedRun { count, repeats, seconds, threads: ThreadUse::of(&backend, elapsed, spent) })
     }
-}
-
-/// A run that took `elapsed`, in which the threads were `busy` for so long in all.
-fn finished(
-    on: &Backend,
-    count: u128,
-    repeats: usize,
-    elapsed: Duration,
-    busy: Duration,
-) -> TimedRun {
-    let idle = (1.0 - busy.div_duration_f64(elapsed) / on.setup.threads as f64).max(0.0);
-    let seconds = elapsed.as_secs_f64() / repeats as f64;
-    TimedRun { count, repeats, seconds, busy, idle, pinned: on.pinned }
 }

@@ -5,8 +5,9 @@
 //! them the piece reports its progress and hears of a stop.
 
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -144,7 +145,7 @@ impl Counter for SearchCounter<'_> {
             let children = match self.work(tree) {
                 Work::Children(children) => children,
                 Work::Leaf(leaf) => {
-                    let began = Instant::now();
+                    let began = ThreadTime::now();
                     std::hint::black_box(leaf.count(self.search, self.simd));
                     return Ok(began.elapsed().as_secs_f64() / chance);
                 }

@@ -7,6 +7,7 @@ use super::split::Split;
 use super::walk::Search;
 use crate::board::Board;
 use crate::error::Error;
+use crate::simd::Simd;
 use crate::work::{Abilities, Algorithm, Counter, Edition, Pieces, Resources, Route, Section};
 
 impl Algorithm for Search {
@@ -22,6 +23,7 @@ impl Algorithm for Search {
         let is_bitmask = *self == Search::Bitmask;
         Abilities {
             vectors: is_bitmask,
+            runs_on: if is_bitmask { Simd::has_words } else { |simd| simd == Simd::Portable },
             gpu: false,
             short_piece_rows: Some(if is_bitmask { 19 } else { 16 }),
             costs_in_cycles: false,

@@ -1,24 +1,22 @@
 //! Hands out the pieces of a run, and takes their results.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
-use super::handle::{PieceHandle, RunHandle};
+use super::handle::{PieceHandle, RunHandle, Spent};
 use crate::error::Error;
 
 /// A finished piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finished {
     pub piece: usize,
-    /// Under 2^100, so that no sum of them overflows.
+    /// The piece's subtotal, which is under 2^100, so that no sum of them overflows.
     pub subtotal: u128,
-    /// The time that threads spent on it.
-    pub busy: Duration,
+    pub spent: Spent,
 }
 
 pub struct Feed<'a> {
     run: &'a RunHandle,
-    /// Each with its share of the run's work.
+    /// The pieces, each with its share of the run's work.
     pieces: &'a [(usize, f64)],
     next: AtomicUsize,
     deliver: &'a (dyn Fn(Result<Finished, Error>) + Sync),
@@ -41,7 +39,7 @@ impl<'a> Feed<'a> {
     }
 
     pub fn finish(&self, piece: usize, subtotal: u128, handle: &PieceHandle) {
-        (self.deliver)(Ok(Finished { piece, subtotal, busy: handle.finish() }));
+        (self.deliver)(Ok(Finished { piece, subtotal, spent: handle.finish() }));
     }
 
     /// Stops the run.

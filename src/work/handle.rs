@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 use crate::error::Error;
 
 /// The run was told to stop, so the piece has no subtotal.
@@ -47,7 +49,36 @@ impl RunHandle {
             share: (share * WHOLE) as u64,
             reported: AtomicU64::new(0),
             busy_nanos: AtomicU64::new(0),
+            core_nanos: AtomicU64::new(0),
         }
+    }
+}
+
+/// The time that threads spent on some work, added up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spent {
+    /// By the clock, which also runs while a thread waits for a core or the process is paused.
+    pub busy: Duration,
+    /// The time for which a core or a GPU really worked.
+    pub core_time: Duration,
+}
+
+impl std::iter::Sum for Spent {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Spent::default(), |sum, spent| Spent {
+            busy: sum.busy + spent.busy,
+            core_time: sum.core_time + spent.core_time,
+        })
+    }
+}
+
+impl Spent {
+    /// The share of the busy time in which the threads had no core.
+    pub fn waiting(&self) -> f64 {
+        if self.busy.is_zero() {
+            return 0.0;
+        }
+        (1.0 - self.core_time.div_duration_f64(self.busy)).max(0.0)
     }
 }
 
@@ -57,6 +88,7 @@ pub struct PieceHandle<'a> {
     share: u64,
     reported: AtomicU64,
     busy_nanos: AtomicU64,
+    core_nanos: AtomicU64,
 }
 
 impl PieceHandle<'_> {
@@ -82,15 +114,35 @@ impl PieceHandle<'_> {
 
     /// Does work that counts towards the piece's time. Several threads may do so at once.
     pub fn timed<R>(&self, work: impl FnOnce() -> R) -> R {
+        // Reading the processor time can cost the thread its core, so the clock covers that too.
         let began = Instant::now();
+        let began_on_core = ThreadTime::now();
         let result = work();
-        self.busy_nanos.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+        let core_time = began_on_core.elapsed();
+        self.add(Spent { busy: began.elapsed(), core_time });
         result
     }
 
+    /// Waits for a GPU's work, which counts towards the piece's time by the clock.
+    pub fn timed_on_gpu<R>(&self, wait: impl FnOnce() -> R) -> R {
+        let began = Instant::now();
+        let result = wait();
+        let busy = began.elapsed();
+        self.add(Spent { busy, core_time: busy });
+        result
+    }
+
+    fn add(&self, spent: Spent) {
+        self.busy_nanos.fetch_add(spent.busy.as_nanos() as u64, Relaxed);
+        self.core_nanos.fetch_add(spent.core_time.as_nanos() as u64, Relaxed);
+    }
+
     /// Reports the rest of the piece as done, and returns the time that threads spent on it.
-    pub fn finish(&self) -> Duration {
+    pub fn finish(&self) -> Spent {
         self.run.done.fetch_add(self.share.saturating_sub(self.reported.load(Relaxed)), Relaxed);
-        Duration::from_nanos(self.busy_nanos.load(Relaxed))
+        Spent {
+            busy: Duration::from_nanos(self.busy_nanos.load(Relaxed)),
+            core_time: Duration::from_nanos(self.core_nanos.load(Relaxed)),
+        }
     }
 }

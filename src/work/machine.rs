@@ -1,15 +1,20 @@
 //! This machine's name, and the memory that this process could have.
 
-use std::fs;
 use std::path::Path;
+use std::{env, fs};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// The address space that a thread takes unused: its stack, and glibc's arena for its allocations.
 const RESERVED_BY_A_THREAD: u64 = (2 + 64) << 20;
 
+/// The name that `NQUEENS_MACHINE` gives this machine, or else its host name.
 pub fn name() -> String {
-    System::host_name().filter(|name| !name.is_empty()).unwrap_or_else(|| "unknown".into())
+    let given = env::var_os("NQUEENS_MACHINE").unwrap_or_default();
+    match given.to_string_lossy().trim() {
+        "" => System::host_name().filter(|name| !name.is_empty()).unwrap_or("unknown".into()),
+        name => name.into(),
+    }
 }
 
 /// The machine's memory, or the limit of a cgroup or of `ulimit` if that is less, in bytes.

@@ -11,6 +11,7 @@ use super::resources::Resources;
 use super::route::Route;
 use crate::board::Board;
 use crate::error::Error;
+use crate::simd::Simd;
 
 /// A way to count.
 pub trait Algorithm: Sync {
@@ -45,6 +46,8 @@ pub trait Algorithm: Sync {
 pub struct Abilities {
     /// Whether it has kernels for the instruction sets.
     pub vectors: bool,
+    /// Whether this processor can run it on an instruction set.
+    pub runs_on: fn(Simd) -> bool,
     pub gpu: bool,
     /// If it splits the board at a row: the open rows of a piece that takes a minute or so at most.
     pub short_piece_rows: Option<u32>,
@@ -59,13 +62,15 @@ impl Abilities {
 }
 
 /// A stretch of pieces whose sum is the same on both routes.
+#[derive(Clone, Debug)]
 pub struct Section {
     pub name: String,
     pub pieces: Range<usize>,
 }
 
-/// In a search's split and in the lists of a run. It is rounded up from their resident memory.
-pub const BYTES_FOR_A_PIECE: usize = 96;
+/// The memory that a piece takes in a search's split, in the lists of a run, and as the line of a
+/// checkpoint once it is finished. The figure is rounded up from their resident memory.
+pub const BYTES_FOR_A_PIECE: usize = 192;
 
 /// The pieces of one job, numbered from 0.
 pub trait Pieces: Send + Sync {
@@ -120,7 +125,7 @@ pub trait Counter: Sync {
         feed.count_each(|piece, handle| self.count(piece, handle));
     }
 
-    /// Estimates a piece's seconds on one worker, from a small part of it.
+    /// Estimates a piece's processor time, or its seconds on one GPU, from a small part of it.
     fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error>;
 
     /// From now on its threads share these pieces as usual, but only sleep: `pace` seconds for each

@@ -16,7 +16,7 @@ mod route;
 
 pub use edition::Edition;
 pub use feed::{Feed, Finished};
-pub use handle::{PieceHandle, RunHandle, Stopped};
+pub use handle::{PieceHandle, RunHandle, Spent, Stopped};
 pub use method::{Abilities, Algorithm, BYTES_FOR_A_PIECE, Counter, Pieces, Section, Setup};
 pub use resources::{Cancel, Device, Resources};
 pub use route::{ROUTES, Route};

@@ -1,8 +1,8 @@
 //! Counts the colour join's pieces on the processor.
 
 use std::sync::Mutex;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 
 use super::memory::Allowance;
@@ -117,9 +117,9 @@ impl<'a> Processor<'a> {
         let [whites, blacks] = task.groups().map(|groups| groups as f64);
         self.as_worker(|worker| {
             let (white, black) = (worker.white.take(), self.spare.lock().unwrap().pop());
-            let mut lap = Instant::now();
+            let mut lap = ThreadTime::now();
             let mut seconds =
-                || std::mem::replace(&mut lap, Instant::now()).elapsed().as_secs_f64();
+                || std::mem::replace(&mut lap, ThreadTime::now()).elapsed().as_secs_f64();
             // The first lanes have the most states, so white and black are taken from opposite ends.
             let mut step = Step { task, group: (point * whites) as usize, worker, handle };
             let white = self.count_group(&mut step, Colour::White, seed_step, white)?;
@@ -199,7 +199,7 @@ impl Counter for Processor<'_> {
     }
 
     fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error> {
-        let began = Instant::now();
+        let began = ThreadTime::now();
         let Begun::Batches(all) = self.begin(piece, handle)? else {
             return Ok(began.elapsed().as_secs_f64());
         };

@@ -80,7 +80,7 @@ impl Counter for Gpus<'_> {
                 Description::new(Batch::new(&piece.class.limits, units, Tuning::SHORT));
             let results = self.with_slot(|slot| {
                 handle.check()?;
-                handle.timed(|| slot.count(&description, 1, 1.0 / all.len() as f64, handle))
+                handle.timed_on_gpu(|| slot.count(&description, 1, 1.0 / all.len() as f64, handle))
             });
             results?.checked(&description, handle)
         };

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use nqueens::checkpoint::{self, Destination};
+use nqueens::checkpoint::{self, OutputKind};
 
 use super::stdout;
 use crate::signals;
@@ -33,14 +33,14 @@ impl<'a> OutputFile<'a> {
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         let path = self.0;
         let contents = contents.as_ref();
-        let destination = Destination::of(path);
-        let written = if destination.is_stream() {
+        let output_kind = OutputKind::of(path);
+        let written = if output_kind.is_stream() {
             write_to_stream(path, contents)
         } else {
             spare_checkpoint(path).and_then(|()| Ok(checkpoint::write_whole(path, contents)?))
         };
         let Err(error) = written else { return Ok(()) };
-        if destination == Destination::StandardOutput && stdout::is_closed_pipe(&error) {
+        if output_kind == OutputKind::StandardOutput && stdout::is_closed_pipe(&error) {
             return Err(error);
         }
         let failure = match write_elsewhere(path, contents) {
@@ -58,19 +58,19 @@ impl<'a> OutputFile<'a> {
 /// Tries whether a file can be written, and leaves it as it was. A file that is standard output
 /// gets that stream to itself.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let kind = Kind::of(path);
-    let tried = match Destination::of(path) {
+    let file_type = FileType::of(path);
+    let tried = match OutputKind::of(path) {
         // Two outputs can share a terminal, or /dev/null.
-        Destination::StandardOutput if kind == Kind::Device => Ok(()),
-        Destination::StandardOutput => {
+        OutputKind::StandardOutput if file_type == FileType::Device => Ok(()),
+        OutputKind::StandardOutput => {
             stdout::leave_to_file();
             Ok(())
         }
-        Destination::StandardError => Ok(()),
+        OutputKind::StandardError => Ok(()),
         // The pipe's reader would take a trial for the whole output, and leave.
-        Destination::OtherStream if kind == Kind::Pipe => Ok(()),
-        Destination::OtherStream => File::options().append(true).open(path).map(drop),
-        Destination::File => try_file(path),
+        OutputKind::OtherStream if file_type == FileType::Pipe => Ok(()),
+        OutputKind::OtherStream => File::options().append(true).open(path).map(drop),
+        OutputKind::File => try_file(path),
     };
     tried.with_context(|| format!("cannot write {path:?}"))
 }
@@ -78,32 +78,32 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// Calls `write`, whose output could be made again at no cost. If it waits for the reader of a
 /// stream, a signal ends the process.
 pub fn may_wait_for<T>(path: &Path, write: impl FnOnce() -> T) -> T {
-    if Destination::of(path).is_stream() { signals::without_deferring(write) } else { write() }
+    if OutputKind::of(path).is_stream() { signals::without_deferring(write) } else { write() }
 }
 
 #[derive(PartialEq)]
 #[cfg_attr(not(unix), allow(dead_code))]
-enum Kind {
+enum FileType {
     Pipe,
     Device,
     Other,
 }
 
-impl Kind {
+impl FileType {
     #[cfg(unix)]
     fn of(path: &Path) -> Self {
         use std::os::unix::fs::FileTypeExt;
 
         match fs::metadata(path) {
-            Ok(file) if file.file_type().is_fifo() => Kind::Pipe,
-            Ok(file) if file.file_type().is_char_device() => Kind::Device,
-            _ => Kind::Other,
+            Ok(file) if file.file_type().is_fifo() => FileType::Pipe,
+            Ok(file) if file.file_type().is_char_device() => FileType::Device,
+            _ => FileType::Other,
         }
     }
 
     #[cfg(not(unix))]
     fn of(_: &Path) -> Self {
-        Kind::Other
+        FileType::Other
     }
 }
 
@@ -119,7 +119,7 @@ fn try_file(path: &Path) -> io::Result<()> {
 
 fn spare_checkpoint(path: &Path) -> Result<()> {
     ensure!(
-        Destination::of(path).is_stream() || !checkpoint::resembles_checkpoint(path),
+        OutputKind::of(path).is_stream() || !checkpoint::resembles_checkpoint(path),
         "{path:?} is a checkpoint, and is never overwritten; choose another name"
     );
     Ok(())

@@ -1,0 +1,90 @@
+//! What each machine has done for a count.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use super::account::Account;
+use super::collection::Collection;
+use super::entry::{Entry, Purpose};
+
+/// What one back end on one machine has done.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MachineReport {
+    /// The machine's name, which is `-` in format 1.
+    pub machine: String,
+    /// The instruction set, or `cuda`.
+    pub backend: String,
+    /// The pieces that it has counted, other than for an audit.
+    pub pieces: usize,
+    /// The share of all the work that those pieces are.
+    pub share: f64,
+    /// The time that its cores or GPUs spent, on audits too.
+    pub core_time: Duration,
+    /// When it last finished a piece, if the files know.
+    pub last: Option<SystemTime>,
+    /// How many of its pieces have been audited.
+    pub audited: usize,
+    /// For how many pieces it has a line that was overruled, or that an audit disputes.
+    pub wrong: usize,
+    /// Whether it has been outvoted, so that none of its lines count.
+    pub is_outvoted: bool,
+}
+
+/// A machine's name, a back end, and for an anonymous machine its file.
+type Identity<'a> = (String, String, Option<&'a Path>);
+
+impl Collection {
+    /// A report for each back end on each machine, by name, over the accounts that are not abandoned.
+    pub fn machines(&self) -> Vec<MachineReport> {
+        let mut reports = BTreeMap::new();
+        let accounts = self.wanted().count();
+        for account in self.wanted() {
+            account.add_to_reports(&mut reports, 1.0 / accounts as f64);
+        }
+        let named = |((machine, backend, _), report)| MachineReport { machine, backend, ..report };
+        reports.into_iter().map(named).collect()
+    }
+}
+
+impl Account {
+    /// Adds this account, which is that `share` of all the work.
+    fn add_to_reports<'a>(
+        &'a self,
+        reports: &mut BTreeMap<Identity<'a>, MachineReport>,
+        share: f64,
+    ) {
+        let whole: f64 = (0..self.workload.len()).map(|piece| self.workload.cost(piece)).sum();
+        for lines in self.by_piece() {
+            let piece = lines[0].piece();
+            let audits = Vec::from_iter(lines.iter().filter(|it| it.purpose() == Purpose::Audit));
+            let is_wrong = |line: &&Entry| match self.ledger.subtotal(piece) {
+                Some(subtotal) => line.subtotal != subtotal,
+                None => {
+                    line.purpose() == Purpose::Count
+                        && audits.iter().any(|audit| audit.subtotal != line.subtotal)
+                }
+            };
+            let mut by_witness = BTreeMap::<_, Vec<_>>::new();
+            for line in lines {
+                by_witness.entry(self.witnesses.of(line)).or_default().push(line);
+            }
+            for (witness, lines) in by_witness {
+                let is_outvoted = !self.witnesses.believes(&witness);
+                let file = witness.machine.file.map(|file| &*self.files[file as usize].path);
+                let report =
+                    reports.entry((witness.machine.name, witness.backend, file)).or_default();
+                if lines.iter().any(|line| line.purpose() != Purpose::Audit) {
+                    report.pieces += 1;
+                    report.share += share * self.workload.cost(piece) / whole;
+                    report.audited += usize::from(!audits.is_empty());
+                }
+                report.core_time += lines.iter().map(|line| line.core_time()).sum();
+                report.last = report.last.max(lines.iter().filter_map(|line| line.time()).max());
+                report.wrong += usize::from(lines.iter().any(is_wrong));
+                report.is_outvoted |= is_outvoted;
+            }
+        }
+    }
+}

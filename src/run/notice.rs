@@ -1,0 +1,104 @@
+//! The warnings and the news of a running count.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use super::job::Job;
+use crate::error::Error;
+
+/// What a count tells as it starts, or on its way. None of it is an error. It prints as a sentence.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The bitmask search is used, because the colour join met this error.
+    FellBack(Error),
+    /// Only so many threads have work. If the memory is why, so many bytes would feed them all at full speed.
+    FewerThreads(usize, Option<u64>),
+    /// This checkpoint cannot be locked, for this cause.
+    Unlocked(PathBuf, io::Error),
+    /// This checkpoint's file system cannot sync.
+    Unsynced(PathBuf),
+    /// This checkpoint has so many damaged lines.
+    DamagedLines(PathBuf, usize),
+    /// This checkpoint lost so many pieces during the run, and has them again.
+    Mended(PathBuf, usize),
+    /// The count goes on from what an earlier run saved there.
+    Saved(PathBuf),
+    /// The run that is saved there is left alone, since starting afresh by another method is quicker.
+    TooSlowToResume(PathBuf),
+    /// A folder for saving has failed, and this one is tried next, if there is one.
+    CannotSave(Error, Option<PathBuf>),
+    /// An audit's lines cannot be written, because of this error.
+    AuditNotKept(Error),
+    /// The rest of this job is now counted, into this file.
+    Recording(Box<Job>, PathBuf),
+    /// So many pieces that are disputed, or whose witness is not believed, are now counted by this
+    /// back end.
+    Recounting(usize, String),
+    /// The count goes on from this share of the work, with so many pieces to go.
+    Resuming(f64, usize),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::FellBack(why) => write!(f, "{why}, so the much slower bitmask search is used"),
+            Self::FewerThreads(threads, None) => {
+                write!(f, "using {}, since the machine allows no more", counted(*threads, "thread"))
+            }
+            Self::FewerThreads(threads, Some(bytes)) => write!(
+                f,
+                "the memory gives work to only {}, and {} MiB would feed them all at full speed",
+                counted(*threads, "thread"),
+                bytes.div_ceil(1 << 20)
+            ),
+            Self::Unlocked(path, why) => write!(
+                f,
+                "cannot lock {path:?} ({why}), so take care that no other process uses it"
+            ),
+            Self::Unsynced(path) => {
+                write!(f, "cannot sync {path:?}, so a power cut may lose its latest pieces")
+            }
+            Self::DamagedLines(path, lines) => write!(
+                f,
+                "{path:?} has {}; any piece that is lost is counted again",
+                counted(*lines, "damaged line")
+            ),
+            Self::Mended(path, pieces) => write!(
+                f,
+                "{path:?} was deleted or changed during the run; wrote {} to it again",
+                counted(*pieces, "piece")
+            ),
+            Self::Saved(path) => write!(f, "resuming the run that is saved in {path:?}"),
+            Self::TooSlowToResume(path) => write!(
+                f,
+                "the run that is saved in {path:?} uses a much slower method, so it is left alone"
+            ),
+            Self::CannotSave(why, Some(next)) => {
+                write!(f, "{why}, so this run is saved in {next:?}")
+            }
+            Self::CannotSave(why, None) => {
+                write!(f, "{why}, so this run is not saved, and a stop would lose it")
+            }
+            Self::AuditNotKept(why) => {
+                write!(f, "{why}, so this audit is not kept, and later commands will not know of it")
+            }
+            Self::Recording(_, path) => write!(f, "recording in {path:?}"),
+            Self::Recounting(pieces, backend) => write!(
+                f,
+                "some subtotals differ, so the back end {backend} now counts {}",
+                counted(*pieces, "piece")
+            ),
+            Self::Resuming(share, pieces) => write!(
+                f,
+                "resuming from {:.1}%, with {} to go",
+                (1000.0 * share).floor() / 10.0,
+                counted(*pieces, "piece")
+            ),
+        }
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
