@@ -62,11 +62,12 @@ impl FileDestination {
             disk::sync(file.as_file())?;
             Ok(file.keep()?.1)
         };
-        let here = write_in(Path::new(".")).map(|path| path.file_name().unwrap_or_default().into());
+        let bare_name = |path: PathBuf| PathBuf::from(path.file_name().unwrap_or_default());
+        let here = write_in(Path::new(".")).map(bare_name);
         let message = match here.or_else(|_| write_in(&std::env::temp_dir())) {
             Ok(path) => format!(
                 "{error}; its pieces are in a new file, so `nqueens resume {}` goes on",
-                PathBuf::display(&path)
+                path.display()
             ),
             Err(cause) => format!("{error}; its pieces cannot go to a new file either: {cause}"),
         };

@@ -38,6 +38,6 @@ pub use entry::{Origin, Stamp};
 pub use machines::MachineReport;
 pub use output_kind::OutputKind;
 pub use reader::resembles_checkpoint;
-pub use saved::SavedRuns;
+pub use saved::{Forgotten, SavedRuns};
 pub use saving::Saving;
 pub use total::{SecondCount, Total};

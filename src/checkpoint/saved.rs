@@ -23,6 +23,18 @@ pub struct SavedRuns {
     folders: Vec<PathBuf>,
 }
 
+/// What [`SavedRuns::forget`] did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Forgotten {
+    /// The files that it deleted.
+    pub deleted: Vec<PathBuf>,
+    /// The files that it left alone, since a process is writing them.
+    pub running: Vec<PathBuf>,
+    /// Why other files could not be deleted.
+    pub failures: Vec<Error>,
+}
+
 impl SavedRuns {
     /// Looks in the first of the folders that can be written, and in any before it. It creates nothing.
     pub fn in_folders(folders: &[PathBuf]) -> Self {
@@ -35,16 +47,21 @@ impl SavedRuns {
         read(self.files().filter(|file| !file.is_set_aside).map(|file| file.path))
     }
 
-    /// Deletes the saved runs of some sizes or of all, with any that were set aside. Returns each
-    /// file with the error that left it there, such as that its run is going on.
-    pub fn forget(&self, sizes: Option<&[u32]>) -> Vec<(PathBuf, Result<(), Error>)> {
-        let is_wanted = |file: &SavedFile| sizes.is_none_or(|sizes| sizes.contains(&file.size));
-        let is_ours = |file: &SavedFile| !matches!(Reader::open(&file.path), Err(Defect::Foreign));
-        let forget = |SavedFile { path, .. }| {
-            let deleted = delete(&path).map_err(|defect| defect.at(&path));
-            (path, deleted)
-        };
-        self.files().filter(is_wanted).filter(is_ours).map(forget).collect()
+    /// Deletes the saved runs of some sizes or of all, with any that were set aside.
+    pub fn forget(&self, sizes: Option<&[u32]>) -> Forgotten {
+        let mut forgotten = Forgotten::default();
+        for SavedFile { path, size, .. } in self.files() {
+            let is_wanted = sizes.is_none_or(|sizes| sizes.contains(&size));
+            if !is_wanted || matches!(Reader::open(&path), Err(Defect::Foreign)) {
+                continue;
+            }
+            match delete(&path) {
+                Ok(()) => forgotten.deleted.push(path),
+                Err(Defect::Locked(_)) => forgotten.running.push(path),
+                Err(defect) => forgotten.failures.push(defect.at(&path)),
+            }
+        }
+        forgotten
     }
 
     /// Reads the saved runs of one size whose jobs are `wanted`.

@@ -150,6 +150,7 @@ impl Saving {
             match create_in(folder, header, entries, observer) {
                 Ok(writer) => {
                     self.files.push(writer.name().into());
+                    observer.notice(Notice::BeganSaving(writer.name().into()));
                     return Some(writer);
                 }
                 Err(cause) => self.pass_over_folder(cause, observer),

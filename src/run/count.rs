@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::conflicts;
-use super::job::{Job, Problem};
+use super::job::Problem;
 use super::methods::Method;
 use super::shard::Shards;
 use crate::board::{Board, Symmetry};

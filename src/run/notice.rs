@@ -22,6 +22,8 @@ pub enum Notice {
     DamagedLines(PathBuf, usize),
     /// This checkpoint lost so many pieces during the run, and has them again.
     Mended(PathBuf, usize),
+    /// The count is saved in this new file from now on.
+    BeganSaving(PathBuf),
     /// The count goes on from what an earlier run saved there.
     Saved(PathBuf),
     /// The run that is saved there is left alone, since starting afresh by another method is quicker.
@@ -69,6 +71,7 @@ impl fmt::Display for Notice {
                 "{path:?} was deleted or changed during the run; wrote {} to it again",
                 counted(*pieces, "piece")
             ),
+            Self::BeganSaving(path) => write!(f, "saving this run in {path:?}"),
             Self::Saved(path) => write!(f, "resuming the run that is saved in {path:?}"),
             Self::TooSlowToResume(path) => write!(
                 f,

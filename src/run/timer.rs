@@ -85,6 +85,11 @@ impl Timer {
         Ok((backend, threads))
     }
 
+    /// Whether some shards hold any piece.
+    pub fn has_pieces_in(&self, shards: &Shards) -> bool {
+        pieces_of(Some(shards), self.0.len()).next().is_some()
+    }
+
     /// The expected time of the whole count on one core, from a short sample.
     pub fn core_seconds(&self, resources: &Resources) -> Result<f64, Error> {
         self.sample(None, resources)

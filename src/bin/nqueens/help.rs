@@ -8,13 +8,13 @@ use clap::Command;
 /// Headings, each with the names of its options. Any other option stands under "Options".
 const GROUPS: [(&str, &str); 8] = [
     ("What to find", "unique place block white-rows symmetry row any limit"),
-    ("How to search", "method split-rows route double-check"),
+    ("How to search", "method split-rows route double-check edition"),
     ("Timing", "runs warmup pin"),
     ("Watching the search", "trace attacks delay animate tree"),
     ("Long runs", "checkpoint fresh shard shards dir dry-run"),
     ("Auditing", "audit piece seed"),
     ("The machine", "threads simd memory device"),
-    ("Output", "format style labels numbered svg plot output partial keep-hosts time progress"),
+    ("Output", "format machines style labels numbered svg plot output partial keep-hosts time progress"),
 ];
 
 /// A command with fewer options needs no headings.

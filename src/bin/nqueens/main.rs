@@ -26,7 +26,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use nqueens::Error;
 
 use self::bench::{compare, scale, stress};
-use self::commands::{check, count, estimate, merge, resume, selftest, squares, status};
+use self::commands::{check, count, estimate, forget, merge, resume, selftest, squares, status};
 use self::options::values;
 use self::signals::Interrupted;
 
@@ -83,6 +83,8 @@ enum Command {
     Resume(resume::Args),
     /// Add up checkpoints, and print the count if complete
     Merge(merge::Args),
+    /// Delete the runs that were saved by default
+    Forget(forget::Args),
     /// Submit a count to a Slurm cluster
     Slurm(slurm::Args),
     /// Check every method and back end on this machine
@@ -166,6 +168,7 @@ fn parse_and_run() -> Result<()> {
         Command::Status(args) => status::run(&args),
         Command::Resume(args) => resume::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Forget(args) => forget::run(&args),
         Command::Slurm(args) => slurm::run(&args),
         Command::Selftest(args) => selftest::run(&args),
         Command::Completions { shell } => {

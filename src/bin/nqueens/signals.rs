@@ -13,13 +13,23 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCELLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 
+/// A signal has stopped the command.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", if *.0 == SIGINT as usize { "interrupted" } else { "terminated" })]
-pub struct Interrupted(usize);
+#[error("{}{details}", if *.signal == SIGINT as usize { "interrupted" } else { "terminated" })]
+pub struct Interrupted {
+    signal: usize,
+    /// The rest of the message.
+    details: String,
+}
 
 impl Interrupted {
     pub fn exit_status(&self) -> u8 {
-        128 + self.0 as u8
+        128 + self.signal as u8
+    }
+
+    /// Continues the message, as with `at 12% of n = 23`.
+    pub fn saying(self, details: &str) -> Self {
+        Interrupted { details: format!(" {details}"), ..self }
     }
 }
 
@@ -58,6 +68,6 @@ pub fn cancel() -> Cancel {
 pub fn check() -> Result<(), Interrupted> {
     match CAUGHT.load(SeqCst) {
         0 => Ok(()),
-        signal => Err(Interrupted(signal)),
+        signal => Err(Interrupted { signal, details: String::new() }),
     }
 }

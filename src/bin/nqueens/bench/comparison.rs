@@ -10,7 +10,16 @@ use super::statistics::Times;
 pub struct Key {
     pub n: u32,
     pub method: String,
+    /// The shard that was timed, as `3/16`, or empty for a whole count.
+    pub shard: String,
     pub backend: String,
+}
+
+impl Key {
+    /// Whether both count the same, on whatever back end.
+    pub fn is_same_work(&self, other: &Key) -> bool {
+        self.n == other.n && self.method == other.method && self.shard == other.shard
+    }
 }
 
 /// A saved row. A file need not have what is optional here.
@@ -22,6 +31,8 @@ pub struct Timing {
     /// Whether such a median was measured by `scale`, and not typed, so that digits were lost.
     pub rounded: bool,
     pub count: Option<u128>,
+    /// The sum of a shard's pieces.
+    pub subtotal: Option<u128>,
     pub benchmark: Option<u32>,
     pub split_rows: Option<u32>,
     pub pinned: Option<bool>,
@@ -74,7 +85,7 @@ impl Saved {
     /// The series that count what `key` does, on any back end.
     fn alike<'a>(&'a self, key: &Key) -> impl Iterator<Item = (&'a Key, &'a Timings)> {
         let from = self.series.range(Key { backend: String::new(), ..key.clone() }..);
-        from.take_while(|(own, _)| own.n == key.n && own.method == key.method)
+        from.take_while(|(other, _)| other.is_same_work(key))
     }
 
     /// The series that stands beside the series `key` of `other`. The back end matters only where
@@ -97,7 +108,7 @@ impl Saved {
         })
     }
 
-    /// Those of its best back end, if it holds a standard run.
+    /// The scores of the file's best back end, if it holds a standard run.
     pub fn scores(&self) -> Option<Scores<'_>> {
         let all = self.series.iter().map(|(key, timings)| {
             let scored = |threads| timings.get(&threads?).filter(|row| row.score().is_some());
@@ -127,7 +138,7 @@ impl Pair<'_> {
 pub struct Scores<'a> {
     pub saved: &'a Saved,
     pub key: &'a Key,
-    /// Those of the one-core and the all-core score, where they were run.
+    /// The rows of the one-core and the all-core score, where they were run.
     pub rows: [Option<&'a Timing>; 2],
 }
 
@@ -138,7 +149,7 @@ impl Scores<'_> {
     }
 }
 
-/// By all-core score, and then by one-core score.
+/// The standard runs by all-core score, and then by one-core score.
 pub fn ranking(files: &[Saved]) -> Vec<Scores<'_>> {
     let mut all = Vec::from_iter(files.iter().filter_map(Saved::scores));
     all.sort_by(Scores::best_first);

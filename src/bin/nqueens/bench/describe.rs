@@ -38,7 +38,7 @@ pub fn processor_of(saved: &Saved) -> String {
     processor(&saved.processor, saved.physical_cores, saved.logical_cores)
 }
 
-/// It is empty if it is unknown. Two releases call themselves 0.1.0, and the first saved no date.
+/// A file's release, or nothing if that is unknown. Two releases call themselves 0.1.0, and the first saved no date.
 pub fn release(Saved { version, commit, date, .. }: &Saved) -> String {
     match (version.as_str(), commit.as_str(), date.as_str()) {
         ("", ..) => String::new(),
@@ -48,8 +48,9 @@ pub fn release(Saved { version, commit, date, .. }: &Saved) -> String {
     }
 }
 
-pub fn work(Key { n, method, backend }: &Key) -> String {
-    format!("n = {n}, {method} {backend}").trim_end().into()
+pub fn work(Key { n, method, shard, backend }: &Key) -> String {
+    let shard = if shard.is_empty() { String::new() } else { format!(", shard {shard}") };
+    format!("n = {n}{shard}, {method} {backend}").trim_end().into()
 }
 
 /// What to say under scores that different kernels made.

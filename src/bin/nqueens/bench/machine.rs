@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::Serialize;
-use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::cores::Cores;
 
@@ -58,14 +58,6 @@ impl Machine {
             cores,
         }
     }
-}
-
-/// How long this process has had a core, over all its threads.
-pub fn processor_time() -> Option<Duration> {
-    let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, wanted);
-    Some(Duration::from_millis(system.process(own)?.accumulated_cpu_time()))
 }
 
 fn caches(folder: &Path) -> Option<String> {

@@ -12,4 +12,3 @@ pub mod scale;
 mod standard;
 mod statistics;
 pub mod stress;
-mod table;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use nqueens::Method;
 
-use super::statistics::Times;
+use super::statistics::{self, Times};
 
 /// Goes up with any change to the work or to the score's unit.
 pub const VERSION: u32 = 1;
@@ -24,9 +24,6 @@ const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// With this deviation, two medians of five runs differ by under 3% about 19 times in 20.
 const STEADY_DEVIATION: f64 = 0.02;
 
-/// Above the error of the system's account of processor time, which is in hundredths of a second.
-const MOST_WAITING: f64 = 0.04;
-
 /// Counts a minute, from the seconds of one.
 pub fn score(seconds: f64) -> f64 {
     60.0 / seconds
@@ -41,10 +38,7 @@ pub fn noise(times: &Times, waiting: f64) -> Option<String> {
     let Some(deviation) = times.deviation.map(|deviation| deviation / times.median) else {
         return Some("one run cannot show that it is steady".into());
     };
-    if waiting > MOST_WAITING {
-        return Some(format!("threads waited for a core {:.0}% of the time", 100.0 * waiting));
-    }
-    (deviation > STEADY_DEVIATION).then(|| format!("runs deviated by {:.1}%", 100.0 * deviation))
+    statistics::noise(deviation, STEADY_DEVIATION, waiting)
 }
 
 #[cfg(test)]

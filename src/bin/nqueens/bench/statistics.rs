@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// A quiet machine takes less than this share of the threads' time for its own work.
+const MOST_WAITING: f64 = 0.04;
+
 /// The times of several runs of the same work, in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Times {
@@ -37,6 +40,15 @@ impl Times {
         let overlap = self.least <= other.greatest && other.least <= self.greatest;
         self.deviation.and(other.deviation).map(|_| overlap)
     }
+}
+
+/// Why some runs are not to be trusted: their threads spent too great a share `waiting` for a core,
+/// or their `deviation` is above `most_deviation`. Both of those are shares of the median.
+pub fn noise(deviation: f64, most_deviation: f64, waiting: f64) -> Option<String> {
+    if waiting > MOST_WAITING {
+        return Some(format!("threads waited for a core {:.0}% of the time", 100.0 * waiting));
+    }
+    (deviation > most_deviation).then(|| format!("runs deviated by {:.1}%", 100.0 * deviation))
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {

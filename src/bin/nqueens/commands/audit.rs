@@ -5,14 +5,15 @@ use nqueens::checkpoint::{Account, Audit};
 
 use crate::Usage;
 use crate::options::{MachineOptions, values};
-use crate::output::watch::{Watch, When};
+use crate::output::watch::{Kept, Watch, When};
 use crate::output::words;
 
 #[derive(clap::Args)]
 pub struct Auditing {
     /// Count K finished pieces again, and compare
     ///
-    /// They are random, and taken from each machine and back end in turn.
+    /// They are random, and taken from each machine and back end in turn. The results are kept in a
+    /// side file, which later commands read too.
     #[arg(long, value_name = "K", value_parser = values::within("an audit", 0..=u32::MAX))]
     audit: Option<u32>,
 
@@ -40,7 +41,7 @@ impl Auditing {
         self.audit.is_some() || !self.piece.is_empty()
     }
 
-    /// For a command that counts nothing else.
+    /// Refuses the machine's options without an audit, in a command that counts nothing else.
     pub fn check_machine_is_used(&self) -> Result<()> {
         ensure!(
             self.is_asked_for() || !self.machine.is_given(),
@@ -63,14 +64,16 @@ impl Auditing {
         let of_seed = seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
         let random = (self.audit.unwrap_or(0) as usize, seed.unwrap_or(0));
         let audit = |account: &mut Account| {
-            let (mut watch, route) = (Watch::new(When::Auto, "audit".into()), account.job().route);
+            let route = account.job().route;
+            let has_disputed = named.iter().any(|&piece| account.is_disputed(piece));
+            let agreement = if has_disputed { "" } else { ", with the same subtotals" };
+            let mut watch = Watch::new(When::Auto, "the audit".into());
             let audit = account.audit(&named, random, &self.machine.resources(), &mut watch);
-            let Audit { pieces, share, origins: (reached, all), .. } =
-                watch
-                    .finish(audit, false)
-                    .with_context(|| format!("the audit failed on route {route}{of_seed}"))?;
+            let Audit { pieces, share, origins: (reached, all), .. } = watch
+                .finish(audit, || Kept::Audited)
+                .with_context(|| format!("the audit failed on route {route}{of_seed}"))?;
             say!(
-                "audit: {} of route {route} counted again, with the same subtotals{of_seed}",
+                "audit: {} of route {route} counted again{agreement}{of_seed}",
                 words::counted(pieces.len(), "piece"),
             );
             say!(
@@ -89,7 +92,9 @@ fn check_is_finished(piece: usize, accounts: &[Account]) -> Result<()> {
         let pieces = words::counted(accounts[0].pieces().1, "piece");
         bail!(Usage(format!("there is no piece {piece}; the count has {pieces}, numbered from 0")));
     }
-    let is_finished = accounts.iter().any(|account| account.subtotal(piece).is_some());
+    let is_finished = accounts
+        .iter()
+        .any(|account| account.subtotal(piece).is_some() || account.is_disputed(piece));
     ensure!(is_finished, "piece {piece} is not finished, so it cannot be audited");
     Ok(())
 }

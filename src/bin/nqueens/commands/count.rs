@@ -1,18 +1,20 @@
 //! `nqueens count`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use nqueens::checkpoint::Saving;
-use nqueens::{Basis, Count, Error, Outcome, Route, Shards, Symmetry};
-use serde_json::json;
+use nqueens::{Basis, Count, Error, Growth, Outcome, Route, Shards, Symmetry};
+use serde_json::{Value, json};
 
 use super::saving;
+use super::time_table::TimeTable;
 use crate::Usage;
 use crate::options::values::{self, List};
 use crate::options::{self, Counting};
-use crate::output::watch::{ProgressOption, Watch};
-use crate::output::{self, FormatOption, Records, words};
+use crate::output::watch::{Kept, ProgressOption, Watch};
+use crate::output::{self, Format, FormatOption, Records, Stdout, words};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
@@ -33,17 +35,21 @@ pub struct Args {
     format: FormatOption,
 
     /// Report time, method and threads on standard error
+    ///
+    /// On a terminal, several sizes give one table.
     #[arg(long)]
     time: bool,
 
     #[command(flatten)]
     progress: ProgressOption,
 
-    /// Run both routes, and print only if they agree
+    /// Count in two different ways, and print only if they agree
     #[arg(long, conflicts_with_all = ["route", "checkpoint", "shard"])]
     double_check: bool,
 
     /// Record finished pieces there, and resume from them
+    ///
+    /// With --shard, the name - writes them to standard output, and touches no file.
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
@@ -61,22 +67,33 @@ pub struct Args {
     shard: Option<Shards>,
 }
 
+impl Args {
+    fn streams_checkpoint(&self) -> bool {
+        self.checkpoint.as_deref().is_some_and(options::is_standard_output)
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let sizes = Vec::from_iter(args.sizes.iter().flat_map(|list| &list.numbers));
+    let sizes = Vec::from_iter(args.sizes.iter().flat_map(|list| list.numbers.iter().copied()));
     ensure!(
         args.checkpoint.is_none() || sizes.len() == 1,
         Usage("--checkpoint cannot be used with more than one size".into())
     );
-    let counts = sizes.iter().map(|&&n| args.counting.count(n)).collect::<Result<Vec<_>>>()?;
-    let single = matches!(&args.sizes[..], [list] if list.single);
-    let mut records = Records::new(args.format.format);
-    for (&n, count) in sizes.into_iter().zip(counts) {
+    ensure!(
+        args.shard.is_some() || !args.streams_checkpoint(),
+        Usage("--checkpoint - needs --shard, such as 1/1 for the whole count".into())
+    );
+    let counts = sizes.iter().map(|&n| args.counting.count(n)).collect::<Result<Vec<_>>>()?;
+    let mut report = Report::new(args, &sizes)?;
+    // If a later size is stopped, the same command must not count the earlier ones again.
+    let mut delivered = Vec::new();
+    for (n, count) in sizes.into_iter().zip(counts) {
         let count = options::stored(count, args.checkpoint.as_ref(), args.shard.as_ref());
-        saving::until_delivered(args.fresh, |saving| {
-            let outcomes = count_routes(args, count, n, saving)?;
-            report(args, &outcomes, single, &mut records)
-        })?;
+        delivered.push(saving::deliver(args.fresh, |saving| {
+            report.print(&count_routes(args, count, n, saving)?)
+        })?);
     }
+    delivered.into_iter().for_each(Saving::discard);
     Ok(())
 }
 
@@ -85,8 +102,15 @@ fn count_routes(args: &Args, count: Count, n: u32, saving: &mut Saving) -> Resul
     let mut run = |count: &Count, route: Route| {
         let route = if args.double_check { format!(", route {route}") } else { String::new() };
         let mut watch = Watch::new(args.progress.progress, format!("n = {n}{route}"));
+        if args.streams_checkpoint() {
+            let outcome = count.run_to_stream(&mut Stdout::new(), &mut watch);
+            return watch.finish(outcome, || Kept::Streamed);
+        }
         let outcome = saving.run(count, &mut watch);
-        watch.finish(outcome, args.checkpoint.is_some() || saving.file().is_some())
+        watch.finish(outcome, || match args.checkpoint {
+            Some(_) => Kept::Everything,
+            None => saving::kept(saving),
+        })
     };
     let first = run(&count, Route::First)?;
     if !args.double_check {
@@ -99,31 +123,67 @@ fn count_routes(args: &Args, count: Count, n: u32, saving: &mut Saving) -> Resul
     Ok(vec![first, second])
 }
 
-fn report(args: &Args, outcomes: &[Outcome], single: bool, records: &mut Records) -> Result<()> {
-    let seconds = outcomes.iter().map(|outcome| outcome.elapsed().as_secs_f64()).sum();
-    let (outcome, problem) = (&outcomes[0], outcomes[0].job().problem);
-    let n = problem.board.size();
-    if args.time {
+/// Prints the result of each size.
+struct Report<'a> {
+    args: &'a Args,
+    /// Whether one size was named as a bare number, so that its count stands alone.
+    is_single: bool,
+    records: Records,
+    table: Option<TimeTable>,
+}
+
+impl<'a> Report<'a> {
+    fn new(args: &'a Args, sizes: &[u32]) -> Result<Self> {
+        let format = args.format.format;
+        let is_for_a_person = format == Format::Text && io::stdout().is_terminal();
+        let has_table = args.time && sizes.len() > 1 && is_for_a_person;
+        let table = sizes.iter().max().filter(|_| has_table).map(|&n| TimeTable::up_to(n));
+        if let Some(table) = &table {
+            Stdout::new().finish_with(format!("{}\n", table.heading()).as_bytes())?;
+        }
+        let is_single = matches!(&args.sizes[..], [list] if list.single);
+        Ok(Report { args, is_single, records: Records::new(format), table })
+    }
+
+    fn print(&mut self, outcomes: &[Outcome]) -> Result<()> {
+        let seconds = outcomes.iter().map(|outcome| outcome.elapsed().as_secs_f64()).sum();
         let is_resumed = outcomes.iter().any(Outcome::is_resumed);
-        say!(
-            "n = {n}: {}{}, method {}, back end {}, {}",
-            words::duration(seconds),
-            if is_resumed { " with the earlier runs that were resumed" } else { "" },
-            outcome.method(),
-            outcome.backend(),
-            words::counted(outcome.threads(), "thread")
-        );
+        let outcome = &outcomes[0];
+        let problem = outcome.job().problem;
+        let n = problem.board.size();
+        if self.args.time && self.table.is_none() {
+            say!(
+                "n = {n}: {}{}, method {}, back end {}, {}",
+                words::duration(seconds),
+                if is_resumed { " with the earlier runs that were resumed" } else { "" },
+                outcome.method(),
+                outcome.backend(),
+                words::counted(outcome.threads(), "thread")
+            );
+        }
+        if let Some(shard) = &self.args.shard {
+            say!("shard {shard} is done; `nqueens merge` adds up the shards");
+        }
+        let Some(count) = outcome.count() else { return Ok(()) };
+        if let Some(basis @ Basis::ComputedOnce { .. }) = outcome.basis() {
+            say!("n = {n}: {basis}");
+        }
+        if let Some(growth) = Growth::of(&problem, count) {
+            say!("n = {n}: {growth}");
+        }
+        let text = match &self.table {
+            Some(table) => table.row(outcome, count, seconds, is_resumed),
+            None if self.is_single => count.to_string(),
+            None => format!("{n} {count}"),
+        };
+        Ok(self.records.print(&text, &record(outcome, count, seconds))?)
     }
-    if let Some(shard) = &args.shard {
-        say!("shard {shard} is done; `nqueens merge` adds up the shards");
-    }
-    let Some(count) = outcome.count() else { return Ok(()) };
-    if let Some(basis @ Basis::ComputedOnce { .. }) = outcome.basis() {
-        say!("n = {n}: {basis}");
-    }
-    let text = if single { count.to_string() } else { format!("{n} {count}") };
-    let record = json!({
-        "n": n,
+}
+
+fn record(outcome: &Outcome, count: u128, seconds: f64) -> Value {
+    let problem = outcome.job().problem;
+    json!({
+        "n": problem.board.size(),
         "count": count.to_string(),
         "unique": problem.unique,
         "place": Vec::from_iter(problem.board.queens()),
@@ -133,6 +193,5 @@ fn report(args: &Args, outcomes: &[Outcome], single: bool, records: &mut Records
         "seconds": output::seconds(seconds),
         "block": Vec::from_iter(problem.board.blocked()),
         "symmetry": problem.symmetry.map(Symmetry::name),
-    });
-    Ok(records.print(&text, &record)?)
+    })
 }

@@ -10,6 +10,11 @@ use crate::options::{self, Counting, values};
 use crate::output::watch::{Notices, ProgressOption, When};
 use crate::output::{self, FormatOption, Records, words};
 
+const HOUR: f64 = 3600.0;
+
+/// Threads that waited for more than this share of the sampling did not have the machine to themselves.
+const MOST_WAITING: f64 = 0.1;
+
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
   nqueens estimate 24                          on this machine's cores
@@ -37,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
-    /// Estimate only part I of K, or several as 1-3,7/16
+    /// Estimate only shard I of K, or several as 1-3,7/16
     #[arg(long, value_name = "I/K")]
     shard: Option<Shards>,
 }
@@ -50,25 +55,39 @@ pub fn run(args: &Args) -> Result<()> {
         say!("sampling for about {} s", Estimate::sampling_time(args.n).as_secs());
     }
     let first = count.estimate_observed(&mut Notices(&format!("n = {}", args.n)))?;
-    let (mut seconds, mut core_seconds, mut memory) =
-        (first.seconds(), first.core_seconds(), first.memory());
+    let mut routes = vec![first.clone()];
     if args.double_check {
-        let second = count.method(first.method()).route(Route::Second).estimate()?;
-        seconds += second.seconds();
-        core_seconds += second.core_seconds();
-        memory = memory.max(second.memory());
+        routes.push(count.method(first.method()).route(Route::Second).estimate()?);
+    }
+    let sum = |figure: fn(&Estimate) -> f64| routes.iter().map(figure).sum::<f64>();
+    let seconds = sum(Estimate::seconds);
+    let core_seconds = sum(Estimate::core_seconds);
+    let least = sum(|route| *route.core_seconds_range().start());
+    let most = sum(|route| *route.core_seconds_range().end());
+    let waiting = sum(Estimate::waiting) / routes.len() as f64;
+    let memory = routes.iter().map(Estimate::memory).fold(0, u64::max);
+    if waiting > MOST_WAITING {
+        say!(
+            "nqueens: the threads had to wait for a core {:.0}% of the time; the work is in processor time, but the time holds only if the count has the cores to itself",
+            100.0 * waiting
+        );
     }
 
-    let text = format!(
-        "time     about {} ({} on one core or GPU)\nmemory   about {} MiB\nrun      method {}, back end {}, {}, {}",
-        words::duration(seconds),
-        words::duration(core_seconds),
-        memory.div_ceil(1 << 20),
-        first.method(),
-        first.backend(),
-        words::counted(first.threads(), "thread"),
-        words::counted(first.pieces(), "piece"),
-    );
+    let (size, unit) = unit_of_work(core_seconds, first.backend());
+    let [work, low, high] = [core_seconds, least, most].map(|it| words::three_digits(it / size));
+    let lines = [
+        format!("time     about {} on this machine", words::duration(seconds)),
+        format!("work     about {work} {unit}; the samples support {low} to {high}"),
+        format!("memory   about {} MiB", memory.div_ceil(1 << 20)),
+        format!(
+            "run      method {}, back end {}, {}, {}",
+            first.method(),
+            first.backend(),
+            words::counted(first.threads(), "thread"),
+            words::counted(first.pieces(), "piece"),
+        ),
+        format!("fleet    {} would suit", words::counted(first.suggested_shards() as usize, "shard")),
+    ];
     let record = json!({
         "n": args.n,
         "seconds": output::seconds(seconds),
@@ -79,6 +98,18 @@ pub fn run(args: &Args) -> Result<()> {
         "method": first.method().name(),
         "backend": first.backend(),
         "threads": first.threads(),
+        "core_hours": core_seconds / HOUR,
+        "core_hours_low": least / HOUR,
+        "core_hours_high": most / HOUR,
+        "waiting": waiting,
+        "shards": first.suggested_shards(),
     });
-    Ok(Records::new(args.format.format).print(&text, &record)?)
+    Ok(Records::new(args.format.format).print(&lines.join("\n"), &record)?)
+}
+
+/// The seconds and the name of the unit in which to tell some work. Machines are rented by the hour.
+fn unit_of_work(seconds: f64, backend: &str) -> (f64, String) {
+    let worker = if backend == "cuda" { "GPU" } else { "core" };
+    let (size, name) = if seconds < HOUR / 10.0 { (1.0, "seconds") } else { (HOUR, "hours") };
+    (size, format!("{worker}-{name}"))
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use nqueens::checkpoint::{Account, Collection, Total, Witness};
-use nqueens::{Basis, Error, Job, Problem, Symmetry};
+use nqueens::checkpoint::{Account, Collection, SecondCount, Total};
+use nqueens::{Basis, Error, Growth, Job, Problem, Symmetry};
 use serde_json::{Value, json};
 
 use super::audit::{Audited, Auditing};
@@ -26,7 +26,7 @@ pub struct Args {
 
     /// Also write the whole record as one checkpoint
     ///
-    /// It calls the machines machine1, machine2 and so on.
+    /// The record calls the machines machine1, machine2 and so on.
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -55,28 +55,29 @@ pub fn run(args: &Args) -> Result<()> {
         args.auditing.check_machine_is_used()?;
     }
     let mut collection = status::collect(&args.files.paths)?;
-    collection.wanted().try_for_each(Account::check)?;
+    status::tell_verdicts(&collection);
+    // A file for work may carry a dispute to the machine that settles it.
     if !args.partial {
+        collection.wanted().try_for_each(Account::check)?;
         collection.wanted().try_for_each(check_complete)?;
     }
     if let Some(path) = &args.output {
         output::check_writable(path)?;
         collection.accounts[0].check_may_replace(path)?;
     }
-    tell_verdicts(&collection);
 
     // An audit comes before the total, since it can name the wrong piece.
     let wanted = collection.wanted().count();
     let audited = args.auditing.run(&mut collection.accounts[..wanted])?.swap_remove(0);
     let is_complete = collection.wanted().all(Account::is_complete);
     let total = is_complete.then(|| total(&collection)).transpose()?;
-    saving::until_delivered(false, |saving| {
+    let saving = saving::deliver(false, |saving| {
         let total = match total {
             Some(total) if args.unique => {
                 let mut watch = Watch::new(When::Auto, "the symmetric solutions".into());
                 let resources = args.auditing.machine.resources();
                 let unique = total.up_to_symmetry(&resources, saving, &mut watch);
-                Some(watch.finish(unique, saving.file().is_some())?)
+                Some(watch.finish(unique, || saving::kept(saving))?)
             }
             total => total,
         };
@@ -87,7 +88,9 @@ pub fn run(args: &Args) -> Result<()> {
         };
         let format = args.files.format.format;
         written.and(total.map_or(Ok(()), |total| print(&total, &collection, audited, format)))
-    })
+    })?;
+    saving.discard();
+    Ok(())
 }
 
 fn check_complete(account: &Account) -> Result<()> {
@@ -114,11 +117,6 @@ fn write(collection: &mut Collection, path: &Path, keeps_hosts: bool) -> Result<
     Ok(())
 }
 
-/// Says which lines a recount has overruled.
-pub fn tell_verdicts(collection: &Collection) {
-    collection.wanted().flat_map(Account::verdicts).for_each(|verdict| say!("{verdict}"));
-}
-
 pub fn total(collection: &Collection) -> Result<Total> {
     collection.wanted().try_for_each(Account::check)?;
     collection.total().map_err(|error| match error {
@@ -136,17 +134,17 @@ pub fn print(
     audited: Audited,
     format: Format,
 ) -> Result<()> {
-    let Total { job, count, basis, witness, classes, busy, .. } = total;
+    let Total { job, count, basis, second_count, classes, busy, .. } = total;
     classes.iter().for_each(|(name, sum)| say!("{name} adds {sum}"));
     if let pieces @ 1.. = collection.wanted().map(Account::counted_again).sum() {
         say!("counted more than once, with the same subtotal: {}", words::counted(pieces, "piece"));
     }
     let way = |job: &Job| format!("{} on route {}", job.method, job.route);
-    match witness {
-        Some(Witness::Confirms(other)) => {
+    match second_count {
+        Some(SecondCount::Confirms(other)) => {
             say!("the count is confirmed: {} agrees with {}", way(other), way(job));
         }
-        Some(Witness::Repeats(other, alike)) => say!(
+        Some(SecondCount::Repeats(other, alike)) => say!(
             "{} confirms nothing: {alike} of its pieces have the very subtotals of {}, as in a copy",
             way(other),
             way(job)
@@ -154,6 +152,13 @@ pub fn print(
         None => {}
     }
     say!("{basis}");
+    if let Some(growth) = Growth::of(&job.problem, *count) {
+        say!("{growth}");
+    }
+    if job.problem.unique && !classes.is_empty() {
+        let all: u128 = classes.iter().map(|(_, sum)| sum).sum();
+        say!("the classes add up to {all} solutions, and up to symmetry those are {count}");
+    }
     let Problem { board, unique, symmetry, .. } = job.problem;
     let record = json!({
         "n": board.size(),
@@ -161,7 +166,7 @@ pub fn print(
         "unique": unique,
         "place": Vec::from_iter(board.queens()),
         "method": job.method.name(),
-        "confirmed": matches!(witness, Some(Witness::Confirms(_))),
+        "confirmed": matches!(second_count, Some(SecondCount::Confirms(_))),
         "core_seconds": output::seconds(busy.as_secs_f64()),
         "block": Vec::from_iter(board.blocked()),
         "symmetry": symmetry.map(Symmetry::name),

@@ -7,13 +7,13 @@ use nqueens::checkpoint::Account;
 use super::audit::Audited;
 use super::{merge, status};
 use crate::options::MachineOptions;
-use crate::output::watch::{ProgressOption, Watch};
+use crate::output::watch::{Kept, ProgressOption, Watch};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
   nqueens resume q24.txt
   nqueens resume q27/ -t 32                    finishes here what a cluster left
-  nqueens resume done.txt --shard 1/2          one machine's half of the rest")]
+  nqueens resume q27.log                       settles disputes, and counts what a log lacks")]
 pub struct Args {
     #[command(flatten)]
     files: status::Files,
@@ -34,8 +34,8 @@ pub fn run(args: &Args) -> Result<()> {
     let n = collection.accounts[0].job().problem.board.size();
     let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
     let resumed = collection.resume(args.shard.as_ref(), &args.machine.resources(), &mut watch);
-    let collection = watch.finish(resumed, true)?;
-    merge::tell_verdicts(&collection);
+    let collection = watch.finish(resumed, || Kept::Everything)?;
+    status::tell_verdicts(&collection);
     match &args.shard {
         Some(shard) if !collection.wanted().all(Account::is_complete) => {
             say!("shard {shard} is done; `nqueens merge` adds up the shards");

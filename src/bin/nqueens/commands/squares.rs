@@ -11,8 +11,8 @@ use super::saving;
 use crate::Usage;
 use crate::options::queens::Queens;
 use crate::options::values::{self, Auto};
-use crate::options::{MachineOptions, with};
-use crate::output::watch::{ProgressOption, Watch};
+use crate::options::{self, MachineOptions, with};
+use crate::output::watch::{Kept, ProgressOption, Watch};
 use crate::output::{FormatOption, OutputFile, Records};
 use crate::show::picture::heat_map;
 
@@ -52,7 +52,7 @@ pub struct Args {
 
     /// Record finished pieces there, and resume from them
     ///
-    /// It is a folder, with a checkpoint for each square that is counted.
+    /// DIR is a folder, with a checkpoint for each square that is counted.
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
@@ -62,28 +62,38 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (n, board) = (args.n, args.queens.board(args.n)?);
+    let n = args.n;
+    let board = args.queens.board(n)?;
     let rows = args.row.map_or(0..n, |row| row..row + 1);
     let off_board =
         format!("row {} is off the {n}×{n} board, whose rows are 0 to {}", rows.start, n - 1);
     ensure!(rows.end <= n, Usage(off_board));
+    ensure!(
+        !args.checkpoint.as_deref().is_some_and(options::is_standard_output),
+        Usage("the --checkpoint of squares is a folder, so it cannot be standard output".into())
+    );
     let count = Count::of(board).resources(args.machine.resources());
     let count = with(count, args.method.flatten(), Count::method);
     let count = with(count, args.checkpoint.as_ref(), Count::checkpoint);
     let picture = args.svg.as_deref().map(OutputFile::check).transpose()?;
 
-    saving::until_delivered(args.fresh, |saving| {
+    let saving = saving::deliver(args.fresh, |saving| {
         let mut watch = Watch::new(args.progress.progress, format!("n = {n}"));
         let counts =
             count.squares_by(rows.clone(), &mut watch, |one, watch| saving.run(one, watch));
-        let counts = watch.finish(counts, args.checkpoint.is_some() || saving.file().is_some())?;
+        let counts = watch.finish(counts, || match args.checkpoint {
+            Some(_) => Kept::Everything,
+            None => saving::kept(saving),
+        })?;
 
         // A reader who has seen enough of the lines must not cost the picture, nor the picture them.
         let drawn = picture.map(|file| file.write(heat_map::draw(&board, rows.start, &counts)));
         let printed = print(args, rows.start, &counts);
         drawn.transpose()?;
         Ok(printed?)
-    })
+    })?;
+    saving.discard();
+    Ok(())
 }
 
 /// On a terminal the columns line up. A program gets one space between numbers.

@@ -9,24 +9,29 @@ use nqueens::{Job, Symmetry};
 use serde_json::{Value, json};
 
 use super::audit::{Audited, Auditing};
-use super::saving;
+use super::{machines, saving};
 use crate::Usage;
 use crate::options::arguments;
-use crate::output::{self, FormatOption, Records, words};
+use crate::output::{self, FormatOption, Records, table, words};
 
 /// A list of files stops after so many.
 const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| paths.required(false).help("Checkpoints, or folders of them [default: the saved runs]")))]
+#[command(mut_arg("paths", |paths| paths.required(false).help("Checkpoints, logs, or folders of them [default: the saved runs]")))]
 #[command(after_long_help = "Examples:
   nqueens status                               the runs that were saved by default
   nqueens status q24.txt
   nqueens status q27/ --format json
+  nqueens status q27.log --machines            a row for each machine
   nqueens status q27/ --audit 20               checks a count that is under way")]
 pub struct Args {
     #[command(flatten)]
     files: Files,
+
+    /// Print a row for each machine and back end
+    #[arg(long)]
+    machines: bool,
 
     #[command(flatten)]
     auditing: Auditing,
@@ -34,7 +39,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Files {
-    /// Checkpoints, or folders of them
+    /// Checkpoints, logs, or folders of them
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
 
@@ -82,6 +87,11 @@ pub fn warn(collection: Collection) -> Collection {
     collection
 }
 
+/// Says which lines have been overruled, and who is no longer believed.
+pub fn tell_verdicts(collection: &Collection) {
+    collection.wanted().flat_map(Account::verdicts).for_each(|verdict| say!("{verdict}"));
+}
+
 fn file_names(account: &Account) -> String {
     let names = account.files().take(MOST_LISTED).map(|path| format!("{path:?}"));
     let others = account.files().len().saturating_sub(MOST_LISTED);
@@ -96,7 +106,7 @@ pub fn missing_shards(account: &Account) -> Option<String> {
 }
 
 /// Says what counted the pieces and when, if the files know.
-fn origins(account: &Account) -> Option<String> {
+fn origins(account: &Account) -> Option<[String; 2]> {
     let all = |field: fn(&Origin) -> &str| {
         let names = BTreeSet::from_iter(account.stamps().map(|stamp| field(&stamp.origin)));
         match names.len() {
@@ -105,27 +115,30 @@ fn origins(account: &Account) -> Option<String> {
         }
     };
     let times = || account.stamps().map(|stamp| stamp.time);
-    Some(format!(
-        "from {} to {}; version {}; back end {}; machine {}",
-        humantime::format_rfc3339_seconds(times().min()?),
-        humantime::format_rfc3339_seconds(times().max()?),
-        all(|origin| &origin.version),
-        all(|origin| &origin.backend),
-        all(|origin| &origin.machine),
-    ))
+    let first = humantime::format_rfc3339_seconds(times().min()?);
+    let last = humantime::format_rfc3339_seconds(times().max()?);
+    Some([
+        format!("from {first} to {last}"),
+        format!(
+            "version {}; back end {}; machine {}",
+            all(|origin| &origin.version),
+            all(|origin| &origin.backend),
+            all(|origin| &origin.machine),
+        ),
+    ])
 }
 
 /// The runs that were saved by default.
 fn saved_runs() -> Result<Collection> {
-    let folder = saving::state_folder().filter(|folder| folder.is_dir());
-    let collection = Collection::of_any(folder.as_slice())?;
+    let collection = saving::saved_runs().read()?;
     if collection.accounts.is_empty() {
         say!("no run is saved");
     }
     Ok(collection)
 }
 
-pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<()> {
+    let Args { files: Files { paths, format }, machines, auditing } = args;
     auditing.check_machine_is_used()?;
     let mut collection = if paths.is_empty() {
         ensure!(!auditing.is_asked_for(), Usage("an audit needs a checkpoint or a folder".into()));
@@ -133,37 +146,54 @@ pub fn run(Args { files: Files { paths, format }, auditing }: &Args) -> Result<(
     } else {
         not_empty(Collection::of_any(paths)?, paths)?
     };
-    collection.wanted().try_for_each(Account::check)?;
     let audits = auditing.run(&mut collection.accounts)?;
-    let mut records = Records::new(format.format);
-    for (account, audited) in collection.accounts.iter().zip(audits) {
-        records.print(&text(account, paths.is_empty()), &record(account, audited))?;
+    tell_verdicts(&collection);
+    if *machines {
+        machines::print(&collection, format.format)?;
+    } else {
+        let mut records = Records::new(format.format);
+        for (account, audited) in collection.accounts.iter().zip(audits) {
+            records.print(&text(account, paths.is_empty()), &record(account, audited))?;
+        }
     }
-    Ok(())
+    // A dispute is when the figures are needed most, so it fails only now.
+    Ok(collection.wanted().try_for_each(Account::check)?)
 }
 
 fn text(account: &Account, names_files: bool) -> String {
-    let (done, share) = (words::pieces(account.pieces()), words::percent(account.share_done()));
+    let done = words::pieces(account.pieces());
+    let share = words::percent(account.share_done());
     let files = words::counted(account.files().len(), "file");
-    let [busy, elapsed] =
-        [account.busy(), account.elapsed()].map(|time| words::duration(time.as_secs_f64()));
+    let busy = words::duration(account.busy().as_secs_f64());
+    let elapsed = words::duration(account.elapsed().as_secs_f64());
     let mut lines = vec![
-        format!("nqueens {}", arguments::with_edition(account.job())),
         format!("{done} done, {share} of the work, in {files}"),
-        format!("{busy} on cores; the longest file ran for {elapsed}"),
+        format!("{busy} on cores; the longest checkpoint ran for {elapsed}"),
     ];
-    lines.extend(origins(account));
+    lines.extend(origins(account).into_iter().flatten());
     if let pieces @ 1.. = account.counted_again() {
         let pieces = words::counted(pieces, "piece");
         lines.push(format!("{pieces} counted more than once, with the same subtotal"));
     }
     if let Some(left) = account.seconds_left().filter(|_| !account.is_complete()) {
-        let (left, runs) = (words::duration(left), words::counted(account.runs(), "run"));
-        lines.push(format!("about {left} left for the whole count, with {runs} at this pace"));
+        let left = words::duration(left);
+        lines.push(format!("about {left} left, at the pace of the latest pieces"));
+    }
+    if let Some(silence) = account.silence() {
+        let silence = words::duration(silence.as_secs_f64());
+        lines.push(format!("nothing has finished for {silence}, so nothing seems to be running"));
     }
     lines.extend(missing_shards(account));
     lines.extend(names_files.then(|| format!("saved in {}", file_names(account))));
-    lines.join("\n  ")
+
+    let wrapping = textwrap::Options::new(table::room()).break_words(false);
+    let wrapping = wrapping.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let wrapping = wrapping.subsequent_indent("    ");
+    let command = format!("nqueens {}", arguments::with_edition(account.job()));
+    let mut wrapped = vec![textwrap::fill(&command, &wrapping)];
+    let indented = wrapping.initial_indent("  ");
+    wrapped.extend(lines.iter().map(|line| textwrap::fill(line, &indented)));
+    wrapped.join("\n")
 }
 
 fn record(account: &Account, audited: Audited) -> Value {

@@ -5,7 +5,7 @@ pub mod notation;
 pub mod queens;
 pub mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use nqueens::{Count, Device, Edition, Method, Resources, Route, Shards, Simd};
@@ -17,7 +17,7 @@ use crate::signals;
 /// The options that can change no subtotal.
 #[derive(clap::Args)]
 pub struct MachineOptions {
-    /// Threads [default: the usable cores]
+    /// Threads, also as -j [default: the usable cores]
     #[arg(short, long, short_alias = 'j', value_name = "N", value_parser = values::threads)]
     threads: Option<u32>,
 
@@ -77,7 +77,9 @@ pub struct Counting {
     #[arg(short, long, value_name = "NAME", value_parser = values::method())]
     method: Option<Auto<Method>>,
 
-    /// Count each symmetry class once; see --symmetry
+    /// Count a solution and its turns and reflections as one
+    ///
+    /// The 92 solutions of n = 8 are 12 up to symmetry.
     #[arg(long)]
     unique: bool,
 
@@ -94,13 +96,18 @@ pub struct Counting {
     #[arg(long, value_name = "K", value_parser = values::within("a split", 2..=u32::MAX))]
     split_rows: Option<u32>,
 
-    /// Route 2 gets there by other intermediate results
+    /// 2 counts the same board in another way, to confirm it
+    ///
+    /// The colour join then has quite other pieces. A search only takes the mirror image of each.
     #[arg(long, value_name = "1|2", value_parser = values::route)]
     route: Option<Route>,
 
-    /// 1 for the pieces of checkpoint formats 1 and 2. Slurm's tasks are told it, so that they need
-    /// not read their folder
-    #[arg(long, value_parser = values::within("an edition", 1..=2), hide = true)]
+    /// 1 to join a count that release 0.1.0 began
+    ///
+    /// Shards add up only if they have the same edition of pieces. The default is that of the count's
+    /// other files in the checkpoint's folder, or else 2.
+    #[arg(long, value_name = "1|2", value_parser = values::within("an edition", 1..=2))]
+    #[arg(hide_short_help = true)]
     edition: Option<u32>,
 }
 
@@ -121,7 +128,13 @@ impl Counting {
     }
 }
 
-/// Adds `--checkpoint` and `--shard` to a count.
+/// Whether the value of `--checkpoint` stands for standard output.
+pub fn is_standard_output(checkpoint: &Path) -> bool {
+    checkpoint.as_os_str() == "-"
+}
+
+/// Adds `--shard` to a count, and `--checkpoint` if that names a file.
 pub fn stored(count: Count, checkpoint: Option<&PathBuf>, shards: Option<&Shards>) -> Count {
-    with(with(count, checkpoint, Count::checkpoint), shards.cloned(), Count::shards)
+    let file = checkpoint.filter(|path| !is_standard_output(path));
+    with(with(count, file, Count::checkpoint), shards.cloned(), Count::shards)
 }

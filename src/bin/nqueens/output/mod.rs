@@ -2,7 +2,9 @@
 
 pub mod drawing;
 mod file;
+mod report;
 mod stdout;
+pub mod table;
 pub mod watch;
 pub mod words;
 
@@ -13,6 +15,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 pub use self::file::{OutputFile, check_writable, may_wait_for};
+pub use self::report::printable;
 pub use self::stdout::{Stdout, is_closed_pipe};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

@@ -1,12 +1,11 @@
 //! Shows on standard error how a count goes, and says what became of its pieces.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Write};
 use std::mem::{Discriminant, discriminant};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nqueens::{Error, Notice, Observer, Progress};
@@ -44,9 +43,14 @@ pub struct Notices<'a>(pub &'a str);
 impl Observer for Notices<'_> {
     fn notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Saved(_) | Notice::Recording(..) | Notice::Resuming(_) => {
-                say!("{}: {notice}", self.0)
+            Notice::Saved(_)
+            | Notice::Recording(..)
+            | Notice::Recounting(..)
+            | Notice::Resuming(..) => say!("{}: {notice}", self.0),
+            Notice::BeganSaving(ref path) if path.parent() == Some(Path::new(".")) => {
+                say!("nqueens: the state folder cannot be used; {notice}, in the current folder")
             }
+            Notice::BeganSaving(_) => {}
             Notice::FellBack(_) | Notice::FewerThreads(_, Some(_)) => {
                 say!("nqueens: {notice}; see --memory")
             }
@@ -56,20 +60,31 @@ impl Observer for Notices<'_> {
     }
 }
 
+/// What is kept of a run that was stopped.
+pub enum Kept {
+    Nothing,
+    /// Every finished piece is in a checkpoint.
+    Everything,
+    /// Every finished piece has gone to standard output.
+    Streamed,
+    /// The run was an audit, which keeps what it found but does not resume.
+    Audited,
+    /// So many of so many pieces are on the disk.
+    Pieces((usize, usize)),
+}
+
 /// Tells notices and progress: by a bar on a terminal, and by plain lines elsewhere.
 pub struct Watch {
     when: When,
     label: String,
-    /// indicatif clears it when it is dropped.
+    /// indicatif clears the bar when it is dropped.
     bar: Option<ProgressBar>,
     began: Instant,
     /// The time from which the progress is next shown.
     due: Duration,
     latest: Progress,
-    /// The counts of one question would each say the same.
+    /// The kinds of notice that have been told. The counts of one question would each say the same.
     told: HashSet<Discriminant<Notice>>,
-    /// The text of a checkpoint that has failed, and its pieces.
-    unsaved: Option<(String, usize)>,
 }
 
 impl Watch {
@@ -82,36 +97,41 @@ impl Watch {
             (When::Always, false) => (Some(bar()), Duration::ZERO),
             (When::Auto, false) => (Some(bar()), QUIET_START),
         };
-        let (began, latest, told) = (Instant::now(), Progress::default(), HashSet::new());
-        Watch { when, label, bar, began, due, latest, told, unsaved: None }
+        Watch {
+            when,
+            label,
+            bar,
+            began: Instant::now(),
+            due,
+            latest: Progress::default(),
+            told: HashSet::new(),
+        }
     }
 
-    /// Passes on the work's result. A failure gains what became of the finished pieces, which
-    /// `are_saved` or not.
-    pub fn finish<T>(self, result: Result<T, Error>, are_saved: bool) -> Result<T> {
+    /// Passes on the work's result. If a signal stopped the work, the error says what is `kept`.
+    pub fn finish<T>(self, result: Result<T, Error>, kept: impl FnOnce() -> Kept) -> Result<T> {
         let time = words::duration(self.latest.elapsed().as_secs_f64());
-        let Err(error) = &result else {
-            if self.when == When::Always && self.bar.is_none() {
-                say!("{}: 100% after {time}", self.label);
-            }
+        if result.is_ok() && self.when == When::Always && self.bar.is_none() {
+            say!("{}: 100% after {time}", self.label);
+        }
+        let (Err(Error::Cancelled), Err(signal)) = (&result, signals::check()) else {
             return Ok(result?);
         };
-        if let Some((text, pieces)) = &self.unsaved {
-            let pieces = words::counted(*pieces, "finished piece");
-            return Err(match rescue(text) {
-                Ok(name) => anyhow!("{error}; saved {pieces}, so `nqueens resume {name}` goes on"),
-                Err(cause) => anyhow!("{error}; cannot save {pieces} to a new file: {cause}"),
-            });
-        }
-        let (Error::Cancelled, Err(signal)) = (error, signals::check()) else { return Ok(result?) };
-        let saved = match self.latest.pieces().map(words::pieces) {
-            _ if !are_saved => "nothing was saved".into(),
-            None => "saved; run the same command to resume".into(),
-            Some(pieces) => format!("{pieces} saved; run the same command to resume"),
+        const RESUME: &str = "Run the same command to resume.";
+        let kept = match (kept(), self.latest.pieces()) {
+            (Kept::Nothing, _) => "Nothing was saved.".into(),
+            (Kept::Streamed, _) => "The finished pieces were written to standard output.".into(),
+            (Kept::Audited, _) => "The pieces that it finished agree.".into(),
+            (Kept::Everything, None) => format!("The finished pieces are saved. {RESUME}"),
+            (Kept::Pieces(pieces), None) => {
+                format!("Its latest count has {} saved. {RESUME}", words::pieces(pieces))
+            }
+            (Kept::Pieces(pieces), _) | (Kept::Everything, Some(pieces)) => {
+                format!("It has {} saved. {RESUME}", words::pieces(pieces))
+            }
         };
         let share = words::percent(self.latest.share());
-        Err(anyhow!(signal)
-            .context(format!("{} stopped at {share} after {time} ({saved})", self.label)))
+        Err(signal.saying(&format!("at {share} of {}, after {time}. {kept}", self.label)).into())
     }
 }
 
@@ -126,8 +146,10 @@ impl Observer for Watch {
             Some(left) => format!("{} left", words::duration(left.as_secs_f64().ceil())),
             None => "time left not yet known".into(),
         };
-        let left = progress.pieces().map(|it| words::pieces(it) + ", ").unwrap_or_default() + &left;
-        let (label, share) = (&self.label, words::percent(progress.share()));
+        let pieces = progress.pieces().map(|pieces| words::pieces(pieces) + ", ");
+        let left = pieces.unwrap_or_default() + &left;
+        let label = &self.label;
+        let share = words::percent(progress.share());
         if let Some(bar) = &self.bar {
             bar.set_message(format!("{label} {share}, {left}"));
             bar.set_position((progress.share() * BAR_STEPS as f64) as u64);
@@ -145,13 +167,22 @@ impl Observer for Watch {
             let label = format!("n = {}, route {}", job.problem.board.size(), job.route);
             *self = Watch::new(self.when, label);
         }
-        let is_new =
-            self.told.insert(discriminant(&notice)) || matches!(notice, Notice::CannotSave(..));
-        match (notice, &self.bar) {
-            (Notice::Unsaved(text, pieces), _) => self.unsaved = Some((text, pieces)),
-            _ if !is_new => {}
-            (notice, Some(bar)) => bar.suspend(|| Notices(&self.label).notice(notice)),
-            (notice, None) => Notices(&self.label).notice(notice),
+        let may_repeat = matches!(
+            notice,
+            Notice::CannotSave(..)
+                | Notice::AuditNotKept(_)
+                | Notice::Recounting(..)
+        );
+        if matches!(notice, Notice::CannotSave(..)) {
+            // The run moves to another folder.
+            self.told.remove(&discriminant(&Notice::BeganSaving(Default::default())));
+        }
+        if !self.told.insert(discriminant(&notice)) && !may_repeat {
+            return;
+        }
+        match &self.bar {
+            Some(bar) => bar.suspend(|| Notices(&self.label).notice(notice)),
+            None => Notices(&self.label).notice(notice),
         }
     }
 }
@@ -159,13 +190,4 @@ impl Observer for Watch {
 fn bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("the template is valid");
     ProgressBar::new(BAR_STEPS).with_style(style)
-}
-
-/// Writes a checkpoint under a new name in the current folder, and returns that name.
-fn rescue(text: &str) -> io::Result<String> {
-    let mut names = tempfile::Builder::new();
-    let mut file =
-        names.prefix("nqueens-").suffix(".txt").make_in(".", |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.keep()?.1.file_name().unwrap_or_default().to_string_lossy().into())
 }

@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::comparison::{Pair, Saved, Timing};
-use super::format::{FormatOption, printable};
-use super::{describe, plot, table};
+use super::format::FormatOption;
+use super::{describe, plot};
 use crate::Usage;
-use crate::output::{OutputFile, Stdout, words};
+use crate::output::{OutputFile, Stdout, printable, table, words};
 
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let plotted = plot.map_or(Ok(()), |file| file.write(plot::draw(&files)));
     let report = report::render(&files, args.format.format, table::room())?;
     let printed = Stdout::new().finish_with(report.as_bytes());
-    let (base, others) = (&files[0], &files[1..]);
+    let (base, others) = files.split_first().expect("a file is required");
     for other in others {
         warnings(other, base).iter().for_each(|what| say!("nqueens: {:?} {what}", other.file));
     }
@@ -71,10 +71,10 @@ pub fn run(args: &Args) -> Result<()> {
 /// What to keep in mind when reading a file's ratios.
 fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
     let mut all = BTreeSet::new();
-    let mut differs = |what: &str, own: String, base: String| {
-        if !own.is_empty() && !base.is_empty() && !own.eq_ignore_ascii_case(&base) {
+    let mut differs = |what: &str, other: String, base: String| {
+        if !other.is_empty() && !base.is_empty() && !other.eq_ignore_ascii_case(&base) {
             all.insert(printable(&format!(
-                "differs from the base in {what}: {own} against {base}"
+                "differs from the base in {what}: {other} against {base}"
             )));
         }
     };
@@ -84,8 +84,8 @@ fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
             continue;
         };
         differs("its back end", pair.key.backend.clone(), key.backend.clone());
-        for (own, base) in work(pair.own).into_iter().zip(work(timing)) {
-            differs("its work", own, base);
+        for (other, base) in work(pair.own).into_iter().zip(work(timing)) {
+            differs("its work", other, base);
         }
     }
     for (one, other, verb) in [(saved, base, "adds"), (base, saved, "lacks")] {
@@ -105,11 +105,12 @@ fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
 }
 
 /// What a row did besides its size and method. What is unknown is empty.
-fn work(timing: &Timing) -> [String; 4] {
+fn work(timing: &Timing) -> [String; 5] {
     let standard = timing.benchmark.map(|version| format!("version {version} of the standard run"));
     [
         standard.or(Some("a single count".into())),
         timing.count.map(|count| format!("a count of {count}")),
+        timing.subtotal.map(|subtotal| format!("a subtotal of {subtotal}")),
         timing.split_rows.map(|rows| format!("{rows} split rows")),
         timing
             .pinned
@@ -132,6 +133,15 @@ fn gate(saved: &Saved, base: &Saved, least: f64) -> Result<()> {
             ensure!(
                 count == expected,
                 "its count is {count}, and not {expected}, at {}",
+                name(&pair)
+            );
+        }
+        // Another split gives a search other shards.
+        let same_pieces = pair.base.filter(|base| base.split_rows == pair.own.split_rows);
+        if let Some((subtotal, expected)) = pair.own.subtotal.zip(same_pieces.and_then(|base| base.subtotal)) {
+            ensure!(
+                subtotal == expected,
+                "its subtotal is {subtotal}, and not {expected}, at {}",
                 name(&pair)
             );
         }

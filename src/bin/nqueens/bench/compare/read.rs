@@ -76,17 +76,20 @@ impl Row {
         let key = Key {
             n: checked("n", &self.n, values::size(&self.plain(&self.n)))?,
             method: checked("method", &self.method, method)?.to_string(),
+            shard: short(&self.shard),
             backend: short(&self.backend).to_lowercase(),
         };
         let threads =
             checked("threads", &self.threads, values::threads(&self.plain(&self.threads)))?;
-        let (timing, benchmark) = (self.timing()?, self.optional(&self.benchmark));
+        let timing = self.timing()?;
+        let benchmark = self.optional(&self.benchmark);
         // A spreadsheet may say FALSCH or FAUX, and version 0.1.0 called a single run steady.
         let is_noisy = !self.noisy.starts_with(['f', 'F', '0']);
         let is_told = !self.noisy.is_empty() && self.times.split_whitespace().count() != 1;
         let judged = benchmark.map(|_| standard::noise(&timing.times, 0.0).is_some());
         let timing = Timing {
             count: self.optional(&self.count),
+            subtotal: self.optional(&self.subtotal),
             benchmark,
             split_rows: self.optional(&self.split_rows),
             pinned: self.optional(&self.pinned),

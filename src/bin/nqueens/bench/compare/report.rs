@@ -65,6 +65,7 @@ fn record(saved: &Saved, pair: &Pair, is_base: bool) -> Value {
         "processor": Some(&saved.processor).filter(|name| !name.is_empty()),
         "score": pair.own.score().map(|score| (100.0 * score).round() / 100.0),
         "noisy": pair.own.noisy,
+        "shard": Some(&pair.key.shard).filter(|shard| !shard.is_empty()),
     })
 }
 

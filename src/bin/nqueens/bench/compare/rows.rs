@@ -43,6 +43,8 @@ pub struct Row {
     pub split_rows: String,
     pub benchmark: String,
     pub noisy: String,
+    pub shard: String,
+    pub subtotal: String,
 }
 
 pub fn split(text: &str) -> Result<Vec<Row>> {

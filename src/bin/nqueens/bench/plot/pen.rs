@@ -2,7 +2,7 @@
 
 use svg::node::element::{Group, Path};
 
-use crate::bench::format::printable;
+use crate::output::printable;
 use crate::output::drawing::{GREY, circle, line, moved};
 
 /// Okabe and Ito's palette, which readers with colour blindness can tell apart, without its yellow.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use nqueens::{Count, Error, Method, Resources, Simd};
+use nqueens::{Count, Error, Method, Resources, Shards, Simd};
 
 use crate::bench::format::FormatOption;
 use crate::bench::machine::Machine;
@@ -19,6 +19,7 @@ use crate::{Usage, signals};
   nqueens scale --output mine.json             the standard run, with its scores
   nqueens scale 17 --plot scaling.svg
   nqueens scale 19 -m bitmask -m colour --threads 1,2,4,8 --pin
+  nqueens scale 26 -m colour --shard 1/2000    a part of a real workload
   nqueens scale 14..17 --simd avx2 --simd portable --output runs.csv")]
 pub struct Args {
     /// From 1 to 32, as 17 or 15..18; none for the standard run
@@ -35,6 +36,10 @@ pub struct Args {
     #[arg(short, long, value_name = "NAME", default_value = "bitmask", value_delimiter = ',')]
     #[arg(hide_default_value = true, value_parser = values::method())]
     method: Vec<Auto<Method>>,
+
+    /// Time only shard I of K, as `count` would take it
+    #[arg(long, value_name = "I/K", requires = "sizes")]
+    pub shard: Option<Shards>,
 
     /// Timed runs at each thread count
     #[arg(long, value_name = "R", default_value = "5", value_parser = values::within("a number of runs", 1..=100_000))]
@@ -81,7 +86,7 @@ impl Args {
         self.sizes.is_empty()
     }
 
-    /// Each once, ascending.
+    /// The sizes, each once and in ascending order.
     pub fn sizes(&self) -> Vec<u32> {
         let sizes = self.sizes.iter().flat_map(|list| list.numbers.iter().copied());
         Vec::from_iter(BTreeSet::from_iter(
@@ -96,12 +101,12 @@ impl Args {
         }
     }
 
-    /// One for each size, method and instruction set.
+    /// A count for each size, method and instruction set.
     pub fn counts(&self) -> Result<Vec<(Count, Resources)>> {
-        let own_method = self.method.iter().all(|&method| method == Some(standard::METHOD));
-        let option = if own_method { "--split-rows" } else { "this --method" };
+        let has_standard_method = self.method.iter().all(|&method| method == Some(standard::METHOD));
+        let option = if has_standard_method { "--split-rows" } else { "this --method" };
         ensure!(
-            !self.is_standard() || own_method && self.split_rows.is_none(),
+            !self.is_standard() || has_standard_method && self.split_rows.is_none(),
             Usage(format!("the standard run's work is fixed, so {option} needs a size"))
         );
         let on = |simd| Resources {
@@ -112,9 +117,9 @@ impl Args {
         };
         let mut counts = Vec::new();
         for n in self.sizes() {
-            let plain = Vec::from_iter(
-                self.method.iter().map(|&it| with(Count::new(n), it, Count::method)),
-            );
+            let count = with(Count::new(n), self.shard.clone(), Count::shards);
+            let by = |&method| with(count.clone(), method, Count::method);
+            let plain = Vec::from_iter(self.method.iter().map(by));
             let split = |count: &Count| with(count.clone(), self.split_rows, Count::split_rows);
             let all = Vec::from_iter(plain.iter().map(|count| {
                 if split(count).check().is_ok() { split(count) } else { count.clone() }

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use self::results::Results;
 use self::rounds::Rounds;
 use super::machine::Machine;
-use super::{plot, table};
-use crate::output::{Format, OutputFile, Stdout, words};
+use super::plot;
+use crate::output::{Format, OutputFile, Stdout, table, words};
 use crate::signals;
 
 pub use self::args::Args;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::args::Args;
-use super::results::{Results, Row, Series};
+use super::results::{Answer, Results, Row, Series};
 use crate::bench::{describe, standard};
 use crate::output::Format;
 use crate::output::words;
@@ -19,9 +19,6 @@ const SUMMARY_HEADING: [&str; 7] =
 /// Under this many seconds, waking the threads is a visible part of a run.
 const SHORT_RUN: f64 = 0.2;
 
-/// A deviation above this share of the median hides the differences that matter.
-const NOISY: f64 = 0.05;
-
 /// A table in text is at most `room` characters wide.
 pub fn render(results: &Results, format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
@@ -34,7 +31,14 @@ pub fn render(results: &Results, format: Format, room: usize) -> Result<String> 
             let heading = HEADING.into_iter().chain(results.standard.then_some("score"));
             let lines = rows.iter().map(|row| cells(series, row, results.standard));
             let table = format.table(heading, lines, room);
-            write!(out, "\nMethod {}, back end {}:\n\n{table}", work.method, work.backend)?;
+            let subtotal = match rows[0].runs[0].answer {
+                Answer::Subtotal(subtotal) => format!(", with the subtotal {subtotal}"),
+                Answer::Count(_) => String::new(),
+            };
+            write!(out, "\nMethod {}, back end {}{subtotal}:\n\n{table}", work.method, work.backend)?;
+            if !results.standard {
+                out += &noisy_rows(results, series, format);
+            }
         }
     }
     if results.series.len() > 1 {
@@ -44,13 +48,15 @@ pub fn render(results: &Results, format: Format, room: usize) -> Result<String> 
     }
     out += &serial_fractions(results);
     let scores = Vec::from_iter(results.scored().map(|(name, series, row)| {
-        let (score, version) = (standard::score(row.times().median), results.machine.version);
-        let noise = results.noise(row).map(|why| format!(" (too noisy: {why})"));
-        let (backend, noise) = (&series.work.backend, noise.unwrap_or_default());
+        let score = standard::score(row.times().median);
+        let version = results.machine.version;
+        let backend = &series.work.backend;
+        let noise = results.noise(row).map(|why| format!(" (too noisy: {why})")).unwrap_or_default();
         format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
     }));
     if !scores.is_empty() {
-        let (version, scores) = (standard::VERSION, format.list(scores));
+        let version = standard::VERSION;
+        let scores = format.list(scores);
         write!(
             out,
             "\nVersion {version} of the standard run. A score is counts a minute.\n\n{scores}"
@@ -60,15 +66,30 @@ pub fn render(results: &Results, format: Format, room: usize) -> Result<String> 
 }
 
 fn introduction(results: &Results, series: &Series) -> String {
-    let (n, runs) = (series.work.n, &series.rows[0].runs);
+    let n = series.work.n;
+    let runs = &series.rows[0].runs;
     let pinned = if results.rows().all(Row::is_pinned) { ", pinned" } else { "" };
     let seconds = if results.standard { "Seconds for each of many counts" } else { "Seconds" };
-    let (count, runs) = (runs[0].timed.count, words::counted(runs.len(), "run"));
-    format!("Q({n}) = {count}. {seconds}, from {runs} each{pinned}.")
+    let work = match runs[0].answer {
+        Answer::Count(count) => format!("Q({n}) = {count}"),
+        Answer::Subtotal(_) => format!("Shard {} of n = {n}", series.work.shard),
+    };
+    format!("{work}. {seconds}, from {} each{pinned}.", words::counted(runs.len(), "run"))
+}
+
+/// A line for each row of a series that is noisy, after a blank one.
+fn noisy_rows(results: &Results, series: &Series, format: Format) -> String {
+    let line = |row: &Row| {
+        let threads = words::counted(row.threads, "thread");
+        results.noise(row).map(|why| format!("The row of {threads} is noisy: {why}."))
+    };
+    let lines = format.list(series.rows.iter().filter_map(line));
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
 }
 
 fn cells(series: &Series, row: &Row, scored: bool) -> Vec<String> {
-    let (times, percent) = (row.times(), |share: f64| format!("{:.1}%", 100.0 * share));
+    let times = row.times();
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     let seconds = [Some(times.median), Some(times.least), Some(times.greatest), times.deviation];
     let mut cells = vec![row.threads.to_string()];
     cells.extend(seconds.map(|time| time.map_or("-".into(), |time| describe::seconds(time, 0.0))));
@@ -92,7 +113,7 @@ fn summary(results: &Results, series @ Series { work, rows, .. }: &Series) -> Ve
     ]
 }
 
-/// How they were found, and the fraction itself where no summary has it.
+/// How the serial fractions were found, and the fraction itself where no summary has it.
 fn serial_fractions(results: &Results) -> String {
     let physical = results.machine.cores.physical;
     let laws = results.series.iter().filter_map(|it| Some((results.amdahl(it)?, &it.rows)));
@@ -116,7 +137,8 @@ pub fn warn(results: &Results, args: &Args) {
     let cores = &results.machine.cores;
     let asked = args.thread_counts(&results.machine).pop_last().unwrap_or(0);
     let granted = || results.series.iter().filter_map(|series| Some(series.rows.last()?.threads));
-    let (fewest, most) = (granted().min().unwrap_or(0), granted().max().unwrap_or(0));
+    let fewest = granted().min().unwrap_or(0);
+    let most = granted().max().unwrap_or(0);
     if most > cores.logical {
         let cores = words::counted(cores.logical, "usable core");
         say!("nqueens: {most} threads exceed the {cores}, so they take turns");
@@ -132,12 +154,13 @@ pub fn warn(results: &Results, args: &Args) {
     } else if args.pin && !cores.physical_first {
         say!("nqueens: --pin could not put physical cores first here, so threads may share one");
     }
-    let single_counts = || results.rows().filter(|_| !results.standard).map(Row::times);
-    if single_counts().any(|times| times.median < SHORT_RUN) {
+    if !results.standard && results.rows().any(|row| row.times().median < SHORT_RUN) {
         say!("nqueens: runs under {SHORT_RUN} s are too short to trust; try a larger board");
     }
-    if single_counts().any(|times| times.deviation > Some(NOISY * times.median)) {
-        say!("nqueens: the runs are noisy, deviating by over 5%; stop other work, or try --pin");
+    if !results.standard
+        && let Some(why) = results.rows().find_map(|row| results.noise(row))
+    {
+        say!("nqueens: the runs are noisy, since {why}; stop other work, or try --pin");
     }
     if let Some((.., row)) = results.scored().find(|(.., row)| results.noise(row).is_some()) {
         let cure = if row.runs.len() > 1 { "stop other work" } else { "make more runs" };

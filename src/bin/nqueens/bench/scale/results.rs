@@ -1,26 +1,29 @@
 //! What `nqueens scale` measured, and the rows that it saves.
 
-use nqueens::TimedRun;
+use nqueens::{ThreadUse, TimedRun, TimedShard};
 use serde_json::{Value, json};
 
 use crate::bench::comparison::{Key, Saved, Timing};
 use crate::bench::machine::Machine;
 use crate::bench::standard;
-use crate::bench::statistics::{Amdahl, Times, median};
+use crate::bench::statistics::{self, Amdahl, Times, median};
 use crate::output;
+
+/// A deviation above this share of the median hides the differences that matter.
+const MOST_DEVIATION: f64 = 0.05;
 
 pub struct Results {
     /// Whether they are of the standard run.
     pub standard: bool,
     pub machine: Machine,
-    /// By ascending size.
+    /// The series, by ascending size.
     pub series: Vec<Series>,
 }
 
 pub struct Series {
     pub work: Key,
     pub split_rows: Option<u32>,
-    /// By ascending threads.
+    /// The rows, by ascending threads.
     pub rows: Vec<Row>,
 }
 
@@ -32,27 +35,50 @@ pub struct Row {
 }
 
 pub struct Run {
-    pub timed: TimedRun,
-    /// The share of its threads' busy time in which they had no core, or 0 if that was not measured.
-    pub waiting: f64,
+    pub answer: Answer,
+    pub repeats: usize,
+    /// The time of one count.
+    pub seconds: f64,
+    pub threads: ThreadUse,
+}
+
+/// What a run counted.
+#[derive(Clone, Copy)]
+pub enum Answer {
+    Count(u128),
+    /// The sum of a shard's pieces, which is no count.
+    Subtotal(u128),
+}
+
+impl From<TimedRun> for Run {
+    fn from(TimedRun { count, repeats, seconds, threads, .. }: TimedRun) -> Self {
+        Run { answer: Answer::Count(count), repeats, seconds, threads }
+    }
+}
+
+impl From<&TimedShard> for Run {
+    fn from(shard: &TimedShard) -> Self {
+        let answer = Answer::Subtotal(shard.subtotals.iter().sum());
+        Run { answer, repeats: 1, seconds: shard.seconds, threads: shard.threads }
+    }
 }
 
 impl Row {
     pub fn times(&self) -> Times {
-        Times::of(&Vec::from_iter(self.runs.iter().map(|run| run.timed.seconds)))
+        Times::of(&Vec::from_iter(self.runs.iter().map(|run| run.seconds)))
     }
 
     pub fn idle(&self) -> f64 {
-        median(self.runs.iter().map(|run| run.timed.idle))
+        median(self.runs.iter().map(|run| run.threads.idle))
     }
 
     pub fn is_pinned(&self) -> bool {
-        self.runs.iter().all(|run| run.timed.pinned)
+        self.runs.iter().all(|run| run.threads.pinned)
     }
 }
 
 impl Series {
-    /// Against the fewest threads.
+    /// A row's speed-up against the fewest threads.
     pub fn speedup(&self, row: &Row) -> f64 {
         self.rows[0].times().median / row.times().median
     }
@@ -73,14 +99,18 @@ impl Results {
         Amdahl::fit(&points, self.machine.cores.physical)
     }
 
-    /// Why a row of the standard run may not repeat. More threads than cores always wait.
+    /// Why a row may not repeat. More threads than cores always wait.
     pub fn noise(&self, row: &Row) -> Option<String> {
         let waiting = if row.threads > self.machine.cores.logical {
             0.0
         } else {
-            median(row.runs.iter().map(|run| run.waiting))
+            median(row.runs.iter().map(|run| run.threads.waiting))
         };
-        standard::noise(&row.times(), waiting).filter(|_| self.standard)
+        let times = row.times();
+        if self.standard {
+            return standard::noise(&times, waiting);
+        }
+        statistics::noise(times.deviation.unwrap_or(0.0) / times.median, MOST_DEVIATION, waiting)
     }
 
     /// The rows that give one-core and all-core scores, where they were run.
@@ -102,12 +132,14 @@ impl Results {
 
     fn record(&self, series: &Series, row: &Row, law: Option<Amdahl>) -> Value {
         // To the nanosecond, since a large machine makes thousands of the standard counts a second.
-        let (seconds, times) = (|time: f64| (time * 1e9).round() / 1e9, row.times());
+        let seconds = |time: f64| (time * 1e9).round() / 1e9;
+        let times = row.times();
+        let answer = row.runs[0].answer;
         let measured = json!({
             "n": series.work.n,
             "method": series.work.method,
             "threads": row.threads,
-            "times": Vec::from_iter(row.runs.iter().map(|run| seconds(run.timed.seconds))),
+            "times": Vec::from_iter(row.runs.iter().map(|run| seconds(run.seconds))),
             "median": seconds(times.median),
             "min": seconds(times.least),
             "max": seconds(times.greatest),
@@ -115,7 +147,7 @@ impl Results {
             "speedup": series.speedup(row),
             "efficiency": series.efficiency(row),
             "idle": row.idle(),
-            "count": row.runs[0].timed.count.to_string(),
+            "count": if let Answer::Count(count) = answer { Some(count.to_string()) } else { None },
             "pinned": row.is_pinned(),
             "backend": series.work.backend,
         });
@@ -125,13 +157,17 @@ impl Results {
         if self.standard {
             record["score"] = json!((100.0 * standard::score(times.median)).round() / 100.0);
             record["benchmark"] = json!(standard::VERSION);
-            record["repeats"] = row.runs.iter().map(|run| run.timed.repeats).collect();
-            record["noisy"] = json!(self.noise(row).is_some());
+            record["repeats"] = row.runs.iter().map(|run| run.repeats).collect();
+        }
+        record["noisy"] = json!(self.noise(row).is_some());
+        if let Answer::Subtotal(subtotal) = answer {
+            record["shard"] = json!(series.work.shard);
+            record["subtotal"] = json!(subtotal.to_string());
         }
         record
     }
 
-    /// As much as a plot needs.
+    /// The results, as far as a plot needs them.
     pub fn as_saved(&self) -> Saved {
         let timing = |row: &Row| {
             let noisy = Some(self.noise(row).is_some());

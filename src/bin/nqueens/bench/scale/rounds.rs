@@ -4,17 +4,17 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use nqueens::{Count, Error, Observer, Progress, Resources, Timer};
+use anyhow::{Result, bail};
+use nqueens::{Count, Error, Observer, Progress, Resources, Shards, TimedShard, Timer};
 
 use super::args::Args;
 use super::results::{Row, Run, Series};
 use crate::bench::comparison::Key;
-use crate::bench::machine::{Machine, processor_time};
-use crate::bench::standard;
-use crate::output::watch::{Notices, Watch};
+use crate::bench::machine::Machine;
+use crate::bench::{describe, standard};
+use crate::output::watch::{Kept, Notices, Watch};
 use crate::output::words;
-use crate::signals;
+use crate::{Usage, signals};
 
 /// One series at one thread count.
 struct Turn {
@@ -27,7 +27,7 @@ struct Turn {
 }
 
 pub struct Rounds {
-    /// Their rows are still empty.
+    /// Each series with its timer. Their rows are still empty.
     series: Vec<(Series, Timer)>,
     /// A round, with the fewest threads first.
     turns: Vec<Turn>,
@@ -40,11 +40,17 @@ impl Rounds {
         let asked = args.thread_counts(machine);
         let run_length = args.is_standard().then(|| standard::run_length(asked.len()));
         let cores = if args.pin { &machine.cores.pinning_order[..] } else { &[] };
-        let (mut series, mut turns) = (Vec::<(Series, Timer)>::new(), Vec::new());
+        let mut series = Vec::<(Series, Timer)>::new();
+        let mut turns = Vec::new();
         for (count, resources) in counts {
             let timer = Timer::new(count, &mut Notices("scale"))?;
-            let (job, backend) = (*timer.job(), timer.granted(resources)?.0);
-            let work = Key { n: job.problem.board.size(), method: job.method.to_string(), backend };
+            let job = *timer.job();
+            let work = Key {
+                n: job.problem.board.size(),
+                method: job.method.to_string(),
+                shard: args.shard.as_ref().map(Shards::to_string).unwrap_or_default(),
+                backend: timer.granted(resources)?.0,
+            };
             if series.iter().any(|(old, _)| old.work == work) {
                 continue;
             }
@@ -55,7 +61,13 @@ impl Rounds {
             };
             let granted = asked.iter().map(|&threads| Ok(timer.granted(&on(threads))?.1));
             let granted = granted.collect::<Result<BTreeSet<_>>>()?;
-            let core_seconds = timer.core_seconds(resources)?;
+            let core_seconds = match &args.shard {
+                Some(shard) if !timer.has_pieces_in(shard) => {
+                    bail!(Usage(format!("shard {shard} of n = {} has no piece to time", work.n)))
+                }
+                Some(shard) => timer.core_seconds_of(shard, resources)?,
+                None => timer.core_seconds(resources)?,
+            };
             turns.extend(granted.iter().map(|&threads| {
                 Turn {
                     series: series.len(),
@@ -78,22 +90,25 @@ impl Rounds {
         let expected: f64 = self.turns.iter().map(|it| times(it) * it.expected_seconds).sum();
         let rounds = words::counted(args.runs as usize, "round");
         let label = format!("n = {}", words::ranges(&args.sizes()));
-        let (mut watch, began, mut behind) =
-            (Watch::new(args.progress.progress, label), Instant::now(), 0.0);
+        let mut watch = Watch::new(args.progress.progress, label);
+        let began = Instant::now();
+        let mut behind = 0.0;
+        let mut known = KnownSubtotals::default();
         say!("expecting about {} for {rounds}", words::duration(expected));
         for timed in (0..args.warmup + args.runs).map(|round| round >= args.warmup) {
             for turn in self.turns.iter_mut().filter(|turn| timed || turn.warms_up) {
-                let (timer, share) =
-                    (&self.series[turn.series].1, turn.expected_seconds / expected);
+                let (series, timer) = &self.series[turn.series];
+                let share = turn.expected_seconds / expected;
                 let mut show = |done: f64| {
                     watch.progress(Progress::new(behind + share * done, began.elapsed()))
                 };
                 show(0.0);
-                let run = match self.run_length {
-                    Some(length) => repeat(timer, &turn.resources, length),
-                    None => {
-                        timer.time(&turn.resources, show).map(|timed| Run { timed, waiting: 0.0 })
-                    }
+                let run = match (self.run_length, &args.shard) {
+                    (Some(length), _) => timer.repeat(&turn.resources, length).map(Run::from),
+                    (None, None) => timer.time(&turn.resources, show).map(Run::from),
+                    (None, Some(shard)) => timer
+                        .time_shard(shard, &turn.resources, show)
+                        .and_then(|timed| known.compare(&series.work, timed)),
                 };
                 if !matches!(run, Err(Error::Miscount(_))) {
                     signals::check()?;
@@ -102,7 +117,7 @@ impl Rounds {
                 behind += share;
             }
         }
-        watch.finish(Ok(()), false)
+        watch.finish(Ok(()), || Kept::Nothing)
     }
 
     /// The number of whole rounds, and their runs.
@@ -117,10 +132,22 @@ impl Rounds {
     }
 }
 
-/// A steady load from another program shows only in the time for which the threads had no core.
-fn repeat(timer: &Timer, resources: &Resources, length: Duration) -> Result<Run, Error> {
-    let (before, run) = (processor_time(), timer.repeat(resources, length)?);
-    let used = before.zip(processor_time()).map(|(before, after)| after.saturating_sub(before));
-    let waiting = used.map_or(0.0, |used| (1.0 - used.div_duration_f64(run.busy)).max(0.0));
-    Ok(Run { timed: run, waiting })
+/// The subtotals that the first run of each shard gave. No published count can check those.
+#[derive(Default)]
+struct KnownSubtotals(Vec<(Key, Vec<u128>)>);
+
+impl KnownSubtotals {
+    /// Fails unless a run agrees with the earlier ones, on whatever threads and back end.
+    fn compare(&mut self, work: &Key, timed: TimedShard) -> Result<Run, Error> {
+        let run = Run::from(&timed);
+        match self.0.iter().find(|(known, _)| known.is_same_work(work)) {
+            Some((_, known)) if *known != timed.subtotals => {
+                let work = describe::work(work);
+                return Err(Error::Miscount(format!("two runs of {work} have different subtotals")));
+            }
+            Some(_) => {}
+            None => self.0.push((work.clone(), timed.subtotals)),
+        }
+        Ok(run)
+    }
 }

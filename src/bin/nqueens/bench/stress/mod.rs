@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<()> {
     let cores = Vec::from_iter((0..round[0].granted(&on(asked))?.1).map(|_| order.next()));
     let count = |step: usize, core: Option<usize>, stopped: &Cancel| {
         let resources = Resources { cores: Vec::from_iter(core), cancel: stopped.clone(), ..on(1) };
-        Ok(round[step].time(&resources, drop)?.pinned)
+        Ok(round[step].time(&resources, drop)?.threads.pinned)
     };
     let format = args.format.format;
 

@@ -17,7 +17,9 @@ pub fn markdown(mut lines: Vec<Vec<String>>) -> String {
 /// A table that is wider than `room` is cut into several, which each repeat the first column.
 pub fn text(mut lines: Vec<Vec<String>>, room: usize) -> String {
     align(&mut lines);
-    let (mut parts, mut start, columns) = (Vec::new(), 1, lines[0].len());
+    let columns = lines[0].len();
+    let mut parts = Vec::new();
+    let mut start = 1;
     while start < columns {
         let line = |cells: &[String], end| [&cells[..1], &cells[start..end]].concat().join(GAP);
         let fits = |&end: &usize| line(&lines[0], end).chars().count() <= room;
