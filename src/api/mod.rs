@@ -93,7 +93,8 @@ impl Count {
             let missing = account.ledger.missing(shards);
             return Estimate::of(&account.workload, &missing, &self.resources, observer);
         }
-        let workload = self.workload(observer)?;
+        let counted = if shards.is_some() { self } else { &self.on_fastest_image() };
+        let workload = counted.workload(observer)?;
         let pieces = Vec::from_iter(pieces_of(shards, workload.len()));
         Estimate::of(&workload, &pieces, &self.resources, observer)
     }

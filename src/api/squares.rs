@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Motion, Square};
 use crate::error::Error;
 use crate::run::{Count, Notice, Observer, Outcome, Progress, RunClock};
 
@@ -57,7 +57,7 @@ impl Count {
         let usable = |&(row, column): &Square| board.safe_columns(row) >> column & 1 == 1;
         let squares = rows.clone().flat_map(|row| (0..n).map(move |column| (row, column)));
         let stand_in =
-            |square: Square| board.column(square.0).is_none().then(|| least_image(&board, square));
+            |square: Square| board.column(square.0).is_none().then(|| self.stand_in(square));
         let stand_ins =
             BTreeMap::from_iter(squares.filter(usable).map(|square| (square, stand_in(square))));
         let needed = BTreeSet::from_iter(stand_ins.values().copied().chain([None]));
@@ -85,6 +85,17 @@ impl Count {
         let of_square = |square| stand_ins.get(&square).map_or(0, |stand_in| counts[stand_in]);
         let of_row = |row| Vec::from_iter((0..n).map(|column| of_square((row, column))));
         rows.map(|row| checked(row, of_row(row), counts[&None])).collect()
+    }
+
+    /// The image of a square that is counted for it. That is the least, and a count without a
+    /// checkpoint finds a faster one by itself. A new checkpoint is begun on the faster one.
+    fn stand_in(&self, square: Square) -> Square {
+        let images = images(&self.problem.board, square);
+        let least = *images.first().expect("a square is its own image");
+        let Some(folder) = &self.checkpoint else { return least };
+        let begun = images.iter().find(|&&image| folder.join(file_name(Some(image))).exists());
+        let faster = images.iter().find(|(row, _)| row % 2 == 1 && self.prefers_odd_rows());
+        begun.or(faster).copied().unwrap_or(least)
     }
 }
 
@@ -137,20 +148,10 @@ impl Observer for Whole<'_> {
     }
 }
 
-/// The least square to which a symmetry of the board takes this one.
-fn least_image(board: &Board, square: Square) -> Square {
-    let last = board.size() - 1;
-    let image = |symmetry: u32, (row, column): Square| {
-        let flipped = |bit: u32, line: u32| if symmetry & bit == 0 { line } else { last - line };
-        let (row, column) = (flipped(1, row), flipped(2, column));
-        if symmetry & 4 == 0 { (row, column) } else { (column, row) }
-    };
-    let keeps_board = |&symmetry: &u32| {
-        let is_queen = |(row, column): Square| board.column(row) == Some(column);
-        board.queens().all(|queen| is_queen(image(symmetry, queen)))
-            && board.blocked().all(|blocked| board.is_blocked(image(symmetry, blocked)))
-    };
-    (0..8).filter(keeps_board).map(|symmetry| image(symmetry, square)).fold(square, Square::min)
+/// The squares to which the symmetries of a board take this one, in ascending order.
+fn images(board: &Board, square: Square) -> BTreeSet<Square> {
+    let symmetries = Motion::all().filter(|motion| motion.apply_to_board(board) == *board);
+    symmetries.map(|motion| motion.apply(board.size(), square)).collect()
 }
 
 /// Every solution has one queen on the row.

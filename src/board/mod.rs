@@ -1,11 +1,13 @@
 //! The board, its queens and its solutions.
 
 mod large;
+mod motion;
 pub mod published;
 mod solution;
 mod symmetry;
 
 pub use large::{any_solution, check_solution};
+pub use motion::Motion;
 pub use solution::Solution;
 pub use symmetry::Symmetry;
 

@@ -57,7 +57,8 @@ impl Account {
         let mut keeper = Keeper { earlier, ..Keeper::default() };
         let backend = self.believed_backends(resources)?.swap_remove(0);
         let file = keeper.open(self, observer)?;
-        let pass = Pass { pieces: pieces.clone(), file, is_audit: true, start: Progress::default() };
+        let pass =
+            Pass { pieces: pieces.clone(), file, is_audit: true, start: Progress::default() };
         let counted = pass.run(self, &backend.resources, &mut keeper, observer);
         // A miscount matters more than the stop that came after it.
         keeper.check(pieces.len()).and(counted)?;

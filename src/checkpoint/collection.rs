@@ -124,7 +124,11 @@ impl Collection {
     }
 
     /// Adds a file with its side file. `folder` is the named folder in which it was found.
-    pub(super) fn add_or_pass_over(&mut self, path: &Path, folder: Option<&Path>) -> Result<(), Error> {
+    pub(super) fn add_or_pass_over(
+        &mut self,
+        path: &Path,
+        folder: Option<&Path>,
+    ) -> Result<(), Error> {
         let reader = match Reader::open(path) {
             Err(Defect::Foreign) if folder.is_none() => return Err(Defect::Foreign.at(path)),
             Err(Defect::Foreign) => return Ok(()),

@@ -33,7 +33,8 @@ pub fn run_with_file(
     observer: &mut dyn Observer,
 ) -> Result<Outcome, Error> {
     count.check()?;
-    let mut account = choose(count, read_file(count, path, count.shards.as_ref(), observer)?, observer)?;
+    let mut account =
+        choose(count, read_file(count, path, count.shards.as_ref(), observer)?, observer)?;
     let mut destination = if account.files.first().is_some_and(|file| file.is_log) {
         FileDestination::new(side::beside(path, &account.header(None)), None)
     } else {

@@ -77,9 +77,15 @@ impl Saving {
             None => count.check()?,
         }
         let earlier_files = self.files.len();
-        let found = self.read(count, observer)?;
+        // A run that was saved on the board as it was asked goes on with that.
+        let image = count.on_fastest_image();
+        let mut found = self.read(count, observer)?;
+        let counted = if found.is_empty() { &image } else { count };
+        if counted.problem != count.problem {
+            found = self.read(counted, observer)?;
+        }
         let needless = Vec::from_iter(found.iter().flat_map(saved_files));
-        let mut account = join::choose(count, found, observer)?;
+        let mut account = join::choose(counted, found, observer)?;
         self.files.extend(saved_files(&account));
         self.writer = gather(&account, observer);
         let resumed = self.writer.as_ref().map(Writer::name).or(account.files().next());
@@ -87,7 +93,7 @@ impl Saving {
             self.files.push(path.clone());
             observer.notice(Notice::Saved(path));
         }
-        let outcome = join::count_and_answer(count, &mut account, self, observer);
+        let outcome = join::count_and_answer(counted, &mut account, self, observer);
         let has_file = self.writer.take().is_some() || account.files().len() > 0;
         match &outcome {
             Ok(_) => {
@@ -108,7 +114,7 @@ impl Saving {
             }
             Err(_) => {}
         }
-        outcome
+        outcome.map(|outcome| outcome.answering(count.problem))
     }
 
     /// The saved runs of this question that are worth going on with.

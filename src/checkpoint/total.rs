@@ -85,7 +85,11 @@ fn second_count(first: &Account, other: &Account) -> Option<SecondCount> {
     let alike = |least: u128| pairs.iter().filter(|&&(a, b)| a == b && a >= least).count();
     let repeats = alike(0) >= FEWEST_ALIKE
         && (2 * alike(0) > pairs.len() || 10 * alike(TELLING_SUBTOTAL) > pairs.len());
-    Some(if repeats { SecondCount::Repeats(theirs, alike(0)) } else { SecondCount::Confirms(theirs) })
+    Some(if repeats {
+        SecondCount::Repeats(theirs, alike(0))
+    } else {
+        SecondCount::Confirms(theirs)
+    })
 }
 
 impl Total {

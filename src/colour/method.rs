@@ -18,7 +18,13 @@ impl Algorithm for ColourJoin {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { vectors: true, runs_on: Simd::has_lanes, gpu: true, short_piece_rows: None, costs_in_cycles: true }
+        Abilities {
+            vectors: true,
+            runs_on: Simd::has_lanes,
+            gpu: true,
+            short_piece_rows: None,
+            costs_in_cycles: true,
+        }
     }
 
     fn pieces(&self, board: &Board, _: u32, route: Route, edition: Edition) -> Box<dyn Pieces> {

@@ -26,7 +26,7 @@ const TEXTBOOK_SLOWNESS: f64 = 100.0;
 const MOST_SPLIT_ROWS: u32 = 5;
 
 /// Below this size the bitmask search is done before the colour join has made its plans.
-const SMALLEST_FOR_COLOUR: u32 = 14;
+pub(super) const SMALLEST_FOR_COLOUR: u32 = 14;
 
 /// A search of fewer cycles is done in the time that it takes to price the colour join.
 const QUICK: f64 = 2e7;

@@ -182,7 +182,11 @@ impl Backend<'_> {
         let stopwatch = PieceHandle::unwatched();
         let workers = self.real_workers();
         let of_each_thread = self.pool.broadcast(|thread| {
-            if thread.index() < workers { stopwatch.timed(guess_repeatedly) } else { Ok(Vec::new()) }
+            if thread.index() < workers {
+                stopwatch.timed(guess_repeatedly)
+            } else {
+                Ok(Vec::new())
+            }
         });
         let guesses = of_each_thread.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
         let waiting = Spent::waiting(&stopwatch.finish());

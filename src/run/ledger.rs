@@ -34,6 +34,10 @@ impl SectionSums {
         Ok(())
     }
 
+    pub fn keep_only(&mut self, name: &str) {
+        self.0.retain(|(section, _)| section.name == name);
+    }
+
     pub fn by_name(self) -> Vec<(String, u128)> {
         self.0.into_iter().map(|(section, sum)| (section.name, sum)).collect()
     }
@@ -102,7 +106,8 @@ impl Ledger {
     }
 
     pub fn sums(&self, sections: Vec<Section>) -> SectionSums {
-        let with_sum = |section: Section| self.sum(section.pieces.clone()).map(|sum| (section, sum));
+        let with_sum =
+            |section: Section| self.sum(section.pieces.clone()).map(|sum| (section, sum));
         SectionSums(sections.into_iter().filter_map(with_sum).collect())
     }
 }

@@ -9,6 +9,7 @@ mod conflicts;
 mod count;
 mod estimate;
 mod growth;
+mod image;
 mod job;
 mod ledger;
 mod methods;

@@ -84,7 +84,10 @@ impl fmt::Display for Notice {
                 write!(f, "{why}, so this run is not saved, and a stop would lose it")
             }
             Self::AuditNotKept(why) => {
-                write!(f, "{why}, so this audit is not kept, and later commands will not know of it")
+                write!(
+                    f,
+                    "{why}, so this audit is not kept, and later commands will not know of it"
+                )
             }
             Self::Recording(_, path) => write!(f, "recording in {path:?}"),
             Self::Recounting(pieces, backend) => write!(

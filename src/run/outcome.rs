@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::basis::Basis;
-use super::job::Job;
+use super::job::{Job, Problem};
 use super::ledger::{Ledger, SectionSums};
 use super::methods::Method;
-use super::workload::Workload;
+use super::workload::{ALL_SOLUTIONS, Workload};
 use crate::error::Error;
 
 /// What a run did to reach its outcome.
@@ -39,6 +39,16 @@ impl Outcome {
     ) -> Result<Self, Error> {
         let total = if is_shard { None } else { Some(ledger.total(workload)?) };
         Ok(Outcome { job: workload.job, total, sections: ledger.sums(workload.sections()), effort })
+    }
+
+    /// The outcome of counting an image of a problem's board, as one of that problem.
+    pub(crate) fn answering(mut self, problem: Problem) -> Self {
+        if self.job.problem != problem {
+            self.job.problem = problem;
+            // An image can have the colours swapped, and so other classes.
+            self.sections.keep_only(ALL_SOLUTIONS);
+        }
+        self
     }
 
     /// The number of solutions. A shard has none, since its sum is only a part.

@@ -60,7 +60,7 @@ impl Backend<'_> {
 impl Count {
     /// Counts the whole board, and keeps no piece beyond the run.
     pub(crate) fn run_unsaved(&self, observer: &mut dyn Observer) -> Result<Outcome, Error> {
-        let workload = self.workload(observer)?;
+        let workload = self.on_fastest_image().workload(observer)?;
         let mut ledger = Ledger::new(&workload);
         let start = Progress::at_start(&workload, &ledger, None, Duration::ZERO);
         let backend = Backend::new(&workload, &self.resources, observer)?;
@@ -70,6 +70,6 @@ impl Count {
             }
             Ok(())
         })?;
-        Outcome::new(&workload, &ledger, false, effort)
+        Ok(Outcome::new(&workload, &ledger, false, effort)?.answering(self.problem))
     }
 }

@@ -86,4 +86,3 @@ impl<F: FnMut(Progress)> Observer for F {
         self(progress);
     }
 }
-

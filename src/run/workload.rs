@@ -5,6 +5,9 @@ use crate::error::Error;
 use crate::search::{SearchPieces, SymmetricPieces, most_pieces, up_to_symmetry};
 use crate::work::{BYTES_FOR_A_PIECE, Pieces, Section};
 
+/// The name of the section that has all the pieces of the job's method.
+pub const ALL_SOLUTIONS: &str = "all solutions";
+
 /// The pieces of the job's method, followed in a count up to symmetry by those of the symmetric
 /// solutions.
 pub struct Workload {
@@ -14,7 +17,7 @@ pub struct Workload {
 }
 
 impl Workload {
-    /// The job must be valid.
+    /// Lays out the pieces of a job, which must be valid.
     pub fn new(job: Job) -> Self {
         let Job { problem, method, split_rows, route, edition } = job;
         let Problem { board, unique, symmetry } = problem;
@@ -72,9 +75,10 @@ impl Workload {
 
     /// The stretches of pieces whose sum is the same on both routes, the smallest kind first.
     pub fn sections(&self) -> Vec<Section> {
-        let (mut sections, own) = (self.pieces.sections(), self.pieces.len());
-        sections.push(Section { name: "all solutions".into(), pieces: 0..own });
-        sections.push(Section { name: "the symmetric solutions".into(), pieces: own..self.len() });
+        let mut sections = self.pieces.sections();
+        let end = self.pieces.len();
+        sections.push(Section { name: ALL_SOLUTIONS.into(), pieces: 0..end });
+        sections.push(Section { name: "the symmetric solutions".into(), pieces: end..self.len() });
         sections
     }
 }

@@ -157,7 +157,7 @@ fn threads_are_pinned_only_if_the_system_pinned_them_all() {
     let timer = Timer::new(&Count::new(6), &mut ()).unwrap();
     let pinned = |cores: &[usize]| {
         let on = Resources { threads: Some(2), cores: cores.into(), ..Resources::default() };
-        timer.time(&on, drop).unwrap().pinned
+        timer.time(&on, drop).unwrap().threads.pinned
     };
     let (present, absent) = (core_affinity::get_core_ids().unwrap()[0].id, 1023);
     assert_eq!([&[present][..], &[present, absent], &[]].map(pinned), [true, false, false]);

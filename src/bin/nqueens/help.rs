@@ -14,7 +14,10 @@ const GROUPS: [(&str, &str); 8] = [
     ("Long runs", "checkpoint fresh shard shards dir dry-run"),
     ("Auditing", "audit piece seed"),
     ("The machine", "threads simd memory device"),
-    ("Output", "format machines style labels numbered svg plot output partial keep-hosts time progress"),
+    (
+        "Output",
+        "format machines style labels numbered svg plot output partial keep-hosts time progress",
+    ),
 ];
 
 /// A command with fewer options needs no headings.

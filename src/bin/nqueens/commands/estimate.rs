@@ -86,7 +86,10 @@ pub fn run(args: &Args) -> Result<()> {
             words::counted(first.threads(), "thread"),
             words::counted(first.pieces(), "piece"),
         ),
-        format!("fleet    {} would suit", words::counted(first.suggested_shards() as usize, "shard")),
+        format!(
+            "fleet    {} would suit",
+            words::counted(first.suggested_shards() as usize, "shard")
+        ),
     ];
     let record = json!({
         "n": args.n,

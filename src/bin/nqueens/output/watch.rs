@@ -169,9 +169,7 @@ impl Observer for Watch {
         }
         let may_repeat = matches!(
             notice,
-            Notice::CannotSave(..)
-                | Notice::AuditNotKept(_)
-                | Notice::Recounting(..)
+            Notice::CannotSave(..) | Notice::AuditNotKept(_) | Notice::Recounting(..)
         );
         if matches!(notice, Notice::CannotSave(..)) {
             // The run moves to another folder.

@@ -138,7 +138,9 @@ fn gate(saved: &Saved, base: &Saved, least: f64) -> Result<()> {
         }
         // Another split gives a search other shards.
         let same_pieces = pair.base.filter(|base| base.split_rows == pair.own.split_rows);
-        if let Some((subtotal, expected)) = pair.own.subtotal.zip(same_pieces.and_then(|base| base.subtotal)) {
+        if let Some((subtotal, expected)) =
+            pair.own.subtotal.zip(same_pieces.and_then(|base| base.subtotal))
+        {
             ensure!(
                 subtotal == expected,
                 "its subtotal is {subtotal}, and not {expected}, at {}",

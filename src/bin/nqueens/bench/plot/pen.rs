@@ -2,8 +2,8 @@
 
 use svg::node::element::{Group, Path};
 
-use crate::output::printable;
 use crate::output::drawing::{GREY, circle, line, moved};
+use crate::output::printable;
 
 /// Okabe and Ito's palette, which readers with colour blindness can tell apart, without its yellow.
 pub const COLOURS: [&str; 7] =

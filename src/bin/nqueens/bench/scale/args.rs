@@ -103,7 +103,8 @@ impl Args {
 
     /// A count for each size, method and instruction set.
     pub fn counts(&self) -> Result<Vec<(Count, Resources)>> {
-        let has_standard_method = self.method.iter().all(|&method| method == Some(standard::METHOD));
+        let has_standard_method =
+            self.method.iter().all(|&method| method == Some(standard::METHOD));
         let option = if has_standard_method { "--split-rows" } else { "this --method" };
         ensure!(
             !self.is_standard() || has_standard_method && self.split_rows.is_none(),

@@ -35,7 +35,11 @@ pub fn render(results: &Results, format: Format, room: usize) -> Result<String> 
                 Answer::Subtotal(subtotal) => format!(", with the subtotal {subtotal}"),
                 Answer::Count(_) => String::new(),
             };
-            write!(out, "\nMethod {}, back end {}{subtotal}:\n\n{table}", work.method, work.backend)?;
+            write!(
+                out,
+                "\nMethod {}, back end {}{subtotal}:\n\n{table}",
+                work.method, work.backend
+            )?;
             if !results.standard {
                 out += &noisy_rows(results, series, format);
             }
@@ -51,7 +55,8 @@ pub fn render(results: &Results, format: Format, room: usize) -> Result<String> 
         let score = standard::score(row.times().median);
         let version = results.machine.version;
         let backend = &series.work.backend;
-        let noise = results.noise(row).map(|why| format!(" (too noisy: {why})")).unwrap_or_default();
+        let noise =
+            results.noise(row).map(|why| format!(" (too noisy: {why})")).unwrap_or_default();
         format!("{name} score: {score:.0} with nqueens {version} on {backend}{noise}")
     }));
     if !scores.is_empty() {

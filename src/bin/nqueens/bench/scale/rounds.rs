@@ -143,7 +143,9 @@ impl KnownSubtotals {
         match self.0.iter().find(|(known, _)| known.is_same_work(work)) {
             Some((_, known)) if *known != timed.subtotals => {
                 let work = describe::work(work);
-                return Err(Error::Miscount(format!("two runs of {work} have different subtotals")));
+                return Err(Error::Miscount(format!(
+                    "two runs of {work} have different subtotals"
+                )));
             }
             Some(_) => {}
             None => self.0.push((work.clone(), timed.subtotals)),
