@@ -32,6 +32,12 @@ fn it_reads_whatever_solve_and_list_print() {
         ("list 6 --block 'a6 a1 c3' --style board".into(), 4),
         ("solve 100000 --any".into(), 1),
     ];
+    for style in ["board", "columns", "matrix", "pairs", "chess"] {
+        cases.push((format!("solve 1 --trace --style {style}"), 1));
+        cases.push((format!("list 5 --trace --place 3,1 --block 0,1 --style {style}"), 2));
+    }
+    cases.push(("solve 1 --trace --labels".into(), 1));
+    cases.push(("solve 11 --attacks --labels".into(), 1));
     for look in looks {
         cases.push((format!("solve 1 {look}"), 1));
         cases.push((format!("list 5 --numbered {look}"), 10));
@@ -70,7 +76,13 @@ fn it_reads_what_people_type() {
         "0100\n0001\n1000\n0010",
         "{\n  \"columns\": [\n    1,\n    3,\n    0,\n    2\n  ]\n}",
         "```json\n[{\"columns\": [1, 3, 0, 2]}]\n```",
-        "1,1 3 0 2",
+        "0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        " _ _ _ _\n|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
+        "1: .Q..\n2: ...Q\n3: Q...\n4: ..Q.",
+        "0 | |Q| | | 0\n1 | | | |Q| 1\n2 |Q| | | | 2\n3 | | |Q| | 3",
+        "Solution 1:\n1 3 0 2\n1 solution found",
         "1, 3, 0, 2, ",
         "\t1 3 0 2\t",
         ",Q,,\n,,,Q\nQ,,,\n,,Q,",
@@ -120,8 +132,10 @@ fn draw(rows: &[Option<usize>], rng: &mut Rng) -> (String, bool) {
         pick(if queen == "1" { &["0", " ", ""] } else { &[".", "-", "_", "*", "x", "#", " ", ""] });
     let separator = pick(&["", " ", "  ", ",", ", ", ";", "\t", "|", " | "]);
     let frame = if separator.contains('|') { pick(&["", "|"]) } else { "" };
-    let (ending, is_list) = (pick(&["\n", "\r\n"]), separator == ", " && rng.bool());
-    let (is_labelled, is_trimmed) = (rng.u8(..4) == 0 && !is_list, rng.u8(..4) == 0);
+    let ending = pick(&["\n", "\r\n"]);
+    let is_list = separator == ", " && rng.bool();
+    let is_labelled = rng.u8(..4) == 0 && !is_list;
+    let is_trimmed = rng.u8(..4) == 0;
     let is_divided = !separator.trim_matches(' ').is_empty();
     // Two spaces in a row leave a gap where an empty square was.
     let empty = if empty.is_empty() && !is_divided { " " } else { empty };
@@ -179,6 +193,73 @@ fn no_way_of_drawing_a_wrong_board_is_valid() {
     }
 }
 
+/// A drawing's lines, each with its label and its queen's column.
+type Lines = Vec<(usize, Option<usize>)>;
+
+/// Adds, drops, swaps or relabels a line.
+fn spoil(lines: &mut Lines, rng: &mut Rng) {
+    let n = lines.len();
+    let place = rng.usize(..n);
+    match rng.u8(..5) {
+        0 => lines.insert(rng.usize(..=n), (rng.usize(..=n), None)),
+        1 => lines.insert(rng.usize(..=n), lines[place]),
+        2 => drop(lines.remove(place)),
+        3 => lines.swap(place, rng.usize(..n)),
+        _ => lines[place].0 = rng.usize(..=n),
+    }
+}
+
+#[test]
+fn no_line_that_is_added_dropped_swapped_or_relabelled_goes_unnoticed() {
+    let mut rng = Rng::with_seed(2);
+    let solutions = [list("4"), list("5"), list("6")].concat();
+    let mut valid = 0;
+    for _ in 0..600 {
+        let solution = rng.choice(&solutions).unwrap();
+        let n = solution.len();
+        let mut lines = Lines::from_iter(solution.iter().copied().map(Some).enumerate());
+        (0..rng.usize(1..=2)).for_each(|_| spoil(&mut lines, &mut rng));
+
+        let empty = rng.choice([".", "-", "_", "*", "#"]).unwrap();
+        let separator = rng.choice(["", " ", ",", "|"]).unwrap();
+        let label_mark = rng.choice([None, Some(" "), Some(": ")]).unwrap();
+        let label_mark = label_mark.map(|mark| if separator.trim() == "" { mark } else { separator });
+        let blocks_empty_rows = rng.bool();
+        let text = String::from_iter(lines.iter().map(|&(label, queen)| {
+            let empty = if queen.is_none() && blocks_empty_rows { "#" } else { empty };
+            let squares = (0..n).map(|column| if Some(column) == queen { "Q" } else { empty });
+            let label = label_mark.map(|mark| format!("{label}{mark}")).unwrap_or_default();
+            format!("{label}{}\n", Vec::from_iter(squares).join(separator))
+        }));
+
+        let columns: Option<Vec<_>> = lines.iter().map(|line| line.1).collect();
+        let counts_by = |step| lines.windows(2).all(|two| two[1].0.wrapping_sub(two[0].0) == step);
+        let is_right = columns.is_some_and(|columns| columns.len() == n && is_solution(&columns))
+            && (label_mark.is_none() || counts_by(1) || counts_by(usize::MAX));
+        let ran = check(&text, "");
+        assert_eq!(ran.status == Some(0), is_right, "{text}{ran:?}");
+        assert_eq!(ran.out.lines().any(|line| line == "valid"), is_right, "{text}{ran:?}");
+        valid += usize::from(is_right);
+    }
+    assert!((20..300).contains(&valid), "{valid}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_terminal_it_says_that_it_waits_and_one_ctrl_d_ends_it() {
+    let folder = Folder::new();
+    if folder.shell("command -v script").status != Some(0) {
+        return crate::support::skipped("check on a terminal, for want of script(1)");
+    }
+    // The pipe stays open, so `script` sends no Ctrl-D of its own.
+    let ran = folder.shell(
+        "mkfifo keys; exec 3<>keys; printf '.Q..\\n...Q\\nQ...\\n..Q.\\n\\004' >&3
+         timeout 60 script --quiet --return --command 'nqueens check' /dev/null <&3",
+    );
+    assert!(ran.out.contains("waiting") && ran.out.contains("valid"), "{ran:?}");
+    assert_eq!(ran.status, Some(0));
+}
+
 #[test]
 fn it_says_why_a_board_is_no_solution() {
     let cases = [
@@ -225,7 +306,24 @@ fn text_that_is_no_board_is_refused() {
         ("0 1 2 3\n.Q..\n...Q\nQ...\n..Q.", "labels"),
         (".Q..\n...Q\nQ...\n..Q.\n....", "ends after 1"),
         ("[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0],[0,0,0,0]]", "5 rows"),
-        ("[Q][ ][ ][ ]", "no board"),
+        ("[Q][ ][ ][ ]", "ends after 1"),
+        ("3, 1 3 0 2", "only under the heading"),
+        ("0 .Q..\n2 ...Q\n1 Q...\n3 ..Q.", "labels"),
+        ("0: .Q..\n2: ...Q\n1: Q...\n3: ..Q.", "labels"),
+        ("0: 0 1 0 0\n2: 0 0 0 1\n1: 1 0 0 0\n3: 0 0 1 0", "labels"),
+        (".Q.. 0\n...Q 1\nQ...\n..Q. 3", "labels"),
+        ("Queen on row 0\n0 1 2 3", "no board"),
+        ("queen on row 0, column 0\n0 1 2 3", "its board"),
+        ("queen on row 0, column 0\n0 . . .\n0 1 2 3", "its board"),
+        ("back to row 1, with no column left\n1 3 0 2", "its board"),
+        (".Q..\n...Q\nqueen on row 0, column 0\n[0,0]\n\nQ...\n..Q.", "ends after 2"),
+        ("{\"step\":1,\"board\":[0,1,2,3]}", "columns"),
+        ("2 solutions: 0 1 2 3", "no board"),
+        ("Solution: 0123", "no board"),
+        (".Q..\n...Q\n####\nQ...\n..Q.", "ends after 1"),
+        (".Q..\n...Q\n----\nQ...\n..Q.", "ends after 1"),
+        ("####\n.Q..\n...Q\nQ...\n..Q.", "ends after 1"),
+        ("|-Q--|\n|---Q|\n|----|\n|Q---|\n|--Q-|", "ends after 1"),
         ("{\"n\":8,\"columns\":[1,3,0,2]}", "`n` is 8"),
     ];
     for (text, cause) in cases {

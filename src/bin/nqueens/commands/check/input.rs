@@ -1,6 +1,6 @@
 //! The input as lines without colour. What a bracket holds is one line, however it was wrapped.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use anstream::adapter::strip_str;
 use encoding_rs_io::DecodeReaderBytes;
@@ -8,18 +8,26 @@ use encoding_rs_io::DecodeReaderBytes;
 use crate::options::notation::{CLOSING, OPENING};
 use crate::show::SQUARE_COLOURS;
 
-/// The longest that `solve --any` prints has 178 MB.
+/// The longest line that `solve --any` prints has 178 MB.
 const LONGEST_LINE: usize = 200_000_000;
 
 pub struct Input<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    /// Of the last line that was read, from 1.
+    input: BufReader<DecodeReaderBytes<EndsOnce<R>, Vec<u8>>>,
+    /// A line that was read, and then put back.
+    put_back: Option<String>,
+    /// The number of the last line that was read, from 1.
     pub line_number: usize,
 }
 
 impl<R: Read> Input<R> {
     pub fn new(input: R) -> Self {
-        Input { input: BufReader::new(DecodeReaderBytes::new(input)), line_number: 0 }
+        let input = BufReader::new(DecodeReaderBytes::new(EndsOnce(Some(input))));
+        Input { input, put_back: None, line_number: 0 }
+    }
+
+    /// Makes the last line that was read the next one again.
+    pub fn put_back(&mut self, line: String) {
+        self.put_back = Some(line);
     }
 
     /// Whether the next line has yet to arrive.
@@ -28,6 +36,9 @@ impl<R: Read> Input<R> {
     }
 
     pub fn next_line(&mut self) -> Result<Option<String>, String> {
+        if let Some(line) = self.put_back.take() {
+            return Ok(Some(line));
+        }
         let Some(mut line) = self.read(LONGEST_LINE)? else { return Ok(None) };
         let mut open = if line.trim_start().starts_with(OPENING) { opened(&line) } else { 0 };
         while open > 0 {
@@ -55,6 +66,20 @@ impl<R: Read> Input<R> {
             _ if line.contains('\x1b') => Ok(Some(without_colour(&line))),
             _ => Ok(Some(line)),
         }
+    }
+}
+
+/// A reader that stays at its end. A terminal would wait for more after each Ctrl-D.
+struct EndsOnce<R>(Option<R>);
+
+impl<R: Read> Read for EndsOnce<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(reader) = &mut self.0 else { return Ok(0) };
+        let length = reader.read(buffer)?;
+        if length == 0 && !buffer.is_empty() {
+            self.0 = None;
+        }
+        Ok(length)
     }
 }
 

@@ -8,9 +8,10 @@ mod input;
 mod position;
 mod reader;
 mod row;
+mod step;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -47,17 +48,23 @@ struct Verdict {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (name, input): (_, Box<dyn Read>) =
-        match args.file.as_ref().filter(|&path| path.as_os_str() != "-") {
-            None => ("standard input".into(), Box::new(io::stdin())),
-            Some(path) => {
-                let file = File::open(path)
-                    .map_err(|error| Usage(format!("cannot read {path:?}: {error}")))?;
-                (format!("{path:?}"), Box::new(file))
-            }
-        };
-    let (mut reader, mut records) = (Reader::new(input), Records::new(args.format.format));
-    let (mut out, mut boards, mut faulty) = (Stdout::new(), 0, 0);
+    let path = args.file.as_ref().filter(|&path| path.as_os_str() != "-");
+    let name = path.map_or("standard input".into(), |path| format!("{path:?}"));
+    let input: Box<dyn Read> = match path {
+        Some(path) => Box::new(
+            File::open(path).map_err(|error| Usage(format!("cannot read {name}: {error}")))?,
+        ),
+        None => Box::new(io::stdin()),
+    };
+    if path.is_none() && io::stdin().is_terminal() {
+        let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        say!("waiting for boards, such as 1 3 0 2; end with {key}");
+    }
+    let mut reader = Reader::new(input);
+    let mut records = Records::new(args.format.format);
+    let mut out = Stdout::new();
+    let mut boards = 0;
+    let mut faulty = 0;
     while let Some(position) = reader.next_board().map_err(|why| Usage(format!("{name}, {why}")))? {
         let reason = position.fault();
         boards += 1;

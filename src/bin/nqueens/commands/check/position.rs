@@ -2,7 +2,7 @@
 
 use nqueens::{Error, check_solution};
 
-use super::row::Row;
+use super::row::{Label, Row};
 use crate::options::notation::WrittenSquare::{self, Pair};
 use crate::show::MOST_QUEENS;
 
@@ -19,7 +19,7 @@ impl Position {
         Position::of_squares(queens.take(MOST_QUEENS as usize + 1).collect())
     }
 
-    /// The board has as many rows as queens.
+    /// The board that has these queens, and as many rows.
     pub fn of_squares(queens: Vec<WrittenSquare>) -> Result<Self, String> {
         if queens.len() > MOST_QUEENS as usize {
             return Err(too_many_queens());
@@ -32,37 +32,60 @@ impl Position {
         Ok(Position { n: queens.len() as u32, queens, counts_from_1 })
     }
 
-    /// Takes as many rows as the first has squares.
+    /// The board that has exactly these rows.
+    pub fn of_rows(rows: Vec<Row>) -> Result<Self, String> {
+        let count = rows.len();
+        let mut rows = rows.into_iter();
+        let first = rows.next().ok_or("a board has no rows")?;
+        let position = Position::drawn(first, |_| Ok(rows.next()))?;
+        match rows.next() {
+            None => Ok(position),
+            Some(_) => Err(format!(
+                "a board has {count} rows, but its first has only {} of the {count} squares",
+                position.n
+            )),
+        }
+    }
+
+    /// Takes as many rows as the first has squares. `next_row` is given the row before it.
     pub fn drawn(
         first: Row,
-        mut next_row: impl FnMut() -> Result<Option<Row>, String>,
+        mut next_row: impl FnMut(&Row) -> Result<Option<Row>, String>,
     ) -> Result<Self, String> {
         let n = first.width();
+        let mut labels = vec![first.labels];
         // Two in a row are enough to find fault with.
         let mut queens = Vec::from_iter(first.queens().take(2).map(|column| Pair(0, column)));
+        let mut above = first;
         for index in 1..n {
-            let (width, row) = match next_row()? {
-                Some(row) => (row.width(), row),
-                None => {
-                    return Err(format!(
-                        "a board of {n} columns ends after {index} of its {n} rows"
-                    ));
-                }
+            let Some(row) = next_row(&above)? else {
+                return Err(format!("a board of {n} columns ends after {index} of its {n} rows"));
             };
+            let width = row.width();
             if width != n {
                 return Err(format!("a row has {width} squares, but the board's first has {n}"));
             }
             queens.extend(row.queens().take(2).map(|column| Pair(index, column)));
+            labels.push(row.labels);
+            above = row;
+        }
+        for side in 0..2 {
+            check_labels(&Vec::from_iter(labels.iter().map(|both| both[side])))?;
         }
         Ok(Position { n, queens, counts_from_1: false })
     }
 
-    /// Why it is no solution.
+    pub fn into_queens(self) -> Vec<WrittenSquare> {
+        self.queens
+    }
+
+    /// Why the board is no solution.
     pub fn fault(&self) -> Option<String> {
         let n = self.n;
         let note = if self.counts_from_1 { " (counted from 1)" } else { "" };
         let attack = |a, b| format!("the queens at {a} and {b} attack each other{note}");
-        let (mut rows, mut columns) = (vec![None; n as usize], vec![0; n as usize]);
+        let mut rows = vec![None; n as usize];
+        let mut columns = vec![0; n as usize];
         for queen in &self.queens {
             let from_0 = match *queen {
                 Pair(row, column) if self.counts_from_1 => Pair(row - 1, column - 1),
@@ -87,6 +110,24 @@ impl Position {
             other => other.to_string(),
         })
     }
+}
+
+/// Labels may be passed over only if they say no more than the order of the rows does.
+fn check_labels(labels: &[Label]) -> Result<(), String> {
+    let counts_by = |step: i64| {
+        labels.windows(2).all(|pair| match *pair {
+            [Some(above), Some(below)] => i64::from(below) - i64::from(above) == step,
+            _ => false,
+        })
+    };
+    let are_harmless = match labels {
+        [only] => only.is_none_or(|label| label <= 1),
+        _ => labels.iter().all(Option::is_none) || counts_by(1) || counts_by(-1),
+    };
+    if are_harmless {
+        return Ok(());
+    }
+    Err("the labels of a board's rows must count up or down by one, or be left out".into())
 }
 
 /// Numbers that reach n and leave out 0 can only be counted from 1.

@@ -3,13 +3,17 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::entry::{self, Entry, count_up, words};
+use super::entry::{self, Entry, count_up, is_caption, tokens};
 use super::input::Input;
 use super::position::Position;
-use super::row::{Row, is_number};
+use super::row::Row;
+use super::step::StepSentence;
 
 /// No board between the sizes 1 and this has a solution.
 const LEAST_SOLVABLE: u32 = 4;
+
+/// The lines of the largest board of a step, with its labels.
+const MOST_STEP_LINES: usize = nqueens::MAX_SIZE as usize + 1;
 
 pub struct Reader<R> {
     input: Input<R>,
@@ -22,9 +26,8 @@ pub struct Reader<R> {
     last_size: Option<u32>,
     /// A board that was read to be sure of the one before it.
     next: Option<Position>,
+    /// Whether the lines stand under the heading `number,columns`.
     in_csv: bool,
-    /// Whether the lines are the unfinished board of a step in a trace.
-    in_step: bool,
 }
 
 impl<R: Read> Reader<R> {
@@ -37,7 +40,6 @@ impl<R: Read> Reader<R> {
             last_size: None,
             next: None,
             in_csv: false,
-            in_step: false,
         }
     }
 
@@ -58,7 +60,7 @@ impl<R: Read> Reader<R> {
         }
         let Some(position) = self.next.take() else { return Ok(None) };
         if position.n == 1
-            || self.row_above.is_some() && self.peek()?.and_then(Entry::as_row).is_some()
+            || self.row_above.is_some() && self.peek(None)?.and_then(Entry::as_row).is_some()
         {
             self.next = self.board()?;
         }
@@ -73,62 +75,66 @@ impl<R: Read> Reader<R> {
     }
 
     fn board(&mut self) -> Result<Option<Position>, String> {
-        let first = match self.take()? {
-            None | Some(Entry::Blank) => return Ok(None),
-            Some(Entry::Board(position)) => return Ok(Some(position)),
-            Some(Entry::Row(row)) => row,
-            Some(Entry::Numbers(numbers)) => {
-                let row = Row::of_numbers(&numbers);
-                let is_doubtful = row.is_some() || count_up(&numbers);
-                let below = if is_doubtful {
-                    self.peek_past_blanks()?.and_then(Entry::as_row)
-                } else {
-                    None
-                };
-                match (row, below.filter(|below| below.width() as usize == numbers.len())) {
-                    (_, Some(below)) if below.is_labelled && count_up(&numbers) => {
-                        return self.board();
+        let first = loop {
+            match self.take(None)? {
+                None => return Ok(None),
+                Some(Entry::Blank | Entry::Step) => {}
+                Some(Entry::Board(position)) => return Ok(Some(position)),
+                Some(Entry::Row(row)) => break row,
+                Some(Entry::Numbers(numbers, label)) => {
+                    let row = Row::of_numbers(&numbers, label);
+                    let is_doubtful = row.is_some() || count_up(&numbers);
+                    let below = if is_doubtful { self.peek_past_blanks(None)? } else { None };
+                    let below = below.and_then(Entry::as_row);
+                    match (row, below.filter(|below| below.width() as usize == numbers.len())) {
+                        (_, None) => return Position::of_columns(&numbers).map(Some),
+                        // These are the labels of the columns.
+                        (_, Some(below))
+                            if label.is_none() && below.is_labelled() && count_up(&numbers) => {}
+                        (Some(row), Some(_)) => break row,
+                        (None, Some(_)) => {
+                            return Err("these numbers could be a board, or the labels of the \
+                                        next; label its rows too, or leave them out"
+                                .into());
+                        }
                     }
-                    (Some(row), Some(_)) => row,
-                    (None, Some(_)) => {
-                        return Err("these numbers could be a board, or the labels of the next; \
-                                    label its rows too, or leave them out"
-                            .into());
-                    }
-                    (_, None) => return Position::of_columns(&numbers).map(Some),
                 }
             }
         };
-        Position::drawn(first, || Ok(self.take()?.and_then(|entry| entry.as_row()))).map(Some)
+        let next_row = |above: &Row| Ok(self.take(Some(above))?.and_then(|entry| entry.as_row()));
+        Position::drawn(first, next_row).map(Some)
     }
 
-    /// The next entry that is not blank.
-    fn take(&mut self) -> Result<Option<Entry>, String> {
-        self.peek_past_blanks()?;
+    /// Takes the next entry that is not blank. `unfinished` is the last row of a drawing that still
+    /// lacks some.
+    fn take(&mut self, unfinished: Option<&Row>) -> Result<Option<Entry>, String> {
+        self.peek_past_blanks(unfinished)?;
         let Some((line_number, entry)) = self.ahead.pop_front() else { return Ok(None) };
-        (self.line_number, self.row_above) = (line_number, entry.as_row());
+        self.line_number = line_number;
+        self.row_above = entry.as_row();
         Ok(Some(entry))
     }
 
-    fn peek_past_blanks(&mut self) -> Result<Option<&Entry>, String> {
-        while let Some(Entry::Blank) = self.peek()? {
+    fn peek_past_blanks(&mut self, unfinished: Option<&Row>) -> Result<Option<&Entry>, String> {
+        while let Some(Entry::Blank) = self.peek(unfinished)? {
             self.ahead.pop_front();
             self.row_above = None;
         }
-        self.peek()
+        self.peek(unfinished)
     }
 
-    /// A rule is blank, unless the row above or below it is drawn in the same way.
-    fn peek(&mut self) -> Result<Option<&Entry>, String> {
+    /// The next entry, which is blank if it is a rule.
+    fn peek(&mut self, unfinished: Option<&Row>) -> Result<Option<&Entry>, String> {
         self.read_ahead(1)?;
-        if let Some((_, Entry::Row(rule))) = self.ahead.front()
-            && rule.could_be_rule()
-            && !self.row_above.as_ref().is_some_and(|above| above.is_drawn_like(rule))
+        if let Some((_, Entry::Row(line))) = self.ahead.front()
+            && line.could_be_rule()
         {
-            let rule = rule.clone();
+            let line = line.clone();
             self.read_ahead(2)?;
-            if !matches!(self.ahead.get(1), Some((_, Entry::Row(below))) if below.is_drawn_like(&rule))
-            {
+            let below = self.ahead.get(1).and_then(|(_, entry)| entry.as_row());
+            let above = unfinished.or(self.row_above.as_ref());
+            let neighbours = Vec::from_iter(above.into_iter().chain(&below));
+            if line.is_rule(&neighbours, unfinished.is_some()) {
                 self.ahead[0].1 = Entry::Blank;
             }
         }
@@ -145,19 +151,38 @@ impl<R: Read> Reader<R> {
         Ok(())
     }
 
-    /// The heading of a CSV is blank, and so is all of a trace but its solutions.
     fn read_line(&mut self) -> Result<Option<Vec<Entry>>, String> {
         let Some(line) = self.input.next_line()? else { return Ok(None) };
-        let start =
-            words(&line).take(3).map(|word| word.trim_end_matches(':').to_ascii_lowercase());
-        match Vec::from_iter(Vec::from_iter(start).iter().map(String::as_str))[..] {
-            ["queen", "on", "row"] | ["back", "to", "row"] => self.in_step = true,
-            ["solution", number] if is_number(number) => self.in_step = false,
-            ["number", "columns"] => self.in_csv = true,
-            [] if self.in_csv => {}
-            _ if self.in_step => self.in_step = !line.contains(" backtrack"),
-            _ => return entry::read(&line, self.in_csv).map(Some),
+        if self.in_csv && !line.trim().is_empty() {
+            match entry::read_record(&line) {
+                Some(entry) => return Ok(Some(vec![entry?])),
+                None => self.in_csv = false,
+            }
         }
-        Ok(Some(vec![Entry::Blank]))
+        if let Some(sentence) = StepSentence::read(&line) {
+            return self.pass_over_step(sentence).map(|()| Some(vec![Entry::Step]));
+        }
+        if tokens(&line).take(3).map(str::to_ascii_lowercase).eq(["number", "columns"]) {
+            self.in_csv = true;
+            return Ok(Some(vec![Entry::Blank]));
+        }
+        entry::read(&line).map(Some)
+    }
+
+    /// Reads the board under a step's sentence, and makes sure that it is that step's.
+    fn pass_over_step(&mut self, sentence: StepSentence) -> Result<(), String> {
+        let mut lines = Vec::new();
+        while lines.len() <= MOST_STEP_LINES {
+            let Some(line) = self.input.next_line()? else { break };
+            if line.trim().is_empty() || is_caption(&line) || StepSentence::read(&line).is_some() {
+                self.input.put_back(line);
+                break;
+            }
+            lines.push(line);
+        }
+        if sentence.fits(&lines) {
+            return Ok(());
+        }
+        Err("a step of a trace is followed by something other than its board".into())
     }
 }

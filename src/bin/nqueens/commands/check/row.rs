@@ -9,14 +9,15 @@ const EMPTY_CELL: char = ' ';
 /// The first of these that a line holds divides it into cells. Without any, spaces do.
 pub const SEPARATORS: [char; 4] = ['|', ';', ',', '\t'];
 
-pub fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+pub fn is_number(token: &str) -> bool {
+    !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Bars at both ends are a frame. A separator at the end only closes a line whose cells are all filled.
+/// The cells of a line. Bars at both ends are a frame, and a separator at the end only closes a line
+/// whose cells are all filled.
 pub fn cells(text: &str) -> impl Iterator<Item = &str> + Clone {
     let separator = SEPARATORS.into_iter().find(|&separator| text.contains(separator));
-    let divides = move |mark: char| separator.map_or(mark.is_whitespace(), |own| mark == own);
+    let divides = move |mark: char| separator.map_or(mark.is_whitespace(), |separator| mark == separator);
     let closed = separator.and_then(|separator| text.trim_end_matches(' ').strip_suffix(separator));
     let is_filled = |rest: &&str| {
         rest.contains(divides) && rest.split(divides).all(|cell| !cell.trim().is_empty())
@@ -29,41 +30,46 @@ fn unframed(text: &str) -> Option<&str> {
     text.trim().strip_prefix('|')?.strip_suffix('|')
 }
 
+/// The number beside a row, if it has one.
+pub type Label = Option<u32>;
+
 #[derive(Clone)]
 pub struct Row {
     marks: Vec<char>,
-    /// Whether it has its number at either end.
-    pub is_labelled: bool,
-    /// Whether its empty squares look as a rule does: marks that touch, or empty cells.
+    /// The labels at the row's left and right ends.
+    pub labels: [Label; 2],
+    /// Whether the empty squares look as a rule does: marks that touch, or empty cells.
     looks_ruled: bool,
+    has_bars: bool,
 }
 
 impl Row {
-    pub fn of_numbers(numbers: &[u32]) -> Option<Row> {
+    /// A row of a matrix, if the numbers are all 0 or 1.
+    pub fn of_numbers(numbers: &[u32], label: Label) -> Option<Row> {
         let marks = numbers.iter().map(|&number| char::from_digit(number, 2));
         let marks: Vec<_> = marks.take(MOST_DRAWN as usize + 1).collect::<Option<_>>()?;
         let fits = (2..=MOST_DRAWN as usize).contains(&marks.len());
-        fits.then_some(Row { marks, is_labelled: false, looks_ruled: false })
+        fits.then_some(Row { marks, labels: [label, None], looks_ruled: false, has_bars: false })
     }
 
     /// `None` if the text is no row, and an error if it is one that cannot be read with certainty.
     pub fn read(text: &str) -> Result<Option<Row>, String> {
-        let is_matrix = text.chars().all(|mark| "01 ".contains(mark) || SEPARATORS.contains(&mark));
-        let is_label = |mark: char| !is_matrix && mark.is_ascii_digit();
-        let cells = unlabelled_cells(text, is_label);
-        let (marks, looks_ruled) = match cells[..] {
+        let has_digit_squares = is_matrix(text) || has_zeros_for_squares(text);
+        let is_label = |mark: char| !has_digit_squares && mark.is_ascii_digit();
+        let (cells, labels) = split_off_labels(text, is_label);
+        let marks: Option<Vec<char>> = match cells[..] {
             [all] => {
                 let marks = all.chars().filter(|mark| !mark.is_whitespace());
-                (Some(marks.take(MOST_DRAWN as usize + 1).collect()), !all.contains(' '))
+                Some(marks.take(MOST_DRAWN as usize + 1).collect())
             }
             _ => {
                 let mark =
                     |cell: &&str| cell.parse().ok().or(cell.is_empty().then_some(EMPTY_CELL));
-                (cells.iter().map(mark).collect::<Option<Vec<_>>>(), cells.contains(&""))
+                cells.iter().map(mark).collect()
             }
         };
         let is_square = |&mark: &char| {
-            is_matrix
+            has_digit_squares
                 || mark == EMPTY_CELL
                 || QUEEN_MARKS.contains(mark)
                 || EMPTY_MARKS.contains(mark)
@@ -72,9 +78,14 @@ impl Row {
         else {
             return Ok(None);
         };
-        let row = Row { marks, is_labelled: text.contains(is_label), looks_ruled };
+        let looks_ruled = match cells[..] {
+            [all] => !all.contains(' '),
+            _ => cells.contains(&""),
+        };
+        let labels = [read_label(labels[0])?, read_label(labels[1])?];
+        let row = Row { marks, labels, looks_ruled, has_bars: text.contains('|') };
         // Only a queen with nothing around her, but for a label and its space, is a board of one square.
-        let is_padded = text.chars().count() > if row.is_labelled { 3 } else { 1 };
+        let is_padded = text.chars().count() > if row.is_labelled() { 3 } else { 1 };
         let is_lone_queen = row.width() == 1 && row.queens().next().is_some();
         if row.width() > MOST_DRAWN {
             Err(format!("a drawn board is at most {MOST_DRAWN} squares wide"))
@@ -87,6 +98,10 @@ impl Row {
         }
     }
 
+    pub fn is_labelled(&self) -> bool {
+        self.labels != [None, None]
+    }
+
     pub fn width(&self) -> u32 {
         self.marks.len() as u32
     }
@@ -97,31 +112,86 @@ impl Row {
         (0..self.width()).filter(move |&column| is_queen(self.marks[column as usize]))
     }
 
-    /// Whether it could be a rule between boards, as `----` and `,,,` could.
+    /// Whether the line is one mark again and again, as a rule such as `----` or `,,,` is.
     pub fn could_be_rule(&self) -> bool {
         let is_plain = self.marks.iter().all(|&mark| mark == self.marks[0]);
-        self.looks_ruled && !self.is_labelled && is_plain && "-_*# ".contains(self.marks[0])
+        !self.is_labelled() && is_plain && "-_*# ".contains(self.marks[0])
     }
 
-    /// Whether this row shows that a neighbour which could be a rule is a row without a queen.
-    pub fn is_drawn_like(&self, rule: &Row) -> bool {
-        self.looks_ruled && self.width() == rule.width() && self.marks.contains(&rule.marks[0])
+    /// Whether this line is a rule, and cannot be a row of the drawing that it stands in.
+    ///
+    /// `neighbours` are the rows next to it. It `is_inside` if the drawing above still lacks rows.
+    pub fn is_rule(&self, neighbours: &[&Row], is_inside: bool) -> bool {
+        if !self.could_be_rule() {
+            return false;
+        }
+        if neighbours.is_empty() {
+            return self.looks_ruled;
+        }
+        neighbours.iter().all(|row| !self.could_go_with(row, is_inside))
+    }
+
+    /// Whether this line, which could be a rule, could also be a row of the same drawing as another.
+    fn could_go_with(&self, row: &Row, is_inside: bool) -> bool {
+        if row.has_bars && !self.has_bars {
+            return false;
+        }
+        if !self.looks_ruled {
+            return true;
+        }
+        let is_as_wide = self.width() == row.width();
+        let is_drawn_alike = row.looks_ruled && row.marks.contains(&self.marks[0]);
+        // Any drawing can have a row of blocked squares.
+        let is_blocked = self.marks[0] == '#';
+        if is_inside {
+            is_as_wide || is_drawn_alike
+        } else {
+            is_as_wide && (is_drawn_alike || is_blocked)
+        }
     }
 }
 
-/// A row that has no separators is one cell. A label stands outside the frame, or in a cell of its own.
-fn unlabelled_cells(text: &str, is_label: impl Fn(char) -> bool + Copy) -> Vec<&str> {
-    let bare = text.trim_matches(' ').trim_matches(is_label).trim_matches(' ');
-    if !bare.contains(SEPARATORS) {
-        return vec![bare];
+fn is_matrix(text: &str) -> bool {
+    text.chars().all(|mark| "01 ".contains(mark) || SEPARATORS.contains(&mark))
+}
+
+/// Whether a row has queens among zeros, as `0 Q 0 0` has. A single zero is a label, and so is one
+/// beside empty cells.
+fn has_zeros_for_squares(text: &str) -> bool {
+    let is_plain = |mark| "0 ".contains(mark) || QUEEN_MARKS.contains(mark);
+    text.matches('0').nth(1).is_some()
+        && cells(text).all(|cell| !cell.is_empty() && cell.chars().all(is_plain))
+}
+
+fn read_label(digits: &str) -> Result<Label, String> {
+    match digits {
+        "" => Ok(None),
+        _ => digits.parse().map(Some).or(Err("a row's label is too large".into())),
     }
-    let text = if unframed(bare).is_some() { bare } else { text };
-    let is_label = |cell: &&str| !cell.is_empty() && cell.chars().all(is_label);
-    let mut cells = cells(text).peekable();
-    cells.next_if(is_label);
+}
+
+/// A row's cells, and the digits of the labels at its two ends. A row that has no separators is one
+/// cell. A label stands outside the frame, or in a cell of its own.
+fn split_off_labels(text: &str, is_label: impl Fn(char) -> bool + Copy) -> (Vec<&str>, [&str; 2]) {
+    let whole = text.trim_matches(' ');
+    let (left, rest) = whole.split_at(whole.len() - whole.trim_start_matches(is_label).len());
+    let (bare, right) = rest.split_at(rest.trim_end_matches(is_label).len());
+    let bare = bare.trim_matches(' ');
+    if !bare.contains(SEPARATORS) {
+        return (vec![bare], [left, right]);
+    }
+    let is_framed = unframed(bare).is_some();
+    let mut labels = if is_framed { [left, right] } else { ["", ""] };
+    let is_label = |cell: &str| !cell.is_empty() && cell.chars().all(is_label);
+    let mut cells = cells(if is_framed { bare } else { text }).peekable();
+    if let Some(label) = cells.next_if(|cell| labels[0].is_empty() && is_label(cell)) {
+        labels[0] = label;
+    }
     let mut cells = Vec::from_iter(cells.take(MOST_DRAWN as usize + 2));
-    cells.pop_if(|last| is_label(last));
-    cells
+    if let Some(label) = cells.pop_if(|cell| labels[1].is_empty() && is_label(cell)) {
+        labels[1] = label;
+    }
+    (cells, labels)
 }
 
 /// Whether one step from mark to mark is twice as long as another.
