@@ -76,6 +76,15 @@ impl Simd {
         }
         present
     }
+
+    /// Every instruction set that can count long tails here, with a note if a test has to skip one.
+    #[cfg(test)]
+    pub(crate) fn testable_with_long_tails() -> Vec<Simd> {
+        if !Simd::Avx512.has_counts() {
+            crate::testing::skipped("long tails by avx512, which need BITALG and VBMI");
+        }
+        Simd::ALL.iter().copied().filter(|simd| simd.has_counts()).collect()
+    }
 }
 
 impl fmt::Display for Simd {

@@ -148,7 +148,7 @@ fn check_counts<I: CountOps>(isa: I, seed: u64) {
 
 #[test]
 fn count_operations_match_plain_arithmetic() {
-    for simd in Simd::ALL.iter().filter(|simd| simd.has_counts()) {
+    for simd in Simd::testable_with_long_tails() {
         (0..200).for_each(|seed| with_counts!(simd, |isa| check_counts(isa, seed)).unwrap());
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::support::run;
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 17] = [
     "count",
     "solve",
     "list",
@@ -15,6 +15,7 @@ const COMMANDS: [&str; 16] = [
     "status",
     "resume",
     "merge",
+    "forget",
     "slurm",
     "selftest",
     "completions",

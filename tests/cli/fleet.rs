@@ -5,9 +5,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{
-    Folder, edited, first_lines, fixture, published, subtotals, with_wrong_subtotal,
-};
+use crate::support::{Folder, edited, first_lines, published, subtotals, with_wrong_subtotal};
 
 /// Makes a file's pieces look as if that machine had counted them.
 fn name_machine(folder: &Folder, file: &str, name: &str) {
@@ -24,7 +22,6 @@ fn machines(checkpoint: &str) -> Vec<&str> {
     Vec::from_iter(BTreeSet::from_iter(machines))
 }
 
-/// The story of `docs/long-runs.md`.
 #[test]
 fn three_machines_finish_though_one_dies_and_one_miscounts() {
     let folder = Folder::new();
@@ -49,22 +46,23 @@ fn three_machines_finish_though_one_dies_and_one_miscounts() {
     }
     assert_eq!(folder.run("status q -f json").json()[0]["total"], done + counted);
 
-    // The audit finds the miscount, and a second count of that shard overrules it.
+    // The audit finds the miscount, and two recounts overrule it.
     folder.run("merge q").refused(1, "--audit");
-    folder.run("status q --audit 999").refused(1, "machine bee");
-    folder.run("13 --shard 2/3 --checkpoint q/again.txt").ok();
-    for named in ["piece 4 has two", "again.txt", "machine bee"] {
+    folder.run_on("ada", "status q --audit 999").refused(1, "machine bee");
+    for named in ["piece 4 has two", "machine ada", "machine bee"] {
         folder.run("merge q").refused(1, named);
     }
-    let ran = folder.run("resume q");
+    let ran = folder.run_on("dee", "resume q");
     let (right, wrong) = ran.err.split_once("is right").expect(&ran.err);
-    assert!(right.contains("again.txt") && wrong.contains("machine bee"), "{ran:?}");
+    assert!(right.contains("machine ada") || right.contains("machine dee"), "{ran:?}");
+    assert!(wrong.contains("machine bee") && wrong.contains("outvoted"), "{ran:?}");
     assert_eq!(ran.ok(), published(13));
 
-    assert_eq!(folder.run("merge q --audit 4 --output record").ok(), published(13));
+    assert_eq!(folder.run("merge q --output record").ok(), published(13));
     let record = folder.read("record");
-    assert_eq!(machines(&record), ["machine1", "machine2", "machine3", "machine4"]);
-    assert_eq!([record.matches("+audit ").count(), record.matches("+recount ").count()], [4, 1]);
+    assert_eq!(machines(&record), ["machine1", "machine2", "machine3", "machine4", "machine5"]);
+    assert_eq!([record.matches("+audit ").count(), record.matches("+recount ").count()], [66, 1]);
+    assert_eq!(folder.run("merge record").ok(), published(13));
     // Beside its sources, the record adds no line twice.
     assert_eq!(folder.run("merge record q --keep-hosts --output named").ok(), published(13));
     assert_eq!(subtotals(&folder.read("named")), subtotals(&record));
@@ -88,24 +86,6 @@ fn an_audit_of_a_begun_count_reaches_every_machine() {
     folder.run("status . --piece 40").refused(1, "not finished");
     folder.run("status . --piece 999").refused(2, "no piece 999");
     folder.run("status . -t 1").refused(2, "--audit");
-}
-
-#[test]
-fn a_recount_decides_whichever_file_is_wrong_even_if_both_are() {
-    let whole = fixture("v1-iterative");
-    let wrong = with_wrong_subtotal(&whole, 3);
-    let worse = with_wrong_subtotal(&wrong, 3);
-    for (a, b) in [(&whole, &wrong), (&wrong, &whole), (&wrong, &worse)] {
-        let folder = Folder::new();
-        folder.write("a", a);
-        folder.write("b", b);
-        // Copies are no votes.
-        folder.write("copy", b);
-        folder.run("merge a b copy").refused(1, "two different");
-        for command in ["resume a b copy", "merge a b copy", "9 --route 2 --checkpoint a"] {
-            assert_eq!(folder.run(command).ok(), "352\n");
-        }
-    }
 }
 
 #[test]

@@ -4,14 +4,20 @@ use crate::support::{Folder, run, skipped, subtotals};
 
 /// Counts each piece on every instruction set that this processor has.
 fn count_pieces(fixture: &str) {
-    let (present, absent): (Vec<_>, Vec<_>) = ["avx512", "avx2", "neon", "portable"]
-        .into_iter()
-        .partition(|simd| run(&format!("14 -m colour --simd {simd}")).out == "365596\n");
+    let mut present = Vec::new();
+    for simd in ["avx512", "avx2", "neon", "portable"] {
+        let ran = run(&format!("14 -m colour --simd {simd}"));
+        if ran.err.contains("this processor lacks") {
+            skipped(&format!("large pieces by {simd}, which this processor lacks"));
+        } else {
+            assert_eq!(ran.ok(), "365596\n", "{simd}");
+            present.push(simd);
+        }
+    }
     assert!(present.contains(&"portable"));
-    absent
-        .iter()
-        .for_each(|simd| skipped(&format!("large pieces by {simd}, which this processor lacks")));
-    for line in fixture.lines().filter(|line| !line.starts_with('#')) {
+    let lines = Vec::from_iter(fixture.lines().filter(|line| !line.starts_with('#')));
+    assert!(!lines.is_empty());
+    for line in lines {
         let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<u64>().unwrap()));
         let [edition, n, pieces, piece, subtotal] = numbers[..] else { panic!("{line}") };
         // With as many shards as pieces, each shard is one piece.

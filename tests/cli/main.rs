@@ -1,5 +1,7 @@
 //! Tests of the real binary.
 
+mod belief;
+mod campaign;
 mod checkpoint;
 mod count;
 mod docs;
@@ -7,10 +9,13 @@ mod fleet;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod large_pieces;
+mod logs;
 mod long_runs;
 #[cfg(target_os = "linux")]
 mod memory;
 mod mishaps;
+#[cfg(unix)]
+mod one_path;
 #[path = "../../src/board/published.rs"]
 mod published;
 mod questions;

@@ -73,6 +73,14 @@ fn the_bitmask_search_keeps_to_the_limit() {
 }
 
 #[test]
+fn the_finished_pieces_are_within_the_limit_too() {
+    let count = "14 -m bitmask --split-rows 6 --checkpoint c";
+    let least = needed(count);
+    let peak = real_peak(&format!("{count} --memory {least}M"));
+    assert!(least > 25 && peak <= least, "{peak} MiB within {least} MiB");
+}
+
+#[test]
 fn a_count_and_its_estimate_name_the_memory_that_would_feed_all_threads() {
     for (count, limit) in [("18 -t 40", "30M"), ("14 -m bitmask -t 40", "8M")] {
         for command in [format!("{count} --time"), format!("estimate {count}")] {

@@ -6,8 +6,8 @@ use std::fs;
 use serde_json::json;
 
 use crate::support::{
-    Folder, edited, first_lines, fixture, published, skipped, subtotals, with_word,
-    with_wrong_subtotal,
+    Folder, edited, first_lines, fixture, has_python, published, subtotals, verify_record,
+    with_word, with_wrong_subtotal,
 };
 
 #[test]
@@ -88,7 +88,9 @@ fn a_record_says_what_counted_each_piece_and_when() {
     for line in folder.read("c").lines().skip(1) {
         let words = Vec::from_iter(line.split(' '));
         assert!(humantime::parse_rfc3339(words[4]).unwrap() >= began);
-        assert_eq!(words[5..7], [env!("CARGO_PKG_VERSION"), "portable"]);
+        let (release, commit) = words[5].split_once('+').unwrap_or((words[5], ""));
+        assert_eq!([release, words[6]], [env!("CARGO_PKG_VERSION"), "portable"]);
+        assert_eq!(commit.get(..7), option_env!("NQUEENS_COMMIT").map(|commit| &commit[..7]));
         assert_eq!(words[7], sysinfo::System::host_name().unwrap());
     }
     assert!(folder.run("status c").ok().contains("back end portable"));
@@ -150,8 +152,10 @@ fn a_total_that_nobody_has_confirmed_is_printed_only_if_it_is_possible() {
         (28, 1, Err("published count")),
         (29, theirs, Ok("total agrees")),
         (29, theirs + 8, Ok("total disagrees")),
-        (29, theirs + 4, Err("symmetry classes")),
-        (30, 10 * theirs, Ok("no published count")),
+        (29, theirs + 4, Err("families")),
+        (30, 337 * 10u128.pow(18), Ok("0.05% above the 3.368e20")),
+        (30, 0, Err("100.00% below")),
+        (30, 10 * theirs, Err("growth")),
         (24, 1 << 99, Err("impossible")),
     ] {
         // The last shard of so many has no piece, so this writes only a header.
@@ -168,6 +172,11 @@ fn a_total_that_nobody_has_confirmed_is_printed_only_if_it_is_possible() {
                 assert!(ran.err.contains(says) && ran.out == format!("{total}\n"), "{ran:?}")
             }
             Err(cause) => ran.refused(1, cause),
+        }
+        if n >= 29 && has_python() {
+            let ran = verify_record(&folder, "c");
+            assert_eq!(ran.status == Some(0), says.is_ok(), "{ran:?}");
+            assert!(says.is_err() || ran.err.contains("growth"), "{ran:?}");
         }
     }
 }
@@ -198,6 +207,7 @@ fn a_plain_record_gives_the_count_up_to_symmetry_and_its_classes() {
         let sum: u128 = classes.map(|sum| sum.as_str().unwrap().parse::<u128>().unwrap()).sum();
         assert_eq!(format!("{sum}\n"), published(n));
     }
+    assert!(folder.run("merge 12 --unique").err.contains("14200 solutions, and up to symmetry"));
     folder.run("8 --place a1 --checkpoint placed").ok();
     folder.run("merge placed --unique").refused(2, "--unique");
 }
@@ -206,12 +216,12 @@ fn a_plain_record_gives_the_count_up_to_symmetry_and_its_classes() {
 #[test]
 fn the_independent_script_agrees_and_refuses() {
     let folder = Folder::new();
-    if folder.shell("python3 --version").status != Some(0) {
-        return skipped("scripts/verify-record, for want of Python");
+    if !has_python() {
+        return;
     }
     let verify = |contents: &str| {
         folder.write("c", contents);
-        folder.shell(&format!("'{}/scripts/verify-record' c", env!("CARGO_MANIFEST_DIR")))
+        verify_record(&folder, "c")
     };
     assert_eq!(verify(&fixture("v1-bitmask")).ok(), "341\n");
     assert_eq!(verify(&fixture("v2-half-unique")).ok(), "36\n");

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, names_in};
 
 /// Sends a signal once the first line of progress shows that the work has begun.
 fn stop(folder: &Folder, arguments: &str, signal: &str) -> Ran {
@@ -29,7 +29,7 @@ fn a_signal_stops_any_count_and_no_count_is_printed() {
     for (arguments, signal, status) in cases {
         let ran = stop(&Folder::new(), arguments, signal);
         assert!(
-            ran.status == Some(status) && ran.out.is_empty() && ran.err.contains("stopped at"),
+            ran.status == Some(status) && ran.out.is_empty() && ran.err.contains("ed at "),
             "{ran:?}"
         );
         assert!(ran.err.contains(" pieces, ") && ran.err.contains("saved"), "{ran:?}");
@@ -40,7 +40,7 @@ fn a_signal_stops_any_count_and_no_count_is_printed() {
 fn a_stopped_count_says_how_to_resume() {
     let folder = Folder::new();
     let ran = stop(&folder, "23 --checkpoint c", "TERM");
-    assert!(ran.err.contains("pieces saved; run the same command to resume"), "{ran:?}");
+    assert!(ran.err.contains("pieces saved. Run the same command to resume"), "{ran:?}");
     let status = folder.run("status c");
     assert!(status.err.is_empty() && status.ok().contains("pieces done"));
 }
@@ -55,8 +55,37 @@ fn a_long_run_outlives_a_kill() {
         ));
         assert!(folder.run("status -f json").json()[0]["done"].as_u64() > Some(0));
         let ran = stop(&folder, arguments, "INT");
-        assert!(ran.err.contains("resuming the run") && ran.err.contains("saved; run"), "{ran:?}");
+        assert!(ran.err.contains("resuming the run") && ran.err.contains("saved. Run"), "{ran:?}");
     }
+}
+
+#[test]
+#[ignore = "it waits for over 10 s"]
+fn saving_works_without_a_home_in_the_current_folder_and_on_a_full_disk() {
+    let [homeless, here, full, empty] = std::array::from_fn(|_| Folder::new());
+    let stopped = |folder: &Folder, before: &str, count: &str| {
+        folder
+            .shell(&format!("{before} timeout --signal INT 15 nqueens {count} -t 1 2>&1 | cat"))
+            .out
+    };
+    let count = "22 -m bitmask --split-rows 6";
+    let [said_here, said_full] = std::thread::scope(|scope| {
+        scope.spawn(|| stopped(&homeless, "unset HOME; XDG_STATE_HOME+=/a/b", count));
+        scope.spawn(|| stopped(&empty, "", "26 -m bitmask --split-rows 2"));
+        let here = scope.spawn(|| stopped(&here, "XDG_STATE_HOME=/dev/null", count));
+        // The limit on a file's size stands in for a full disk, once a run has been saved.
+        stopped(&full, "", count);
+        let size = "$(cat \"$XDG_STATE_HOME\"/nqueens/* | wc -c)";
+        let full = stopped(&full, &format!("cd /proc; prlimit --fsize=$(({size} + 200))"), count);
+        [here.join().unwrap(), full]
+    });
+    let modes = homeless.shell("cd $XDG_STATE_HOME; stat -c %a a a/b a/b/nqueens; ls a/b/nqueens");
+    assert!(modes.out.starts_with("700\n700\n700\nnqueens-22-"), "{modes:?}");
+    assert!(said_here.contains("current folder") && here.names().len() == 1, "{said_here}");
+    assert!(empty.names().is_empty() && names_in(empty.state()).is_empty());
+    let done = &full.run("status -f json").json()[0]["done"];
+    assert!(said_full.contains("not saved"), "{said_full}");
+    assert!(said_full.contains(&format!("It has {done} of")), "{done}: {said_full}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -96,8 +97,18 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.env("XDG_STATE_HOME", self.state());
+        command.env("XDG_STATE_HOME", self.state()).env_remove("NQUEENS_MACHINE");
         command
+    }
+
+    /// Runs the binary as if on the machine with that name.
+    pub fn run_on(&self, machine: &str, arguments: &str) -> Ran {
+        self.command(arguments).env("NQUEENS_MACHINE", machine).output().unwrap().into()
+    }
+
+    /// The names of the files in the working folder, in order.
+    pub fn names(&self) -> Vec<String> {
+        names_in(self.0.path())
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -115,6 +126,32 @@ impl Folder {
             .unwrap()
             .into()
     }
+}
+
+/// The names of the files in a folder, in order. A folder that does not exist has none.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let files = folder.read_dir().into_iter().flatten();
+    let mut names =
+        Vec::from_iter(files.map(|file| file.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+/// Whether `scripts/verify-record` can run. If not, it says that this is skipped.
+pub fn has_python() -> bool {
+    static HAS_PYTHON: LazyLock<bool> = LazyLock::new(|| {
+        let has_python = Command::new("python3").arg("--version").output().is_ok();
+        if !has_python {
+            skipped("scripts/verify-record, for want of Python");
+        }
+        has_python
+    });
+    *HAS_PYTHON
+}
+
+pub fn verify_record(folder: &Folder, file: &str) -> Ran {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/verify-record");
+    Command::new("python3").arg(script).arg(folder.path(file)).output().unwrap().into()
 }
 
 /// A value for `PATH`.

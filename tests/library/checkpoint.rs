@@ -142,10 +142,15 @@ fn no_flipped_bit_and_no_cut_changes_what_a_file_says() {
             flipped[bit / 8] ^= 1 << (bit % 8);
             flipped
         });
+        let mut readable = 0;
         for bytes in flips.chain((0..whole.len()).map(|length| whole[..length].to_vec())) {
             let is_sound = |found| found == right || found == (right.0, Vec::new(), Vec::new());
-            assert!(read(&bytes).is_none_or(is_sound), "{}", String::from_utf8_lossy(&bytes));
+            let found = read(&bytes);
+            readable += usize::from(found.is_some());
+            assert!(found.is_none_or(is_sound), "{}", String::from_utf8_lossy(&bytes));
         }
+        // Damage to the piece's line leaves the header to be read.
+        assert!(readable >= 8 * text.lines().nth(1).unwrap().len(), "{readable}");
     }
 }
 

@@ -48,7 +48,17 @@ fn totals_beyond_the_published_ones_are_held_to_what_is_known() {
     for (total, agrees) in [(theirs, true), (theirs + 8, false)] {
         assert_eq!(bare(29, total), Some(Basis::ComputedOnce { theirs, agrees }));
     }
-    assert_eq!(bare(30, 10 * theirs), Some(Basis::Symmetries));
+    let q30 = 337 * 10u128.pow(18);
+    for (n, total) in [(30, q30), (30, q30 / 1000 * 981), (30, q30 / 1000 * 1019), (31, 12 * q30)] {
+        assert_eq!(bare(n, total), Some(Basis::Symmetries));
+    }
+    assert_eq!(of(Count::new(30).unique(true), q30 / 8), Some(Basis::Symmetries));
+    assert_eq!(of(Count::new(30).unique(true), q30), None);
+    assert_eq!(of(Count::new(30).place(0, 0), 0), Some(Basis::Nothing));
+    for (n, total) in [(30, 0), (30, q30 / 1000 * 978), (30, q30 / 1000 * 1021), (29, 8), (32, q30)]
+    {
+        assert_eq!(bare(n, total), None, "{n}, {total}");
+    }
     for (n, total) in [(28, q28 + 8), (29, theirs + 4), (30, 1), (31, 4), (30, 1 << 110)] {
         assert_eq!(bare(n, total), None);
     }

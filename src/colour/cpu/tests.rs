@@ -26,9 +26,9 @@ type Kernel = (Simd, TailLength);
 
 /// Each instruction set with each length of tail that it can count.
 fn kernels() -> Vec<Kernel> {
-    let simds = Simd::testable(Simd::has_lanes).into_iter();
-    let long = simds.clone().filter(|simd| simd.has_counts()).map(|simd| (simd, TailLength::Long));
-    simds.map(|simd| (simd, TailLength::Short)).chain(long).collect()
+    let short = Simd::testable(Simd::has_lanes).into_iter().map(|simd| (simd, TailLength::Short));
+    let long = Simd::testable_with_long_tails().into_iter().map(|simd| (simd, TailLength::Long));
+    short.chain(long).collect()
 }
 
 fn bare_pieces(n: u32) -> Numbering {
@@ -171,7 +171,9 @@ fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
 
 /// Counts the pieces of a fixture with a lane for each set of columns, and a batch for each p.
 fn confirm_without_views(fixture: &str) {
-    for line in fixture.lines().filter(|line| line.starts_with("2 ")) {
+    let lines = Vec::from_iter(fixture.lines().filter(|line| line.starts_with("2 ")));
+    assert!(!lines.is_empty());
+    for line in lines {
         let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<usize>().unwrap()));
         let [_, n, _, number, subtotal] = numbers[..] else { panic!("{line}") };
         let (pieces, handle) = (bare_pieces(n as u32), PieceHandle::unwatched());

@@ -223,7 +223,8 @@ fn no_line_that_is_added_dropped_swapped_or_relabelled_goes_unnoticed() {
         let empty = rng.choice([".", "-", "_", "*", "#"]).unwrap();
         let separator = rng.choice(["", " ", ",", "|"]).unwrap();
         let label_mark = rng.choice([None, Some(" "), Some(": ")]).unwrap();
-        let label_mark = label_mark.map(|mark| if separator.trim() == "" { mark } else { separator });
+        let label_mark =
+            label_mark.map(|mark| if separator.trim() == "" { mark } else { separator });
         let blocks_empty_rows = rng.bool();
         let text = String::from_iter(lines.iter().map(|&(label, queen)| {
             let empty = if queen.is_none() && blocks_empty_rows { "#" } else { empty };

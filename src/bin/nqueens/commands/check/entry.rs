@@ -234,7 +234,9 @@ fn sibling_lists(text: &str) -> Result<Vec<Entry>, String> {
     }
     let is_between = |mark| is_punctuation(mark) || OPENING.contains(&mark);
     let list = |part: &str| match part.rsplit_once(OPENING) {
-        Some((before, inside)) if before.chars().all(is_between) => plain(&without_decimals(inside.trim())),
+        Some((before, inside)) if before.chars().all(is_between) => {
+            plain(&without_decimals(inside.trim()))
+        }
         _ => Err(no_board(text)),
     };
     let parts = text.split(CLOSING).filter(|part| !part.chars().all(is_punctuation));

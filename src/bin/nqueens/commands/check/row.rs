@@ -17,7 +17,8 @@ pub fn is_number(token: &str) -> bool {
 /// whose cells are all filled.
 pub fn cells(text: &str) -> impl Iterator<Item = &str> + Clone {
     let separator = SEPARATORS.into_iter().find(|&separator| text.contains(separator));
-    let divides = move |mark: char| separator.map_or(mark.is_whitespace(), |separator| mark == separator);
+    let divides =
+        move |mark: char| separator.map_or(mark.is_whitespace(), |separator| mark == separator);
     let closed = separator.and_then(|separator| text.trim_end_matches(' ').strip_suffix(separator));
     let is_filled = |rest: &&str| {
         rest.contains(divides) && rest.split(divides).all(|cell| !cell.trim().is_empty())
