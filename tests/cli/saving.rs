@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, edited, first_lines, names_in, run, subtotals, with_wrong_subtotal};
+use crate::support::{Folder, edited, first_lines, names_in, published, run, subtotals, with_wrong_subtotal};
 
 fn state(folder: &Folder) -> PathBuf {
     folder.state().join("nqueens")
@@ -241,7 +241,7 @@ fn the_checkpoints_of_squares_go_on_with_the_images_that_they_have() {
 /// Release 0.2.0 left these folders when it was stopped.
 #[test]
 fn the_runs_that_release_0_2_0_saved_go_on() {
-    for (name, command) in [("count", "15 -m recursive"), ("squares", "squares 14 -m recursive")] {
+    for (name, command) in [("count", "19"), ("squares", "squares 12 -m recursive")] {
         let folder = Folder::new();
         let saved = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join(format!("tests/fixtures/saved-0.2.0-{name}"));
@@ -253,7 +253,7 @@ fn the_runs_that_release_0_2_0_saved_go_on() {
         assert!(!files.is_empty() && saved_runs(&folder) == files.len());
         let ran = folder.run(command);
         assert!(ran.err.contains("resuming the run"), "{ran:?}");
-        assert_eq!(ran.ok(), run(&command.replace("recursive", "bitmask")).ok());
+        assert_eq!(ran.ok(), if name == "count" { published(19) } else { run("squares 12").ok() });
         assert!(names_in(&state(&folder)).is_empty());
     }
 }
