@@ -70,7 +70,7 @@ pub struct Section {
 
 /// The memory that a piece takes in a search's split, in the lists of a run, and as the line of a
 /// checkpoint once it is finished. The figure is rounded up from their resident memory.
-pub const BYTES_FOR_A_PIECE: usize = 192;
+pub const BYTES_FOR_A_PIECE: usize = 208;
 
 /// The pieces of one job, numbered from 0.
 pub trait Pieces: Send + Sync {

@@ -94,7 +94,7 @@ fn an_estimate_on_a_shared_core_says_that_it_had_to_wait() {
 fn a_pause_does_not_count_as_work() {
     let folder = Folder::new();
     let began = std::time::Instant::now();
-    let script = "nqueens 19 -t 1 --checkpoint c & until grep -qs '^[0-9]' c; do :; done
+    let script = "nqueens 17 -t 1 --checkpoint c & until grep -qs '^[0-9]' c; do :; done
                   kill -STOP $!; sleep 2; kill -CONT $!; wait $!";
     folder.shell(script).ok();
     let running = began.elapsed().as_secs_f64() - 2.0;
@@ -110,7 +110,7 @@ fn a_terminal_gets_a_table_of_times_and_whole_words() {
     let folder = Folder::new();
     let on_terminal = |line: &str| {
         folder
-            .shell(&format!("script -qec 'stty cols 40; {line}' /dev/null"))
+            .shell(&format!("script -qec 'stty cols 40 rows 24; {line}' /dev/null"))
             .ok()
             .replace('\r', "")
     };

@@ -153,7 +153,7 @@ fn a_total_that_nobody_has_confirmed_is_printed_only_if_it_is_possible() {
         (29, theirs, Ok("total agrees")),
         (29, theirs + 8, Ok("total disagrees")),
         (29, theirs + 4, Err("families")),
-        (30, 337 * 10u128.pow(18), Ok("0.05% above the 3.368e20")),
+        (30, 337 * 10u128.pow(18), Ok("0.06% above the 3.368e20")),
         (30, 0, Err("100.00% below")),
         (30, 10 * theirs, Err("growth")),
         (24, 1 << 99, Err("impossible")),

@@ -209,16 +209,21 @@ fn a_folder_that_fails_is_passed_over_and_never_ends_the_count() {
 }
 
 #[test]
-fn a_saved_run_that_is_in_use_is_neither_resumed_nor_deleted() {
+fn a_saved_run_that_is_in_use_is_read_but_neither_written_nor_deleted() {
     let folder = tempfile::tempdir().unwrap();
     let new = || Saving::new(vec![folder.path().into()], Duration::ZERO, true);
     resumes(&mut new(), Route::First);
     let file = folder.path().read_dir().unwrap().next().unwrap().unwrap();
+    let whole = fs::read_to_string(file.path()).unwrap();
+    let begun = String::from_iter(whole.split_inclusive('\n').take(9));
+    fs::write(file.path(), &begun).unwrap();
     let lock = folder.path().join(format!(".{}.lock", file.file_name().display()));
     let lock = fs::File::create(lock).unwrap();
     lock.lock().unwrap();
     let mut second = new();
-    assert!(!resumes(&mut second, Route::First) && second.file() != Some(&file.path()));
+    assert!(resumes(&mut second, Route::First));
+    assert_eq!(nqueens::merge(second.file()), Ok(352));
     second.discard();
-    assert!(file.path().exists());
+    assert_eq!(fs::read_to_string(file.path()).unwrap(), begun);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }

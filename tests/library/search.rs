@@ -40,7 +40,10 @@ fn assert_solutions(count: &Count, all: &[Solution]) {
 /// The bitmask search of a board, on each instruction set that the processor has.
 fn on_each_simd() -> impl Fn(Board) -> Vec<Count> {
     let mut simds = vec![Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
-    for simd in simds.extract_if(.., |&mut simd| Count::new(1).simd(simd).run().is_err()) {
+    let is_missing = |&mut simd: &mut Simd| {
+        matches!(Count::new(1).simd(simd).run(), Err(nqueens::Error::MissingSimd(_)))
+    };
+    for simd in simds.extract_if(.., is_missing) {
         // The harness hides what a passing test prints.
         let _ = writeln!(std::io::stderr(), "SKIPPED: {simd}, which this processor cannot run");
     }

@@ -103,7 +103,7 @@ fn a_sweep_has_each_size_and_back_end_once_in_every_file() {
 #[test]
 fn rows_keep_the_released_columns_first_and_describe_the_system() {
     let released = include_str!("../../fixtures/scale-0.1.0.csv").lines().next().unwrap();
-    let new = "os,compiler,commit,date,caches,numa_nodes,governor,serial_fraction,split_rows";
+    let new = "os,compiler,commit,date,caches,numa_nodes,governor,serial_fraction,split_rows,noisy";
     let csv = run("scale 8 -t 1 --runs 1 -f csv").ok();
     assert_eq!(csv.lines().next().unwrap(), format!("{released},{new}"));
     let row = &run("scale 8 -t 1 --runs 1 -f json").json()[0];

@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     progress: ProgressOption,
 
-    /// Count in two different ways, and print only if they agree
+    /// Count in two ways, and print only if they agree
     #[arg(long, conflicts_with_all = ["route", "checkpoint", "shard"])]
     double_check: bool,
 
