@@ -83,7 +83,7 @@ fn boards_without_pieces_have_checkpoints_too() {
 fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
     let (folder, mut rng) = (Folder::new(), Rng::with_seed(1));
     let read = || fs::read_to_string(folder.path("c")).unwrap_or_default();
-    let (command, mut before) = ("19 -m colour --checkpoint c", String::new());
+    let (command, mut before) = ("18 -m colour -t 1 --checkpoint c", String::new());
     for _ in 0..12 {
         let mut child =
             folder.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -97,7 +97,7 @@ fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
         assert!(now.starts_with(&before) && (finished || now.lines().count() >= lines));
         before = now;
     }
-    assert_eq!(folder.run(command).ok(), published(19));
+    assert_eq!(folder.run(command).ok(), published(18));
     // A piece that was counted again would be there twice.
     assert_eq!(folder.run("status c -f json").json()[0]["total"], subtotals(&read()).len());
 }

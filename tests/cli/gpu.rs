@@ -50,6 +50,7 @@ fn pieces_have_the_subtotals_of_the_processor() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn old_and_new_pieces_count_in_every_shape() {
     let gpu = stand_in!();
     for (shape, route) in [("narrow", 2), ("medium", 1), ("wide", 2)] {
@@ -61,6 +62,7 @@ fn old_and_new_pieces_count_in_every_shape() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn several_small_cards_share_the_pieces_of_a_larger_board() {
     let gpu = stand_in!();
     let small =
@@ -99,6 +101,7 @@ fn the_memory_that_the_processor_would_need_is_not_asked_for() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn each_fault_is_one_line_and_no_count() {
     let gpu = stand_in!();
     let faults = [

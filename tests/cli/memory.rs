@@ -28,6 +28,7 @@ fn needed(count: &str) -> u64 {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_count_stays_within_the_least_limit_that_it_accepts() {
     let count = "23 -m colour -t 16 --shard 7/3000 --checkpoint c";
     let least = needed(count);
@@ -37,6 +38,7 @@ fn a_count_stays_within_the_least_limit_that_it_accepts() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_estimate_of_memory_is_near_the_real_peak() {
     for count in ["19 -t 2", "23 -t 2 --shard 7/499 --checkpoint c"] {
         let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
@@ -46,6 +48,7 @@ fn the_estimate_of_memory_is_near_the_real_peak() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_least_memory_gives_the_same_subtotals_as_plenty() {
     for n in [21, 22] {
         let count = format!("{n} -t 2 --shard 7/499 --checkpoint c");

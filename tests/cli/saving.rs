@@ -240,6 +240,7 @@ fn the_checkpoints_of_squares_go_on_with_the_images_that_they_have() {
 
 /// Release 0.2.0 left these folders when it was stopped.
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_runs_that_release_0_2_0_saved_go_on() {
     for (name, command) in [("count", "19"), ("squares", "squares 12 -m recursive")] {
         let folder = Folder::new();

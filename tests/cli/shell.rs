@@ -130,8 +130,8 @@ fn a_stopped_scaling_run_reports_its_whole_rounds() {
 
 #[test]
 fn a_hang_up_under_nohup_changes_nothing() {
-    let script = "nohup nqueens 19 --checkpoint c >out 2>&1 & until [ -s c ]; do sleep 0.01; done; kill -HUP $!; wait $! && cat out";
-    assert_eq!(Folder::new().shell(script).ok(), "4968057848\n");
+    let script = "nohup nqueens 18 -t 1 --checkpoint c >out 2>&1 & until [ -s c ]; do sleep 0.01; done; kill -HUP $!; wait $! && cat out";
+    assert_eq!(Folder::new().shell(script).ok(), "666090624\n");
 }
 
 #[test]

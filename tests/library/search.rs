@@ -128,18 +128,29 @@ fn the_steps_end_when_they_are_told_to_and_solve_only_what_is_counted() {
     assert_eq!(by_steps(&Count::new(8).symmetry(Symmetry::Half)).len(), 4);
 }
 
-#[test]
-fn the_kernels_match_the_steps_on_deep_subtrees_of_every_size() {
-    let (mut rng, counts) = (Rng::with_seed(2), on_each_simd());
-    for n in 4..=32 {
-        // The last is still the deepest leaf after a split at two rows.
-        for open in [0, 1, 2, 3, 7, 10, 10 + n / 6, if n < 24 { 0 } else { 14 + n / 8 }] {
-            let board = nearly_full(n, open, &mut rng);
-            let all = by_steps(&Count::of(board));
-            assert!(!all.is_empty() && all.is_sorted_by(|a, b| a < b));
-            counts(board).iter().for_each(|count| assert_solutions(count, &all));
-        }
+/// Holds each kernel to the steps of the plain search, on a board with so many open rows.
+fn assert_kernels_match(cases: impl Iterator<Item = (u32, u32)>) {
+    let mut rng = Rng::with_seed(2);
+    let counts = on_each_simd();
+    for (n, open) in cases {
+        let board = nearly_full(n, open, &mut rng);
+        let all = by_steps(&Count::of(board));
+        assert!(!all.is_empty() && all.is_sorted_by(|a, b| a < b));
+        counts(board).iter().for_each(|count| assert_solutions(count, &all));
     }
+}
+
+#[test]
+fn the_kernels_match_the_steps_on_subtrees_of_every_size() {
+    assert_kernels_match((4..=32).flat_map(|n| [0, 1, 2, 3, 7, 10].map(|open| (n, open))));
+}
+
+#[test]
+#[ignore = "takes a minute; .ci/run calls it"]
+fn the_kernels_match_the_steps_on_the_deepest_subtrees() {
+    // The second kind is still the deepest leaf after a split at two rows.
+    let deep = (4..=32).map(|n| (n, 10 + n / 6));
+    assert_kernels_match(deep.chain((24..=32).map(|n| (n, 14 + n / 8))));
 }
 
 #[test]
@@ -184,6 +195,7 @@ fn restrictions_and_symmetries_agree_with_filtering_all_solutions() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_textbook_searches_list_boards_that_are_larger_than_their_leaves() {
     let mut rng = Rng::with_seed(3);
     for (n, open) in [(14, 13), (25, 16), (32, 16)] {

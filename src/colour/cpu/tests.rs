@@ -146,6 +146,7 @@ fn check_cell(large: &LargeCell, kernels: &[Kernel], rng: &mut Rng) -> [u64; 2] 
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
     let (mut rng, kernels) = (Rng::with_seed(3), kernels());
     for n in 25..=32 {

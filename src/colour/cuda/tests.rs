@@ -71,6 +71,7 @@ fn plain_sum(Batch { limits, units, columns: [ss, ts], .. }: &Batch) -> u128 {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn some_cells_of_large_boards_match_a_plain_search_in_the_widest_windows() {
     let mut rng = Rng::with_seed(2);
     for (n, width) in [(26, 15), (30, MAX_TRACKS), (31, MAX_TRACKS), (32, MAX_TRACKS)] {

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use anstream::adapter::strip_str;
+use anstyle::Reset;
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::options::notation::{CLOSING, OPENING};
@@ -90,8 +91,12 @@ fn opened(line: &str) -> isize {
 /// In colour, an empty square is nothing but its background.
 fn without_colour(line: &str) -> String {
     let line = line.replace(SQUARE_COLOURS[1], SQUARE_COLOURS[0]);
-    let mut parts = line.split(SQUARE_COLOURS[0]).map(|part| strip_str(part).to_string());
-    let label = parts.next().unwrap_or_default();
-    let squares = parts.map(|square| square.trim().chars().next().unwrap_or('.').to_string());
-    label + &Vec::from_iter(squares).join(" ")
+    let plain = |text: &str| strip_str(text).to_string();
+    let Some((label, rest)) = line.split_once(SQUARE_COLOURS[0]) else { return plain(&line) };
+    let (squares, remark) = rest.split_once(&Reset.to_string()).unwrap_or((rest, ""));
+    let squares = squares.split(SQUARE_COLOURS[0]).map(|square| match plain(square).trim() {
+        "" => ".".to_owned(),
+        mark => mark.to_owned(),
+    });
+    plain(label) + &Vec::from_iter(squares).join(" ") + &plain(remark)
 }
