@@ -84,6 +84,27 @@ impl ClassPieces {
         }
     }
 
+    /// Whether two pieces of one p are counted as one batch. Rows without views give a piece only 64
+    /// row sets, and twice as many share more of their heads. Larger boards gain nothing by that.
+    pub fn has_twins(&self) -> bool {
+        const LARGEST_WITH_TWINS: u32 = 22;
+        let class = &self.limits.class;
+        !self.limits.pairs_rows && class.has_tails() && class.n <= LARGEST_WITH_TWINS
+    }
+
+    /// The number within the class of the piece that has the same p, and the neighbouring run.
+    fn twin(&self, number: usize) -> Option<usize> {
+        let (run, runs, step) = match &self.runs {
+            Runs::Shared => (number / self.ps.len(), self.qs.len().div_ceil(RUN), self.ps.len()),
+            Runs::OfEachP { sizes, .. } => {
+                let (qs, end) = sizes[sizes.partition_point(|&(_, end)| end <= number)];
+                (number + qs.div_ceil(RUN) - end, qs.div_ceil(RUN), 1)
+            }
+        };
+        let twin_run = run ^ 1;
+        (self.has_twins() && twin_run < runs).then(|| number - run * step + twin_run * step)
+    }
+
     /// A piece, by its number within the class.
     fn get(&self, class_index: usize, number: usize) -> Piece<'_> {
         let (p_index, run, among) = match &self.runs {
@@ -208,6 +229,12 @@ impl Numbering {
     pub fn get(&self, number: usize) -> Piece<'_> {
         let index = self.classes.partition_point(|class| class.first <= number) - 1;
         self.classes[index].get(index, number - self.classes[index].first)
+    }
+
+    /// The piece with which a piece can share a batch.
+    pub fn twin(&self, number: usize) -> Option<usize> {
+        let class = self.get(number).class;
+        class.twin(number - class.first).map(|twin| class.first + twin)
     }
 
     pub fn limits(&self) -> impl Iterator<Item = &Limits> {

@@ -112,7 +112,7 @@ impl Backend<'_> {
         shares.iter_mut().for_each(|(_, cost)| *cost /= all);
         let is_symmetric = |piece| self.workload.as_symmetric(piece).is_some();
         let symmetric = Vec::from_iter(shares.extract_if(.., |(piece, _)| is_symmetric(*piece)));
-        self.counter.count_all(&Feed::new(run, &shares, deliver));
-        Feed::new(run, &symmetric, deliver).count_each(|piece, handle| self.count(piece, handle));
+        self.counter.count_all(&Feed::new(run, shares, deliver));
+        Feed::new(run, symmetric, deliver).count_each(|piece, handle| self.count(piece, handle));
     }
 }

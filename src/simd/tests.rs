@@ -67,7 +67,7 @@ fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
 
     let (words, mut slices): ([[u64; BLOCK]; LANES], _) =
         (from_fn(|_| from_fn(|_| rng.u64(..))), [Vector::default(); 64]);
-    slice_vectors(isa, |lane| &words[lane], 64, &mut slices);
+    slice_vectors(isa, |lane| &words[lane], BLOCK, 64, &mut slices);
     for (bit, slice) in slices.into_iter().enumerate() {
         let of_lane =
             |words: [u64; BLOCK]| (0..BLOCK).map(|i| (words[i] >> bit & 1) << i).sum::<u64>() as u8;

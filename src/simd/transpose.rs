@@ -5,18 +5,19 @@ use std::array::from_fn;
 use super::{BLOCK, ByteOps, CACHE_LINE, CacheLine, CountOps, LANES, LaneOps, Vector};
 
 /// Slices the low `bits` bits of eight words for each lane. Bit i of byte l of `slices[d]` becomes
-/// bit d of word i in `from(l)`.
+/// bit d of word i in `from(l)`. Only the first `words` of them need to be right.
 #[inline(always)]
 pub fn slice_vectors<'a, I: LaneOps>(
     isa: I,
     from: impl Fn(usize) -> &'a [u64; BLOCK],
+    words: usize,
     bits: usize,
     slices: &mut [Vector; 64],
 ) {
     if !I::ZIPS_FAST {
         return slice_by_shifts(from, slices);
     }
-    for pair in 0..BLOCK / 2 {
+    for pair in 0..words.min(BLOCK).div_ceil(2) {
         transpose_bytes(
             isa,
             #[inline(always)]

@@ -1,6 +1,7 @@
 //! Hands out the pieces of a run, and takes their results.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::VecDeque;
+use std::sync::Mutex;
 
 use super::handle::{PieceHandle, RunHandle, Spent};
 use crate::error::Error;
@@ -16,26 +17,32 @@ pub struct Finished {
 
 pub struct Feed<'a> {
     run: &'a RunHandle,
-    /// The pieces, each with its share of the run's work.
-    pieces: &'a [(usize, f64)],
-    next: AtomicUsize,
+    /// The pieces that have not been handed out, each with its share of the run's work.
+    pieces: Mutex<VecDeque<(usize, f64)>>,
     deliver: &'a (dyn Fn(Result<Finished, Error>) + Sync),
 }
 
 impl<'a> Feed<'a> {
     pub fn new(
         run: &'a RunHandle,
-        pieces: &'a [(usize, f64)],
+        pieces: Vec<(usize, f64)>,
         deliver: &'a (dyn Fn(Result<Finished, Error>) + Sync),
     ) -> Self {
-        Feed { run, pieces, next: AtomicUsize::new(0), deliver }
+        Feed { run, pieces: Mutex::new(pieces.into()), deliver }
     }
 
     /// The next piece, unless there is none or the run is stopping.
     pub fn next(&self) -> Option<(usize, PieceHandle<'a>)> {
-        let &(piece, share) = self.pieces.get(self.next.fetch_add(1, Relaxed))?;
+        let (piece, share) = self.pieces.lock().unwrap().pop_front()?;
         let handle = self.run.for_piece(share);
         handle.check().ok().map(|()| (piece, handle))
+    }
+
+    /// Hands out a piece before its turn, if it is still to come. It looks through all that are.
+    pub fn take(&self, piece: usize) -> Option<PieceHandle<'a>> {
+        let mut pieces = self.pieces.lock().unwrap();
+        let index = pieces.iter().position(|&(other, _)| other == piece)?;
+        pieces.remove(index).map(|(_, share)| self.run.for_piece(share))
     }
 
     pub fn finish(&self, piece: usize, subtotal: u128, handle: &PieceHandle) {

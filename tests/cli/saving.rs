@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, edited, first_lines, names_in, published, run, subtotals, with_wrong_subtotal};
+use crate::support::{
+    Folder, edited, first_lines, names_in, published, run, subtotals, with_wrong_subtotal,
+};
 
 fn state(folder: &Folder) -> PathBuf {
     folder.state().join("nqueens")

@@ -1,5 +1,6 @@
 //! Counts the colour join's pieces on the processor.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use cpu_time::ThreadTime;
@@ -7,7 +8,7 @@ use fastrand::Rng;
 
 use super::memory::Allowance;
 use super::product::Counted;
-use super::schedule::{Schedule, Step, Steps};
+use super::schedule::{Schedule, Stage, Stages};
 use super::search::Workspace;
 use super::sleeper::Sleeper;
 use super::table::{CARRY_FROM, Table};
@@ -34,7 +35,7 @@ pub struct Processor<'a> {
     workers: Vec<Mutex<Worker>>,
     /// Black's tables, between runs. Fresh memory would cost a page fault for every 4 KiB.
     spare: Mutex<Vec<Counted>>,
-    /// In a simulation, it takes the steps.
+    /// In a simulation, it takes the stages.
     sleeper: Option<Sleeper>,
 }
 
@@ -78,7 +79,7 @@ impl<'a> Processor<'a> {
     /// It reuses the table of `spare`.
     pub(super) fn count_group(
         &self,
-        step: &mut Step<Self>,
+        stage: &mut Stage<Self>,
         colour: Colour,
         seed_step: usize,
         spare: Option<Counted>,
@@ -87,11 +88,11 @@ impl<'a> Processor<'a> {
             Some(spare) => spare.table,
             None => Table::new(self.allowance.tallies(), self.carry_from)?,
         };
-        let workspace = match &mut step.worker.workspace {
+        let workspace = match &mut stage.worker.workspace {
             Some(workspace) => workspace,
             none => none.insert(self.allowance.workspace()?),
         };
-        step.task.count((colour, step.group), seed_step, table, workspace, step.handle)
+        stage.task.count((colour, stage.group), seed_step, table, workspace, stage.handle)
     }
 
     /// The subtotal of a batch, on this thread alone.
@@ -100,11 +101,12 @@ impl<'a> Processor<'a> {
         self.as_worker(|worker| {
             for group in 0..blacks {
                 let spare = self.spare.lock().unwrap().pop();
-                black.push(self.black(Step { task, group, worker, handle }, spare)?);
+                black.push(self.black(Stage { task, group, worker, handle }, spare)?);
             }
             for group in 0..whites {
-                self.white(Step { task, group, worker, handle })?;
-                sum += self.multiply(Step { task, group, worker, handle }, &black)?;
+                self.white(Stage { task, group, worker, handle })?;
+                sum +=
+                    self.multiply(Stage { task, group, worker, handle }, &black, task.all_units())?;
             }
             self.spare.lock().unwrap().append(&mut black);
             Ok(sum)
@@ -121,13 +123,13 @@ impl<'a> Processor<'a> {
             let mut seconds =
                 || std::mem::replace(&mut lap, ThreadTime::now()).elapsed().as_secs_f64();
             // The first lanes have the most states, so white and black are taken from opposite ends.
-            let mut step = Step { task, group: (point * whites) as usize, worker, handle };
-            let white = self.count_group(&mut step, Colour::White, seed_step, white)?;
+            let mut stage = Stage { task, group: (point * whites) as usize, worker, handle };
+            let white = self.count_group(&mut stage, Colour::White, seed_step, white)?;
             let of_white = seconds() * whites;
-            step.group = (blacks - 1.0 - (point * blacks).floor()) as usize;
-            let black = self.count_group(&mut step, Colour::Black, seed_step, black)?;
+            stage.group = (blacks - 1.0 - (point * blacks).floor()) as usize;
+            let black = self.count_group(&mut stage, Colour::Black, seed_step, black)?;
             let searches = (of_white + seconds() * blacks) * seed_step as f64;
-            std::hint::black_box(task.multiply(&white, &black));
+            std::hint::black_box(task.multiply(&white, &black, task.all_units()));
             worker.white = Some(white);
             self.spare.lock().unwrap().push(black);
             Ok(searches + seconds() * whites * blacks)
@@ -135,7 +137,7 @@ impl<'a> Processor<'a> {
     }
 }
 
-impl<'a> Steps for Processor<'a> {
+impl<'a> Stages for Processor<'a> {
     type Task = Task<'a>;
     type Black = Counted;
     type Worker = Worker;
@@ -147,21 +149,33 @@ impl<'a> Steps for Processor<'a> {
         (task, groups)
     }
 
-    fn black(&self, mut step: Step<Self>, spare: Option<Counted>) -> Result<Counted, Error> {
-        self.count_group(&mut step, Colour::Black, 1, spare)
+    fn black(&self, mut stage: Stage<Self>, spare: Option<Counted>) -> Result<Counted, Error> {
+        self.count_group(&mut stage, Colour::Black, 1, spare)
     }
 
-    fn white(&self, mut step: Step<Self>) -> Result<(), Error> {
-        let spare = step.worker.white.take();
-        step.worker.white = Some(self.count_group(&mut step, Colour::White, 1, spare)?);
+    fn white(&self, mut stage: Stage<Self>) -> Result<(), Error> {
+        let spare = stage.worker.white.take();
+        stage.worker.white = Some(self.count_group(&mut stage, Colour::White, 1, spare)?);
         Ok(())
     }
 
-    fn multiply(&self, step: Step<Self>, black: &[Counted]) -> Result<u128, Error> {
-        let Step { task, group, worker, handle } = step;
+    fn multiply(
+        &self,
+        stage: Stage<Self>,
+        black: &[Counted],
+        units: Range<usize>,
+    ) -> Result<u128, Error> {
+        let Stage { task, group, worker, handle } = stage;
         let white = worker.white.as_ref().expect("white has been counted");
-        task.spot_check(group, white, black, handle)?;
-        black.iter().map(|black| Ok(handle.check().map(|()| task.multiply(white, black))?)).sum()
+        if units.start == 0 {
+            task.spot_check(group, white, black, handle)?;
+        }
+        let mut sum = 0;
+        for black in black {
+            handle.check()?;
+            sum += task.multiply(white, black, units.clone());
+        }
+        Ok(sum)
     }
 }
 

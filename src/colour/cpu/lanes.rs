@@ -1,13 +1,25 @@
 //! The states of one column set, lane by lane, on their way to a level or to the tails.
 
 use crate::colour::plan::Diagonals;
-use crate::simd::{BLOCK, LANES};
+use crate::simd::{BLOCK, Block, LANES, LaneOps};
 
 /// The diagonals that a seed and the queens added to it take.
 pub type State = Diagonals;
 
 /// Padding: a state that every queen attacks.
-pub const DEAD: State = State::MAX;
+const DEAD: State = State::MAX;
+
+/// For each number of states that a block holds, what makes the rest of it dead.
+const PADDINGS: [Block; BLOCK + 1] = {
+    let mut paddings = [Block([DEAD; BLOCK]); _];
+    let mut states = 1;
+    while states <= BLOCK {
+        paddings[states] = paddings[states - 1];
+        paddings[states].0[states - 1] = 0;
+        states += 1;
+    }
+    paddings
+};
 
 /// The states of a lane that one byte holds once they are sliced.
 pub const WORD: usize = 8;
@@ -18,10 +30,10 @@ pub const CAPACITY: usize = 64 * WORD;
 
 #[repr(C, align(64))]
 pub struct Lanes {
-    /// Past its capacity, a lane has room for a block of padding. That also makes its cache lines
-    /// odd in number, so that the lanes' ends do not evict each other.
+    /// A spare block makes the cache lines of a lane odd in number, so that the lanes' ends do not
+    /// evict each other.
     pub states: [[State; CAPACITY + BLOCK]; LANES],
-    pub lens: [u32; LANES],
+    pub lens: [u16; LANES],
 }
 
 impl Lanes {
@@ -29,7 +41,32 @@ impl Lanes {
 
     #[inline(always)]
     pub fn longest(&self) -> usize {
-        self.lens.into_iter().fold(0, u32::max) as usize
+        self.lens.into_iter().fold(0, u16::max) as usize
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lens.into_iter().fold(0, |any, len| any | len) == 0
+    }
+
+    /// The lanes that have more states than this, as bits.
+    #[inline(always)]
+    pub fn longer_than<I: LaneOps>(&self, isa: I, states: usize) -> u32 {
+        let mut differences = self.lens;
+        for difference in &mut differences {
+            *difference = (states as u16).wrapping_sub(*difference);
+        }
+        isa.with_bit(&differences, u16::BITS - 1)
+    }
+
+    /// A lane's states in one word, and dead ones where it has no more.
+    #[inline(always)]
+    pub fn padded_block(&self, lane: usize, word: usize) -> Block {
+        let states = usize::from(self.lens[lane]).wrapping_sub(word * BLOCK).min(BLOCK);
+        let mut block = Block(self.states[lane].as_chunks().0[word]);
+        for (state, padding) in block.0.iter_mut().zip(&PADDINGS[states].0) {
+            *state |= padding;
+        }
+        block
     }
 
     pub fn clear(&mut self) {
@@ -41,7 +78,7 @@ impl Lanes {
         for ((states, len), seeds) in self.states.iter_mut().zip(&mut self.lens).zip(seeds) {
             *len =
                 states[..CAPACITY].iter_mut().zip(seeds).map(|(state, seed)| *state = seed).count()
-                    as u32;
+                    as u16;
         }
         self.longest() == CAPACITY
     }

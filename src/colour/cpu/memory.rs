@@ -85,8 +85,10 @@ impl Allowance {
     }
 
     fn unlimited(pieces: &Numbering) -> Self {
-        let row_sets =
-            |class: &ClassPieces| class.qs.len().min(RUN) << u32::from(class.limits.pairs_rows);
+        let row_sets = |class: &ClassPieces| {
+            let runs = if class.has_twins() { 2 } else { 1 };
+            class.qs.len().min(runs * RUN) << u32::from(class.limits.pairs_rows)
+        };
         let extent = Extent::of(pieces.limits());
         Allowance {
             threads: 1,

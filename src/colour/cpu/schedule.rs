@@ -11,10 +11,13 @@
 //! After the third, the thread holds counts that it cannot multiply yet, and takes only the second
 //! kind of work until it can. Both colours are handed out oldest first, so the oldest batch never
 //! waits for another.
+//!
+//! A batch has some units of one piece, or all units of two [twins](Numbering::twin).
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 
 use super::memory::Allowance;
@@ -25,7 +28,7 @@ use crate::error::Error;
 use crate::work::{Feed, PieceHandle};
 
 /// The work that is scheduled.
-pub trait Steps: Sync {
+pub trait Stages: Sync {
     /// A batch that has been planned.
     type Task: Send + Sync;
     /// The counts of a group of black.
@@ -33,17 +36,23 @@ pub trait Steps: Sync {
     /// What one thread keeps to itself.
     type Worker;
 
-    /// Returns the numbers of white's groups and of black's too. Neither is 0.
+    /// Plans a batch. Returns the numbers of white's groups and of black's too. Neither is 0.
     fn plan(&self, piece: usize, units: &[Unit]) -> (Self::Task, [usize; 2]);
-    /// It may reuse the memory of `spare`.
-    fn black(&self, step: Step<Self>, spare: Option<Self::Black>) -> Result<Self::Black, Error>;
-    /// Leaves the counts with the worker.
-    fn white(&self, step: Step<Self>) -> Result<(), Error>;
-    /// The subtotal of those counts.
-    fn multiply(&self, step: Step<Self>, black: &[Self::Black]) -> Result<u128, Error>;
+    /// Counts a group of black, and may reuse the memory of `spare`.
+    fn black(&self, stage: Stage<Self>, spare: Option<Self::Black>) -> Result<Self::Black, Error>;
+    /// Counts a group of white, and leaves the counts with the worker.
+    fn white(&self, stage: Stage<Self>) -> Result<(), Error>;
+    /// The subtotal of the worker's counts, over some of the batch's units.
+    fn multiply(
+        &self,
+        stage: Stage<Self>,
+        black: &[Self::Black],
+        units: Range<usize>,
+    ) -> Result<u128, Error>;
 }
 
-pub struct Step<'a, S: Steps + ?Sized> {
+/// One group of a batch, and the thread that works on it.
+pub struct Stage<'a, S: Stages + ?Sized> {
     pub task: &'a S::Task,
     pub group: usize,
     pub worker: &'a mut S::Worker,
@@ -58,8 +67,11 @@ struct PieceInHand<'a> {
     done: Mutex<(u128, usize)>,
 }
 
-struct BatchInHand<'a, S: Steps> {
-    piece: Arc<PieceInHand<'a>>,
+/// The pieces of a batch, each with the indexes of its units there.
+type Owners<'a> = Vec<(Arc<PieceInHand<'a>>, Range<usize>)>;
+
+struct BatchInHand<'a, S: Stages> {
+    owners: Owners<'a>,
     task: S::Task,
     groups: [usize; 2],
     black: RwLock<Vec<S::Black>>,
@@ -67,25 +79,39 @@ struct BatchInHand<'a, S: Steps> {
     whites_done: AtomicUsize,
 }
 
-impl<S: Steps> BatchInHand<'_, S> {
+impl<S: Stages> BatchInHand<'_, S> {
     fn has_all_black(&self) -> bool {
         self.blacks_done.load(Acquire) == self.groups[1]
+    }
+
+    /// The work on one group. Twins take turns to have its time counted as theirs.
+    fn stage<'s>(&'s self, group: usize, turn: usize, worker: &'s mut S::Worker) -> Stage<'s, S> {
+        let handle = &self.owners[turn % self.owners.len()].0.handle;
+        Stage { task: &self.task, group, worker, handle }
+    }
+
+    /// Reports one more group as done.
+    fn advance(&self) {
+        let [white, black] = self.groups;
+        for (piece, _) in &self.owners {
+            piece.handle.advance(1.0 / (piece.batches * (white + black)) as f64);
+        }
     }
 }
 
 /// A batch, and one of its groups.
 type Group<'a, S> = (Arc<BatchInHand<'a, S>>, usize);
 
-enum Work<'a, S: Steps> {
+enum Work<'a, S: Stages> {
     Begin(usize, PieceHandle<'a>),
-    Plan(Arc<PieceInHand<'a>>, Vec<Unit>),
+    Plan(Owners<'a>, Vec<Unit>),
     Black(Group<'a, S>, Option<S::Black>),
     White(Group<'a, S>),
     Multiply(Group<'a, S>),
 }
 
-struct Queues<'a, S: Steps> {
-    unplanned: VecDeque<(Arc<PieceInHand<'a>>, Vec<Unit>)>,
+struct Queues<'a, S: Stages> {
+    unplanned: VecDeque<(Owners<'a>, Vec<Unit>)>,
     /// For white and for black, the next group of each batch that has any left.
     next: [VecDeque<Group<'a, S>>; 2],
     tables_in_use: usize,
@@ -95,7 +121,7 @@ struct Queues<'a, S: Steps> {
     failed: bool,
 }
 
-impl<'a, S: Steps> Queues<'a, S> {
+impl<'a, S: Stages> Queues<'a, S> {
     /// The next group of the batch at this index of a colour's queue.
     fn pop(&mut self, colour: Colour, index: usize) -> Option<Group<'a, S>> {
         let queue = &mut self.next[colour as usize];
@@ -108,8 +134,8 @@ impl<'a, S: Steps> Queues<'a, S> {
     }
 }
 
-pub struct Schedule<'a, S: Steps> {
-    steps: &'a S,
+pub struct Schedule<'a, S: Stages> {
+    stages: &'a S,
     feed: &'a Feed<'a>,
     pieces: &'a Numbering,
     allowance: Allowance,
@@ -118,27 +144,33 @@ pub struct Schedule<'a, S: Steps> {
 }
 
 /// Keeps the others from waiting for a thread that has failed or panicked.
-struct FailOnDrop<'s, 'a, S: Steps>(&'s Schedule<'a, S>);
+struct FailOnDrop<'s, 'a, S: Stages>(&'s Schedule<'a, S>);
 
-impl<S: Steps> Drop for FailOnDrop<'_, '_, S> {
+impl<S: Stages> Drop for FailOnDrop<'_, '_, S> {
     fn drop(&mut self) {
         self.0.change(|queues| queues.failed = true);
     }
 }
 
-impl<'a, S: Steps> Schedule<'a, S> {
+impl<'a, S: Stages> Schedule<'a, S> {
     /// `spare` are the tables of an earlier run.
     pub fn new(
-        steps: &'a S,
+        stages: &'a S,
         feed: &'a Feed<'a>,
         pieces: &'a Numbering,
         allowance: Allowance,
         spare: Vec<S::Black>,
     ) -> Self {
-        let (unplanned, next, tables_in_use, busy, failed) = Default::default();
-        let queues = Queues { unplanned, next, tables_in_use, spare, busy, failed };
+        let queues = Queues {
+            unplanned: VecDeque::new(),
+            next: Default::default(),
+            tables_in_use: 0,
+            spare,
+            busy: 0,
+            failed: false,
+        };
         Schedule {
-            steps,
+            stages,
             feed,
             pieces,
             allowance,
@@ -153,7 +185,8 @@ impl<'a, S: Steps> Schedule<'a, S> {
 
     /// One thread's part. It returns when the feed is finished, or the run has failed.
     pub fn work(&self, worker: &mut S::Worker) {
-        let (guard, mut held) = (FailOnDrop(self), None);
+        let guard = FailOnDrop(self);
+        let mut held = None;
         self.lock().busy += 1;
         while let Some(work) = self.take(&mut held) {
             if let Err(error) = self.perform(work, worker, &mut held) {
@@ -174,7 +207,8 @@ impl<'a, S: Steps> Schedule<'a, S> {
 
     /// `held` is the group of white whose counts the thread has.
     fn take(&self, held: &mut Option<Group<'a, S>>) -> Option<Work<'a, S>> {
-        let (mut queues, idle) = (self.lock(), usize::from(held.is_none()));
+        let mut queues = self.lock();
+        let idle = usize::from(held.is_none());
         queues.busy -= idle;
         while !queues.failed {
             if let Some(work) = self.choose(&mut queues, held) {
@@ -224,7 +258,7 @@ impl<'a, S: Steps> Schedule<'a, S> {
 
     fn choose_plan(&self, queues: &mut Queues<'a, S>) -> Option<Work<'a, S>> {
         match queues.unplanned.pop_front() {
-            Some((piece, units)) => Some(Work::Plan(piece, units)),
+            Some((owners, units)) => Some(Work::Plan(owners, units)),
             None => self.feed.next().map(|(piece, handle)| Work::Begin(piece, handle)),
         }
     }
@@ -236,71 +270,96 @@ impl<'a, S: Steps> Schedule<'a, S> {
         held: &mut Option<Group<'a, S>>,
     ) -> Result<(), Error> {
         match work {
-            Work::Begin(number, handle) => {
-                let (piece, row_sets) = (self.pieces.get(number), self.allowance.row_sets);
-                match handle.timed(|| plan::begin(&piece, row_sets, &handle))? {
-                    Begun::Done(subtotal) => self.feed.finish(number, subtotal, &handle),
-                    Begun::Batches(all) => {
-                        let (batches, done) = (all.len(), Mutex::default());
-                        let piece = Arc::new(PieceInHand { number, handle, batches, done });
-                        let all = all.into_iter().map(|units| (Arc::clone(&piece), units));
-                        self.change(|queues| queues.unplanned.extend(all));
-                    }
+            Work::Begin(number, handle) => self.begin(number, handle)?,
+            Work::Plan(owners, units) => self.plan(owners, &units)?,
+            Work::Black((batch, group), spare) => {
+                let stage = batch.stage(group, group + 1, worker);
+                let black = stage.handle.timed(|| self.stages.black(stage, spare))?;
+                self.keep_black(&batch, black);
+            }
+            Work::White((batch, group)) => {
+                let stage = batch.stage(group, group, worker);
+                stage.handle.timed(|| self.stages.white(stage))?;
+                *held = Some((batch, group));
+            }
+            Work::Multiply((batch, group)) => {
+                for (turn, (piece, units)) in batch.owners.iter().enumerate() {
+                    let stage = batch.stage(group, turn, worker);
+                    let black = &batch.black.read().unwrap();
+                    let subtotal =
+                        piece.handle.timed(|| self.stages.multiply(stage, black, units.clone()))?;
+                    piece.done.lock().unwrap().0 += subtotal;
                 }
-            }
-            Work::Plan(piece, units) => {
-                piece.handle.check()?;
-                let (task, groups) = piece.handle.timed(|| self.steps.plan(piece.number, &units));
-                let (black, blacks_done, whites_done) = Default::default();
-                let batch =
-                    Arc::new(BatchInHand { piece, task, groups, black, blacks_done, whites_done });
-                let first = || (Arc::clone(&batch), 0);
-                self.change(|queues| queues.next.iter_mut().for_each(|all| all.push_back(first())));
-            }
-            Work::Black(group, spare) => {
-                let black = Self::step(&group, worker, |step| self.steps.black(step, spare))?;
-                self.keep_black(&group.0, black);
-            }
-            Work::White(group) => {
-                Self::step(&group, worker, |step| self.steps.white(step))?;
-                *held = Some(group);
-            }
-            Work::Multiply(group) => {
-                let multiply =
-                    |step: Step<S>| self.steps.multiply(step, &group.0.black.read().unwrap());
-                self.add_white(&group.0, Self::step(&group, worker, multiply)?);
+                self.finish_white(&batch);
             }
         }
         Ok(())
     }
 
-    fn step<R>(
-        (batch, group): &Group<S>,
-        worker: &mut S::Worker,
-        work: impl FnOnce(Step<S>) -> R,
-    ) -> R {
-        let (task, handle) = (&batch.task, &batch.piece.handle);
-        handle.timed(|| work(Step { task, group: *group, worker, handle }))
+    /// Queues the batches of a piece, and of its twin if that is still to come.
+    fn begin(&self, number: usize, handle: PieceHandle<'a>) -> Result<(), Error> {
+        let twin = self.pieces.twin(number).and_then(|twin| Some((twin, self.feed.take(twin)?)));
+        let row_sets = self.allowance.row_sets;
+        let mut unplanned = Vec::<(Owners, Vec<Unit>)>::new();
+        for (number, handle) in [(number, handle)].into_iter().chain(twin) {
+            let piece = self.pieces.get(number);
+            let batches = match handle.timed(|| plan::begin(&piece, row_sets, &handle))? {
+                Begun::Done(subtotal) => {
+                    self.feed.finish(number, subtotal, &handle);
+                    continue;
+                }
+                Begun::Batches(batches) => batches,
+            };
+            let done = Mutex::default();
+            let piece = Arc::new(PieceInHand { number, handle, batches: batches.len(), done });
+            for units in batches {
+                let is_twins = |owners: &Owners| owners.iter().all(|it| it.0.number != number);
+                match unplanned.last_mut() {
+                    Some((owners, all))
+                        if is_twins(owners) && all.len() + units.len() <= row_sets =>
+                    {
+                        owners.push((Arc::clone(&piece), all.len()..all.len() + units.len()));
+                        all.extend(units);
+                    }
+                    _ => unplanned.push((vec![(Arc::clone(&piece), 0..units.len())], units)),
+                }
+            }
+        }
+        self.change(|queues| queues.unplanned.extend(unplanned));
+        Ok(())
     }
 
-    fn advance(BatchInHand { piece, groups: [white, black], .. }: &BatchInHand<S>) {
-        piece.handle.advance(1.0 / (piece.batches * (white + black)) as f64);
+    /// Plans a batch, and queues its groups.
+    fn plan(&self, owners: Owners<'a>, units: &[Unit]) -> Result<(), Error> {
+        let piece = &owners[0].0;
+        piece.handle.check()?;
+        let (task, groups) = piece.handle.timed(|| self.stages.plan(piece.number, units));
+        let batch = Arc::new(BatchInHand {
+            owners,
+            task,
+            groups,
+            black: RwLock::default(),
+            blacks_done: AtomicUsize::new(0),
+            whites_done: AtomicUsize::new(0),
+        });
+        let first = || (Arc::clone(&batch), 0);
+        self.change(|queues| queues.next.iter_mut().for_each(|all| all.push_back(first())));
+        Ok(())
     }
 
     fn keep_black(&self, batch: &BatchInHand<S>, black: S::Black) {
-        Self::advance(batch);
+        batch.advance();
         batch.black.write().unwrap().push(black);
         if batch.blacks_done.fetch_add(1, AcqRel) + 1 == batch.groups[1] {
             self.change(|_| ());
         }
     }
 
-    fn add_white(&self, batch: &BatchInHand<S>, subtotal: u128) {
-        Self::advance(batch);
-        let PieceInHand { number, handle, batches, done } = &*batch.piece;
-        let mut done = done.lock().unwrap();
-        done.0 += subtotal;
-        if batch.whites_done.fetch_add(1, Relaxed) + 1 < batch.groups[0] {
+    /// After a batch's last group of white, frees its tables and delivers the pieces that it ends.
+    fn finish_white(&self, batch: &BatchInHand<S>) {
+        batch.advance();
+        // This also makes the other groups' subtotals visible to the thread that is last.
+        if batch.whites_done.fetch_add(1, AcqRel) + 1 < batch.groups[0] {
             return;
         }
         let tables = std::mem::take(&mut *batch.black.write().unwrap());
@@ -308,9 +367,12 @@ impl<'a, S: Steps> Schedule<'a, S> {
             queues.tables_in_use -= tables.len();
             queues.spare.extend(tables);
         });
-        done.1 += 1;
-        if done.1 == *batches {
-            self.feed.finish(*number, done.0, handle);
+        for (piece, _) in &batch.owners {
+            let (subtotal, finished_batches) = &mut *piece.done.lock().unwrap();
+            *finished_batches += 1;
+            if *finished_batches == piece.batches {
+                self.feed.finish(piece.number, *subtotal, &piece.handle);
+            }
         }
     }
 }

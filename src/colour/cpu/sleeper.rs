@@ -2,12 +2,13 @@
 //! the real ones, but each step sleeps for its expected time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::thread::sleep;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::schedule::{Step, Steps};
+use super::schedule::{Stage, Stages};
 use crate::colour::cost::{Costs, PLANNING};
 use crate::colour::math::class::{COLOURS, Unit};
 use crate::colour::pieces::Numbering;
@@ -23,17 +24,18 @@ const PRODUCTS: f64 = 0.05;
 #[derive(Clone)]
 pub struct Times {
     planning: f64,
-    /// For each group of white, and of black.
+    /// The time of each group of white, and of black.
     groups: [Vec<f64>; 2],
-    /// For each group of white.
+    /// The time of multiplying one group of white in one unit.
     products: f64,
+    units: usize,
 }
 
-/// The times by piece, and by the first unit of the batch. Planning takes a real head, so it is done first.
+/// The times by piece, and by the first unit of the batch. Planning takes a real core, so it is done first.
 pub struct Sleeper(HashMap<(usize, Unit), Times>);
 
 impl Sleeper {
-    /// It sleeps `pace` seconds for a cycle.
+    /// A sleeper that takes `pace` seconds for a cycle.
     pub fn new(
         numbering: &Numbering,
         pieces: &[usize],
@@ -48,13 +50,18 @@ impl Sleeper {
                 Ok(Begun::Batches(all)) => all,
                 _ => Vec::new(),
             };
-            let (limits, pace) = (&piece.class.limits, pace / all.len() as f64);
+            let limits = &piece.class.limits;
+            let pace = pace / all.len() as f64;
             let seconds = COLOURS.map(|colour| pace * costs.of_colour(&piece, colour));
             all.into_iter().map(move |units| {
                 let sides = Batch::new(limits, &units, tuning).sides;
                 let groups = [0, 1].map(|at| shared(&sides[at], (1.0 - PRODUCTS) * seconds[at]));
-                let products = PRODUCTS * (seconds[0] + seconds[1]) / groups[0].len() as f64;
-                ((number, units[0]), Times { planning: pace * PLANNING, groups, products })
+                let products =
+                    PRODUCTS * (seconds[0] + seconds[1]) / (groups[0].len() * units.len()) as f64;
+                (
+                    (number, units[0]),
+                    Times { planning: pace * PLANNING, groups, products, units: units.len() },
+                )
             })
         };
         Sleeper(pieces.par_iter().flat_map_iter(of_piece).collect())
@@ -78,26 +85,30 @@ fn pass(seconds: f64, handle: &PieceHandle) -> Result<(), Error> {
     Ok(handle.check()?)
 }
 
-impl Steps for Sleeper {
+impl Stages for Sleeper {
     type Task = Times;
     type Black = ();
     type Worker = ();
 
     fn plan(&self, piece: usize, units: &[Unit]) -> (Times, [usize; 2]) {
-        let times = &self.0[&(piece, units[0])];
+        let mut times = self.0[&(piece, units[0])].clone();
+        // The units of a twin are taken to cost as much as the piece's own.
+        let factor = units.len() as f64 / times.units as f64;
+        times.groups.iter_mut().flatten().for_each(|seconds| *seconds *= factor);
         sleep(Duration::from_secs_f64(times.planning));
-        (times.clone(), times.groups.each_ref().map(Vec::len))
+        let groups = times.groups.each_ref().map(Vec::len);
+        (times, groups)
     }
 
-    fn black(&self, step: Step<Self>, _: Option<()>) -> Result<(), Error> {
-        pass(step.task.groups[1][step.group], step.handle)
+    fn black(&self, stage: Stage<Self>, _: Option<()>) -> Result<(), Error> {
+        pass(stage.task.groups[1][stage.group], stage.handle)
     }
 
-    fn white(&self, step: Step<Self>) -> Result<(), Error> {
-        pass(step.task.groups[0][step.group], step.handle)
+    fn white(&self, stage: Stage<Self>) -> Result<(), Error> {
+        pass(stage.task.groups[0][stage.group], stage.handle)
     }
 
-    fn multiply(&self, step: Step<Self>, _: &[()]) -> Result<u128, Error> {
-        pass(step.task.products, step.handle).map(|()| 0)
+    fn multiply(&self, stage: Stage<Self>, _: &[()], units: Range<usize>) -> Result<u128, Error> {
+        pass(stage.task.products * units.len() as f64, stage.handle).map(|()| 0)
     }
 }

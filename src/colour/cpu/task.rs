@@ -1,5 +1,7 @@
 //! A batch on the processor: the counts of its groups, their products, and the spot checks.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::product::{Counted, Edge, Product, UnitTies};
@@ -72,9 +74,17 @@ impl<'a> Task<'a> {
         Product::all(&self.batch, &self.ties, white, black)
     }
 
-    pub fn multiply(&self, white: &Counted, black: &Counted) -> u128 {
-        let sum =
-            with_lanes!(self.simd, |isa| self.products(white, black).map(|one| one.sum(isa)).sum());
+    /// The indexes of all the batch's units.
+    pub fn all_units(&self) -> Range<usize> {
+        0..self.batch.units.len()
+    }
+
+    /// The sum of weight × White × Black over the cells that two groups have in some units.
+    pub fn multiply(&self, white: &Counted, black: &Counted, units: Range<usize>) -> u128 {
+        let sum = with_lanes!(self.simd, |isa| self
+            .products(white, black)
+            .map(|product| product.sum(isa, units.clone()))
+            .sum());
         sum.expect("the instruction set was checked")
     }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::counter::Processor;
 use super::memory::Allowance;
-use super::schedule::{Step, Steps};
+use super::schedule::{Stage, Stages};
 use super::search::Workspace;
 use super::table::CARRY_FROM;
 use super::tails::Tails;
@@ -53,8 +53,8 @@ fn cells<'a>(
 ) -> Vec<(Cell, [u64; 2])> {
     let (worker, handle) = (&mut Default::default(), &PieceHandle::unwatched());
     let [white, black] = COLOURS.map(|colour| {
-        let mut step = Step { task, group: groups[colour as usize], worker, handle };
-        processor.count_group(&mut step, colour, 1, None).unwrap()
+        let mut stage = Stage { task, group: groups[colour as usize], worker, handle };
+        processor.count_group(&mut stage, colour, 1, None).unwrap()
     });
     let mut cells = Vec::new();
     for product in task.products(&white, &black) {
@@ -271,7 +271,7 @@ fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
             results.lock().unwrap().push(result.map(|own| (own.piece, own.subtotal)).unwrap());
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| processor.count_all(&Feed::new(&run, &numbers, &deliver)));
+        pool.install(|| processor.count_all(&Feed::new(&run, numbers.clone(), &deliver)));
         let mut results = results.into_inner().unwrap();
         results.sort_unstable();
         let alone = |piece| (piece, processor.count(piece, &PieceHandle::unwatched()).unwrap());

@@ -58,7 +58,7 @@ impl Kernel<'_> {
             #[inline(always)]
             || self.slices.completions.of_three(self.pass),
         );
-        let mut left = self.pass.lanes.lens.map(|len| len as u16);
+        let mut left = self.pass.lanes.lens;
         while left != [0; _] {
             let slots = &isa.enable(
                 #[inline(always)]

@@ -18,19 +18,22 @@ use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
 /// The most words that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
 const MAX_WORDS: usize = 8;
 
+/// Room for every square of a lattice. A power of two spares the checks of indexes.
+const SQUARES: usize = 512;
+
 /// Some states of a column set, bit-sliced.
 #[repr(C, align(64))]
 pub struct Slices {
-    /// For each diagonal, the states of one word that take it.
-    taken: [Vector; 64],
+    /// By word and diagonal, the states that take that diagonal.
+    taken: [[Vector; 64]; MAX_WORDS],
     /// By column, then by tail row, and then by word, the states that leave that square open.
-    open: [Vector; 512 * MAX_WORDS],
+    open: [Vector; SQUARES * MAX_WORDS],
     completions: Completions,
 }
 
 impl Slices {
     pub const EMPTY: Self = Slices {
-        taken: [Vector([0; _]); _],
+        taken: [[Vector([0; _]); _]; _],
         open: [Vector([0; _]); _],
         completions: Completions::EMPTY,
     };
@@ -71,20 +74,31 @@ pub fn count<I: LaneOps>(
         || slices.completions.of_two(pass),
     );
     // The rounds are of about one size.
-    let all = pass.lanes.longest().div_ceil(WORD);
+    let longest = pass.lanes.longest();
+    let all = longest.div_ceil(WORD);
     let rounds = all.div_ceil(MAX_WORDS);
     for round in 0..rounds {
         let first = round * all / rounds;
         let words = (round + 1) * all / rounds - first;
         isa.enable(
             #[inline(always)]
-            || find_open(isa, pass, first, words, slices),
+            || {
+                for (word, taken) in (first..first + words).zip(&mut slices.taken) {
+                    let at = word % (CAPACITY / WORD);
+                    let states = |lane: usize| &pass.lanes.states[lane].as_chunks().0[at];
+                    let wanted = longest - word * WORD;
+                    slice_vectors(isa, states, wanted, pass.join.of_q.diagonals, taken);
+                }
+            },
         );
-        // With the words as a constant, the loop over them is unrolled.
+        // With the words as a constant, the loops over them are unrolled.
         macro_rules! count_pairs {
             ($($words:literal)*) => {
                 match words {
-                    $($words => isa.enable(#[inline(always)] || count_pairs::<I, $words>(isa, pass, pairs, slices, table)),)*
+                    $($words => isa.enable(#[inline(always)] || {
+                        find_open::<I, $words>(isa, pass, first, slices);
+                        count_pairs::<I, $words>(isa, pass, pairs, slices, table)
+                    }),)*
                     _ => unreachable!("a round has 1 to {MAX_WORDS} words"),
                 }
             };
@@ -97,28 +111,32 @@ pub fn count<I: LaneOps>(
 
 /// Finds the open squares of so many words, from the `first` on.
 #[inline(always)]
-fn find_open<I: LaneOps>(isa: I, pass: Pass, first: usize, words: usize, slices: &mut Slices) {
-    let (lattice, rows, lanes) = (&pass.join.of_q, &pass.head.tail_rows, pass.lanes);
-    let lens = lanes.lens.map(|len| len as u16);
-    for word in 0..words {
-        let at = (first + word) % (CAPACITY / WORD);
-        slice_vectors(
-            isa,
-            |lane| &lanes.states[lane].as_chunks().0[at],
-            lattice.diagonals,
-            &mut slices.taken,
-        );
-        let filled = isa.load(&Vector(filled(&lens, first + word)));
-        for (index, &row) in rows.iter().enumerate() {
-            let (rising, falling) = lattice.first_diagonals(row);
-            let allowed = lattice.allowed_columns(row);
-            for column in bits(pass.free_columns()) {
-                let on = |first: u32| isa.load(&slices.taken[(first + column) as usize % 64]);
-                let open = isa.without(filled, isa.or(on(rising), on(falling)));
-                let open = if allowed >> column & 1 == 1 { open } else { isa.splat(0) };
-                let at = (column as usize * rows.len() + index) * words + word;
-                slices.open[at % slices.open.len()] = isa.store(open);
+fn find_open<I: LaneOps, const WORDS: usize>(
+    isa: I,
+    pass: Pass,
+    first: usize,
+    slices: &mut Slices,
+) {
+    let lattice = &pass.join.of_q;
+    let rows = &pass.head.tail_rows;
+    let mut states = [isa.splat(0); WORDS];
+    for word in 0..WORDS {
+        states[word] = isa.load(&Vector(filled(&pass.lanes.lens, first + word)));
+    }
+    let open = slices.open.as_chunks_mut::<WORDS>().0;
+    for (index, &row) in rows.iter().enumerate() {
+        let (rising, falling) = lattice.first_diagonals(row);
+        let allowed = lattice.allowed_columns(row);
+        let square = |column: u32| (column as usize * rows.len() + index) % SQUARES;
+        for column in bits(pass.free_columns() & allowed) {
+            for word in 0..WORDS {
+                let on = |first: u32| isa.load(&slices.taken[word][(first + column) as usize % 64]);
+                let attacked = isa.or(on(rising), on(falling));
+                open[square(column)][word] = isa.store(isa.without(states[word], attacked));
             }
+        }
+        for column in bits(pass.free_columns() & !allowed) {
+            open[square(column)] = [Vector::default(); WORDS];
         }
     }
 }

@@ -83,9 +83,9 @@ mod tests {
     fn every_state_is_dealt_once_to_a_slot_that_its_lane_picks() {
         let (mut rng, mut lanes) = (fastrand::Rng::with_seed(1), Box::new(Lanes::EMPTY));
         lanes.states.fill(std::array::from_fn(|at| at as State));
-        for longest in [1, 9, 40, 100, CAPACITY as u32].repeat(20) {
-            lanes.lens.fill_with(|| rng.u32(..=longest) >> rng.u32(..2));
-            let (mut left, mut dealt) = (lanes.lens.map(|len| len as u16), vec![Vec::new(); LANES]);
+        for longest in [1, 9, 40, 100, CAPACITY as u16].repeat(20) {
+            lanes.lens.fill_with(|| rng.u16(..=longest) >> rng.u32(..2));
+            let (mut left, mut dealt) = (lanes.lens, vec![Vec::new(); LANES]);
             while left != [0; _] {
                 let slots = Slots::deal(&lanes, &mut left, 5);
                 let picks = slots.picks.iter().flat_map(|picks| picks.0.into_iter().enumerate());
