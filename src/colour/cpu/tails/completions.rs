@@ -12,12 +12,12 @@ const AHEAD: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Completion {
-    /// In ascending order. A short tail has only the first two.
+    /// The columns in ascending order. A short tail has only the first two.
     pub columns: [u8; 3],
     pub target: u16,
 }
 
-/// They are listed first, so that the table's tallies for later ones can be fetched in time.
+/// The completions of a pass. They are listed first, so that the table's tallies for later ones can be fetched in time.
 pub struct Completions {
     all: [Completion; MOST + AHEAD],
     len: usize,
@@ -31,6 +31,7 @@ impl Completions {
     pub fn of_two(&mut self, pass: Pass) {
         self.len = 0;
         self.add_pairs(pass, pass.set, pass.free_columns(), 0);
+        self.pad();
     }
 
     #[inline(always)]
@@ -39,6 +40,7 @@ impl Completions {
         for z in bits(pass.free_columns()) {
             self.add_pairs(pass, pass.set | 1 << z, pass.free_columns() & ((1 << z) - 1), z);
         }
+        self.pad();
     }
 
     #[inline(always)]
@@ -54,9 +56,20 @@ impl Completions {
         self.len = len;
     }
 
-    /// Each with the target of a later one, which for the last few is arbitrary.
+    /// Gives the last few completions a later one whose tallies exist. Fetching an address that is
+    /// not mapped does no harm, but it walks the page tables every time.
+    #[inline(always)]
+    fn pad(&mut self) {
+        let last = self.all[self.len.saturating_sub(1)];
+        self.all[self.len..][..AHEAD].fill(last);
+    }
+
+    /// Each completion, with the target of a later one.
     #[inline(always)]
     pub fn with_later(&self) -> impl Iterator<Item = (Completion, u16)> {
-        self.all[..self.len].iter().zip(&self.all[AHEAD..]).map(|(own, later)| (*own, later.target))
+        self.all[..self.len]
+            .iter()
+            .zip(&self.all[AHEAD..])
+            .map(|(completion, later)| (*completion, later.target))
     }
 }
