@@ -28,17 +28,10 @@ impl Table {
         Ok(Table { tallies: reserve(most_tallies)?, carries: BTreeMap::new(), carry_from })
     }
 
-    pub fn clear(&mut self) {
+    pub fn reset(&mut self, tallies: usize) {
         self.tallies.clear();
+        self.tallies.resize(tallies, Counts([0; LANES]));
         self.carries.clear();
-    }
-
-    /// Adds zeros until the table has so many tallies. A head's tallies are added just before its
-    /// first pass, which then finds them in the cache.
-    pub fn grow_to(&mut self, tallies: usize) {
-        if self.tallies.len() < tallies {
-            self.tallies.resize(tallies, Counts([0; LANES]));
-        }
     }
 
     /// Moves the large counts of these tallies to the carries.

@@ -59,11 +59,10 @@ impl<'a> Task<'a> {
         let group = side.groups[group];
         let (join, lanes) = (&side.joins[group.join], side.lanes(group));
         let tails = &self.tails[colour as usize][group.join];
-        table.clear();
+        table.reset(join.layout.tallies);
         let seeds =
             lanes.iter().map(|lane| Seeds::new(&join.of_p, lane.set).step_by(seed_step)).collect();
         Search { simd, join, tails, seeds, table: &mut table, workspace, handle }.run()?;
-        table.grow_to(join.layout.tallies);
         Ok(Counted { group, table, edges: Edge::all(&self.batch, colour, group) })
     }
 

@@ -64,11 +64,6 @@ impl HeadLayout {
         self.tail_rows.partition_point(|&other| other < row)
     }
 
-    /// Where the head's tallies end, in a join with so many targets.
-    pub fn end(&self, targets: usize) -> usize {
-        self.first_tally + targets * self.tails.len()
-    }
-
     /// The tallies that hold a target's counts, one for each tail.
     #[inline(always)]
     pub fn tallies(&self, target: u16) -> Range<usize> {
