@@ -49,7 +49,8 @@ pub fn check_solution(columns: &[u32]) -> Result<(), Error> {
         if square.1 >= n {
             return Err(Error::OffBoard { square, n });
         }
-        let (row, column) = (square.0 as usize, square.1 as usize);
+        let row = square.0 as usize;
+        let column = square.1 as usize;
         for line in [column, size + row + column, 4 * size + row - column] {
             if std::mem::replace(&mut taken[line], true) {
                 let attacker = queens.clone().find(|&queen| attack(queen, square));

@@ -28,7 +28,8 @@ pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
 }
 
 pub fn attack(a: Square, b: Square) -> bool {
-    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    let rows = a.0.abs_diff(b.0);
+    let columns = a.1.abs_diff(b.1);
     rows == 0 || columns == 0 || rows == columns
 }
 

@@ -61,8 +61,10 @@ impl Costs {
 
     /// A piece's cycles for the searches of one colour, and for half of the products.
     pub fn of_colour(&self, piece: &Piece, colour: Colour) -> f64 {
-        let (limits, costs) = (&piece.class.limits, &self.0[piece.class_index][colour as usize]);
-        let (class, columns) = (&limits.class, limits.columns(piece.p));
+        let limits = &piece.class.limits;
+        let costs = &self.0[piece.class_index][colour as usize];
+        let class = &limits.class;
+        let columns = limits.columns(piece.p);
         let lanes = columns[colour as usize].len().max(LANES) as f64;
         let [targets, all_targets] =
             [columns, limits.all_columns()].map(|both| both[1 - colour as usize].len() as f64);

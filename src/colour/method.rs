@@ -72,7 +72,8 @@ impl Pieces for ColourPieces {
         match resources.device {
             Device::Cpu => {
                 let simd = resources.simd(Simd::has_lanes)?;
-                let (memory, threads) = (resources.memory(), resources.useful_threads());
+                let memory = resources.memory();
+                let threads = resources.useful_threads();
                 let allowance = Allowance::new(&self.numbering, memory, threads)?;
                 Ok(Box::new(Processor::new(&self.numbering, simd, allowance)))
             }

@@ -127,7 +127,8 @@ impl ClassPieces {
 impl Runs {
     fn of_each_p(limits: &Limits, ps: &[Set], qs: &[Set]) -> Self {
         let necklaces = Vec::from_iter(qs.iter().map(|&q| limiting_necklace(limits, q)));
-        let (mut ascending, mut end) = (necklaces.clone(), 0);
+        let mut ascending = necklaces.clone();
+        let mut end = 0;
         ascending.sort_unstable();
         let sizes = ps.iter().map(|&p| {
             let limit = limiting_necklace(limits, p);
@@ -180,7 +181,8 @@ impl Piece<'_> {
     /// The units that can hold a counted cell. Each with p's partner follows the one whose
     /// reflection it is, but for the row that has no image on the board.
     pub fn units(&self) -> Vec<Unit> {
-        let (ClassPieces { limits, qs, runs, .. }, p) = (self.class, self.p);
+        let ClassPieces { limits, qs, runs, .. } = self.class;
+        let p = self.p;
         if !limits.class.lead.is_possible(p) || limits.columns(p).iter().any(|sets| sets.is_empty())
         {
             return Vec::new();
@@ -193,7 +195,8 @@ impl Piece<'_> {
                 allowed.skip(self.run.start).take(self.run.len()).map(|(&q, _)| q).collect()
             }
         };
-        let (other, partner) = (limits.class.other, partner(limits, p));
+        let other = limits.class.other;
+        let partner = partner(limits, p);
         let both = |q| [Some(Unit { p, q }), partner.map(|p| Unit { p, q: other.reflected(q) })];
         qs.into_iter().flat_map(both).flatten().filter(|&unit| limits.counts_unit(unit)).collect()
     }

@@ -41,7 +41,8 @@ impl LargeCell {
     /// The cell of a solution that has at least so many queens on one lattice, so that neither of
     /// its counts is 0. Unless the board `is_bare`, it has many blocked squares.
     pub fn of_a_solution(n: u32, queens: u32, is_bare: bool, rng: &mut Rng) -> Self {
-        let (solution, route) = (lopsided_solution(n, queens, rng), rng.choice(ROUTES).unwrap());
+        let solution = lopsided_solution(n, queens, rng);
+        let route = rng.choice(ROUTES).unwrap();
         let mirrored = Vec::from_iter(solution.iter().map(|&(row, column)| (row, n - 1 - column)));
         // A bare board counts only one of the two.
         let counted = [solution, mirrored].into_iter().find_map(|solution| {
@@ -76,7 +77,8 @@ impl LargeCell {
 
     /// Its own, and where rows have views, one with the reverse of its p.
     pub fn units(&self) -> Vec<Unit> {
-        let (Class { lead, other, .. }, [p, q, ..]) = (self.limits.class, self.cell);
+        let Class { lead, other, .. } = self.limits.class;
+        let [p, q, ..] = self.cell;
         let reflected = Unit { p: lead.reversed(p), q: other.reflected(q) };
         [Unit { p, q }].into_iter().chain(self.limits.pairs_rows.then_some(reflected)).collect()
     }
@@ -114,7 +116,8 @@ fn thinned(n: u32, spared: &[Square], rng: &mut Rng) -> Board {
 /// as that is needed.
 fn lopsided_solution(n: u32, queens: u32, rng: &mut Rng) -> Vec<Square> {
     loop {
-        let (mut board, colour) = (bare(n), rng.u32(..2));
+        let mut board = bare(n);
+        let colour = rng.u32(..2);
         let on_lattice = |board: &Board| {
             board.queens().filter(|&(row, column)| row % 2 == 0 && column % 2 == colour).count()
                 as u32
@@ -122,7 +125,8 @@ fn lopsided_solution(n: u32, queens: u32, rng: &mut Rng) -> Vec<Square> {
         while let Some(row) =
             board.open_rows().min_by_key(|&row| board.safe_columns(row).count_ones())
         {
-            let (safe, wanted) = (board.safe_columns(row), 0x5555_5555 << ((row + colour) % 2));
+            let safe = board.safe_columns(row);
+            let wanted = 0x5555_5555 << ((row + colour) % 2);
             let prefers = on_lattice(&board) < queens && safe & wanted != 0 && rng.bool();
             let columns = Vec::from_iter(bits(if prefers { safe & wanted } else { safe }));
             let Some(column) = rng.choice(columns) else { break };

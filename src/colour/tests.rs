@@ -17,7 +17,8 @@ use crate::work::{Counter, Edition, PieceHandle, ROUTES, Route};
 
 /// The solutions by their white queens. On a bare even board, a class includes its mirror image.
 fn classes_by_search(board: &Board) -> BTreeMap<u32, u128> {
-    let (n, mut classes) = (board.size(), BTreeMap::new());
+    let n = board.size();
+    let mut classes = BTreeMap::new();
     for queens in all_solutions(board) {
         let white = queens.iter().filter(|&(row, column)| (row + column) % 2 == 0).count() as u32;
         let mirrored = n % 2 == 0 && *board == bare(n);
@@ -36,7 +37,8 @@ fn subtotals(pieces: &Numbering) -> Vec<u128> {
 fn matches_a_search(board: &Board) {
     let expected = classes_by_search(board);
     for (route, edition) in ROUTES.into_iter().flat_map(|route| EDITIONS.map(|own| (route, own))) {
-        let (pieces, case) = (Numbering::new(board, route, edition), (board, route, edition));
+        let pieces = Numbering::new(board, route, edition);
+        let case = (board, route, edition);
         let plain = Vec::from_iter((0..pieces.len()).map(|number| {
             let piece = pieces.get(number);
             cell::subtotal(&piece.class.limits, &piece.units(), &PieceHandle::unwatched()).unwrap()
@@ -82,7 +84,8 @@ fn the_weighted_cells_of_the_pieces_stand_for_all_cells() {
         {
             let pieces = Numbering::new(&bare(n), route, edition);
             for own in &pieces.classes {
-                let (limits, class) = (&own.limits, &own.limits.class);
+                let limits = &own.limits;
+                let class = &own.limits.class;
                 let units =
                     (own.first..own.first + own.len()).flat_map(|at| pieces.get(at).units());
                 let mut weights = 0;
@@ -113,7 +116,8 @@ fn each_class_of_an_even_board_has_the_solutions_of_all_its_cells() {
             let pairs = |a: &[u32], b: &[u32]| {
                 Vec::from_iter(a.iter().flat_map(|&a| b.iter().map(move |&b| [a, b])))
             };
-            let (rows, columns) = (pairs(&ps, &qs), pairs(&ss, &ts));
+            let rows = pairs(&ps, &qs);
+            let columns = pairs(&ss, &ts);
             let cells =
                 rows.iter().flat_map(|&[p, q]| columns.iter().map(move |&[s, t]| [p, q, s, t]));
             let sum: u64 = cells.map(|cell| solutions(&class, cell)).sum();

@@ -17,9 +17,11 @@ const CYCLES_IN_A_LEAF: f64 = 2.8;
 /// A random descent meets a board that stands for as many as there were choices on the way to it
 /// (Knuth, 1975).
 pub fn cycles(board: &Board) -> f64 {
-    let (mut rng, mut cycles) = (Rng::with_seed(0), 0.0);
+    let mut rng = Rng::with_seed(0);
+    let mut cycles = 0.0;
     for _ in 0..DESCENTS {
-        let (mut tree, mut boards) = (Subtree::from(*board), 1.0);
+        let mut tree = Subtree::from(*board);
+        let mut boards = 1.0;
         while !tree.is_full() {
             let (squares, each) = if tree.board.open_row_count() > tree.leaf_rows(Search::Bitmask) {
                 (tree.tightest_squares(), CYCLES_ABOVE_LEAVES)

@@ -53,11 +53,13 @@ enum Work {
 impl<'a> SearchCounter<'a> {
     pub fn new(pieces: &'a SearchPieces, resources: &Resources) -> Result<Self, Error> {
         let &SearchPieces { search, has_restrictions, subtrees: ref pieces } = pieces;
-        let (simd, is_bitmask) = (resources.simd(Simd::has_words)?, search == Search::Bitmask);
+        let simd = resources.simd(Simd::has_words)?;
+        let is_bitmask = search == Search::Bitmask;
         let wanted_threads = resources.useful_threads();
         let fitting = resources.memory().saturating_sub(bytes(pieces, 0)) / THREAD;
         if fitting == 0 && pieces.len() >= FEW_PIECES {
-            let (needed, limit) = (bytes(pieces, 1) as u64, resources.memory() as u64);
+            let needed = bytes(pieces, 1) as u64;
+            let limit = resources.memory() as u64;
             return Err(Error::TooManyPieces { needed, limit });
         }
         Ok(SearchCounter {
@@ -140,7 +142,8 @@ impl Counter for SearchCounter<'_> {
 
     /// Times one random leaf.
     fn sample(&self, piece: usize, rng: &mut Rng, _: &PieceHandle) -> Result<f64, Error> {
-        let (mut tree, mut chance) = (self.pieces.get(piece).0, 1.0);
+        let mut tree = self.pieces.get(piece).0;
+        let mut chance = 1.0;
         loop {
             let children = match self.work(tree) {
                 Work::Children(children) => children,

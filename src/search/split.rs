@@ -58,7 +58,8 @@ impl Split {
 
     /// While a board is its own mirror image, only one half of the next row is kept.
     fn kept_squares(&self, board: Board) -> impl Iterator<Item = Square> + use<> {
-        let (halved, route) = (board == board.mirrored(), self.route);
+        let halved = board == board.mirrored();
+        let route = self.route;
         board.next_squares().filter(move |&(_, column)| match route {
             _ if !halved => true,
             Route::First => 2 * column < board.size(),

@@ -50,7 +50,8 @@ impl SymmetricPieces {
     /// The board is bare.
     pub fn new(board: Board, route: Route) -> Self {
         // Central queens attack the most, so they prune soonest.
-        let (n, mut order) = (board.size(), Vec::from_iter(board.open_rows()));
+        let n = board.size();
+        let mut order = Vec::from_iter(board.open_rows());
         order.sort_by_key(|row| (2 * row + 1).abs_diff(n));
         if route == Route::Second {
             order.swap(0, n as usize / 3);

@@ -65,7 +65,8 @@ impl WordOps for Avx2 {
 struct Order([u32; 8]);
 
 static PACK_4_LONG_WORDS: [Order; 16] = {
-    let (narrow, mut wide) = (packing_shuffles::<16, 8>(), [Order([0; 8]); 16]);
+    let narrow = packing_shuffles::<16, 8>();
+    let mut wide = [Order([0; 8]); 16];
     let mut i = 0;
     while i < 16 * 8 {
         wide[i / 8].0[i % 8] = narrow[i / 8][i % 8] as u32;
@@ -103,7 +104,8 @@ impl LaneOps for Avx2 {
         fn add(a: V, b: V) -> V { _mm256_add_epi8(a, b) }
         fn count_ones(a: V) -> V {
             let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-            let (ones, nibble) = (_mm256_broadcastsi128_si256(ones), _mm256_set1_epi8(15));
+            let ones = _mm256_broadcastsi128_si256(ones);
+            let nibble = _mm256_set1_epi8(15);
             _mm256_add_epi8(
                 _mm256_shuffle_epi8(ones, _mm256_and_si256(a, nibble)),
                 _mm256_shuffle_epi8(ones, _mm256_and_si256(_mm256_srli_epi16::<4>(a), nibble)),
@@ -127,7 +129,8 @@ impl LaneOps for Avx2 {
             _mm256_or_si256(seen, _mm256_or_si256(low, high))
         }
         fn keep_disjoint(block: &Block, bits: u64, to: &mut [u64; BLOCK]) -> usize {
-            let (bits, mut len) = (_mm256_set1_epi64x(bits as i64), 0);
+            let bits = _mm256_set1_epi64x(bits as i64);
+            let mut len = 0;
             for words in transmute::<Block, [V; 2]>(*block) {
                 let kept = _mm256_cmpeq_epi64(_mm256_and_si256(words, bits), _mm256_setzero_si256());
                 let kept = _mm256_movemask_pd(_mm256_castsi256_pd(kept)) as usize % 16;
@@ -139,7 +142,8 @@ impl LaneOps for Avx2 {
             len
         }
         fn clear_in_any(blocks: &[Block; 4], shifts: [u32; 2]) -> [u16; 4] {
-            let (a, b) = (_mm256_set1_epi64x(shifts[0].into()), _mm256_set1_epi64x(shifts[1].into()));
+            let a = _mm256_set1_epi64x(shifts[0].into());
+            let b = _mm256_set1_epi64x(shifts[1].into());
             let mut all = _mm256_setzero_si256();
             for &[low, high] in transmute::<&[Block; 4], &[[V; 2]; 4]>(blocks).iter().rev() {
                 let low = _mm256_or_si256(_mm256_srlv_epi64(low, a), _mm256_srlv_epi64(low, b));
@@ -150,7 +154,8 @@ impl LaneOps for Avx2 {
             transmute::<i64, [u16; 4]>(!(_mm_cvtsi128_si64(all) & _mm_extract_epi64::<1>(all)))
         }
         fn with_bit(words: &[u16; 32], bit: u32) -> u32 {
-            let (at, by) = (words.as_ptr().cast::<V>(), _mm_cvtsi32_si128(15 - bit as i32));
+            let at = words.as_ptr().cast::<V>();
+            let by = _mm_cvtsi32_si128(15 - bit as i32);
             let low = _mm256_sll_epi16(_mm256_loadu_si256(at), by);
             let high = _mm256_sll_epi16(_mm256_loadu_si256(at.add(1)), by);
             _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0xd8>(_mm256_packs_epi16(low, high))) as u32

@@ -152,12 +152,14 @@ impl<const BITALG: bool> LaneOps for Lanes<BITALG> {
         fn keep_disjoint(block: &Block, bits: u64, to: &mut [u64; BLOCK]) -> usize {
             let words = transmute::<Block, __m512i>(*block);
             let bits = _mm512_set1_epi64(bits as i64);
-            let (kept, words) = (_mm512_testn_epi64_mask(words, bits), _mm512_or_si512(words, bits));
+            let kept = _mm512_testn_epi64_mask(words, bits);
+            let words = _mm512_or_si512(words, bits);
             _mm512_storeu_si512(to.as_mut_ptr().cast(), _mm512_mask_compress_epi64(words, kept, words));
             kept.count_ones() as usize
         }
         fn clear_in_any(blocks: &[Block; 4], shifts: [u32; 2]) -> [u16; 4] {
-            let (a, b) = (_mm512_set1_epi64(shifts[0].into()), _mm512_set1_epi64(shifts[1].into()));
+            let a = _mm512_set1_epi64(shifts[0].into());
+            let b = _mm512_set1_epi64(shifts[1].into());
             let mut all = _mm512_setzero_si512();
             for words in transmute::<&[Block; 4], &[V; 4]>(blocks).iter().rev() {
                 let set = _mm512_or_si512(_mm512_srlv_epi64(*words, a), _mm512_srlv_epi64(*words, b));

@@ -112,7 +112,8 @@ const fn packing_shuffles<const MASKS: usize, const WIDTH: usize>() -> [[u8; WID
     let mut shuffles = [[0; WIDTH]; MASKS];
     let mut mask = 0;
     while mask < MASKS {
-        let (mut from, mut to) = (0, 0);
+        let mut from = 0;
+        let mut to = 0;
         while from < WIDTH {
             if mask >> (from / parts) & 1 == 1 {
                 shuffles[mask][to] = from as u8;

@@ -108,14 +108,16 @@ impl LaneOps for Neon {
         fn add(a: Pair, b: Pair) -> Pair { halves!(h => vaddq_u8(a[h], b[h])) }
         fn count_ones(a: Pair) -> Pair { halves!(h => vcntq_u8(a[h])) }
         fn zip_counts(a: Pair, b: Pair) -> [Pair; 2] {
-            let (a, b) = (transmute::<Pair, Counts>(a), transmute::<Pair, Counts>(b));
+            let a = transmute::<Pair, Counts>(a);
+            let b = transmute::<Pair, Counts>(b);
             [
                 transmute::<Counts, Pair>(halves!(h => vzip1q_u16(a[h], b[h]))),
                 transmute::<Counts, Pair>(halves!(h => vzip2q_u16(a[h], b[h]))),
             ]
         }
         fn multiply_add(sums: Pair, a: Pair, b: Pair) -> Pair {
-            let (a, b) = (transmute::<Pair, Counts>(a), transmute::<Pair, Counts>(b));
+            let a = transmute::<Pair, Counts>(a);
+            let b = transmute::<Pair, Counts>(b);
             halves!(h => {
                 let pairs = vmlal_high_u16(vmull_u16(vget_low_u16(a[h]), vget_low_u16(b[h])), a[h], b[h]);
                 vreinterpretq_u8_u64(vpadalq_u32(vreinterpretq_u64_u8(sums[h]), pairs))
@@ -132,7 +134,8 @@ impl LaneOps for Neon {
             })
         }
         fn with_bit(words: &[u16; 32], bit: u32) -> u32 {
-            let (bit, values) = (vdupq_n_u16(1 << bit), vld1q_u16([1, 2, 4, 8, 16, 32, 64, 128].as_ptr()));
+            let bit = vdupq_n_u16(1 << bit);
+            let values = vld1q_u16([1, 2, 4, 8, 16, 32, 64, 128].as_ptr());
             let mut all = 0;
             for eight in 0..4 {
                 let have = vtstq_u16(vld1q_u16(words[8 * eight..].as_ptr()), bit);

@@ -10,7 +10,10 @@ fn check_words<I: WordOps>(isa: I, seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let mut sparse = || from_fn(|_| if rng.bool() { rng.u32(..) } else { 0 });
     let (a, b): ([u32; 16], [u32; 16]) = (sparse(), sparse());
-    let (x, y, by, lanes) = (isa.load(&a), isa.load(&b), rng.u32(..32), rng.u32(..1 << I::LANES));
+    let x = isa.load(&a);
+    let y = isa.load(&b);
+    let by = rng.u32(..32);
+    let lanes = rng.u32(..1 << I::LANES);
     let packed = |words, lanes: u32| {
         let mut to = [0; 16];
         isa.compress(words, lanes, &mut to);
@@ -34,7 +37,9 @@ fn check_words<I: WordOps>(isa: I, seed: u64) {
 fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let [a, b]: [[u8; LANES]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));
-    let (x, y, by) = (isa.load(&Vector(a)), isa.load(&Vector(b)), rng.u32(..8));
+    let x = isa.load(&Vector(a));
+    let y = isa.load(&Vector(b));
+    let by = rng.u32(..8);
     let expect =
         |bytes, plain: &dyn Fn(usize) -> u8| assert_eq!(isa.store(bytes).0, from_fn(plain));
     expect(isa.and(x, y), &|i| a[i] & b[i]);
@@ -58,7 +63,8 @@ fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
     expect(isa.load_words(&[words[0], words[1]], &[words[2], words[3]]), &|i| {
         words[i / 8].to_le_bytes()[i % 8]
     });
-    let (bits, mut to) = (1 << rng.u32(..64) | 1 << rng.u32(..64), [0; BLOCK]);
+    let bits = 1 << rng.u32(..64) | 1 << rng.u32(..64);
+    let mut to = [0; BLOCK];
     let len = isa.keep_disjoint(&Block(words), bits, &mut to);
     assert_eq!(
         to[..len],
@@ -73,7 +79,8 @@ fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
             |words: [u64; BLOCK]| (0..BLOCK).map(|i| (words[i] >> bit & 1) << i).sum::<u64>() as u8;
         assert_eq!(slice.0, words.map(of_lane));
     }
-    let (blocks, shifts) = (from_fn(|i| Block(words[i])), [rng.u32(..48), rng.u32(..48)]);
+    let blocks = from_fn(|i| Block(words[i]));
+    let shifts = [rng.u32(..48), rng.u32(..48)];
     let clear = |word: u64| !(word >> shifts[0] | word >> shifts[1]) as u16;
     let expected = blocks.map(|block| block.0.into_iter().fold(0, |any, word| any | clear(word)));
     assert_eq!(isa.clear_in_any(&blocks, shifts), expected);

@@ -48,7 +48,8 @@ fn slice_by_shifts<'a>(from: impl Fn(usize) -> &'a [u64; BLOCK], slices: &mut [V
             let by = apart as u32 * step;
             let mask = u64::MAX / ((1 << by) + 1);
             for low in (0..8).filter(|low| low & apart == 0) {
-                let (a, b) = (rows[low], rows[low + apart]);
+                let a = rows[low];
+                let b = rows[low + apart];
                 let differing: Row = from_fn(|i| (a[i] >> by ^ b[i]) & mask);
                 rows[low] = from_fn(|i| a[i] ^ differing[i] << by);
                 rows[low + apart] = from_fn(|i| b[i] ^ differing[i]);
@@ -125,8 +126,10 @@ fn transpose_bytes<I: ByteOps>(
 /// Within each 16 bytes, interleaves the bytes of four rows.
 #[inline(always)]
 fn zip_twice<I: ByteOps>(isa: I, [a, b, c, d]: [I::Bytes; 4]) -> [I::Bytes; 4] {
-    let ([ac_low, ac_high], [bd_low, bd_high]) = (isa.zip(a, c), isa.zip(b, d));
-    let ([w, x], [y, z]) = (isa.zip(ac_low, bd_low), isa.zip(ac_high, bd_high));
+    let [ac_low, ac_high] = isa.zip(a, c);
+    let [bd_low, bd_high] = isa.zip(b, d);
+    let [w, x] = isa.zip(ac_low, bd_low);
+    let [y, z] = isa.zip(ac_high, bd_high);
     [w, x, y, z]
 }
 
@@ -139,7 +142,8 @@ fn transpose_bits<I: ByteOps, const STEP: usize>(isa: I, eight: &mut [I::Stored]
     }
     macro_rules! swap {
         ($by:expr, $mask:expr; $($i:expr),*) => {$(
-            let (low, high) = (v[$i], v[$i + $by]);
+            let low = v[$i];
+            let high = v[$i + $by];
             let differing = isa.and(isa.xor(isa.shift_right(low, $by), high), isa.splat($mask));
             (v[$i], v[$i + $by]) = (isa.xor(low, isa.shift_left(differing, $by)), isa.xor(high, differing));
         )*};

@@ -81,9 +81,11 @@ fn boards_without_pieces_have_checkpoints_too() {
 
 #[test]
 fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
-    let (folder, mut rng) = (Folder::new(), Rng::with_seed(1));
+    let folder = Folder::new();
+    let mut rng = Rng::with_seed(1);
     let read = || fs::read_to_string(folder.path("c")).unwrap_or_default();
-    let (command, mut before) = ("18 -m colour -t 1 --checkpoint c", String::new());
+    let command = "18 -m colour -t 1 --checkpoint c";
+    let mut before = String::new();
     for _ in 0..12 {
         let mut child =
             folder.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -93,7 +95,8 @@ fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
             thread::sleep(Duration::from_millis(1));
         }
         child.kill().unwrap();
-        let (finished, now) = (child.wait().unwrap().success(), read());
+        let finished = child.wait().unwrap().success();
+        let now = read();
         assert!(now.starts_with(&before) && (finished || now.lines().count() >= lines));
         before = now;
     }
@@ -116,7 +119,8 @@ fn a_file_cut_at_any_byte_resumes() {
 
 #[test]
 fn a_flipped_bit_in_any_byte_is_redone_or_refused() {
-    let (folder, mut rng) = (Folder::new(), Rng::with_seed(2));
+    let folder = Folder::new();
+    let mut rng = Rng::with_seed(2);
     folder.run("4 --checkpoint c").ok();
     let whole = folder.read("c");
     for place in 0..whole.len() {
@@ -187,7 +191,8 @@ fn a_file_in_use_is_refused_but_its_status_can_be_read() {
     while !fs::read(folder.path("c")).is_ok_and(|bytes| bytes.ends_with(b"\n")) {
         thread::sleep(Duration::from_millis(5));
     }
-    let (second, status) = (folder.run("26 --checkpoint c"), folder.run("status c -f json"));
+    let second = folder.run("26 --checkpoint c");
+    let status = folder.run("status c -f json");
     // Where locks are mandatory, one on the checkpoint itself would keep `status` out.
     let is_free = File::open(folder.path("c")).unwrap().try_lock().is_ok();
     first.kill().unwrap();

@@ -28,8 +28,8 @@ const COMMANDS: [&str; 17] = [
 fn the_documents_show_what_their_commands_print() {
     use std::fs;
 
-    let (root, copies) =
-        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), crate::support::Folder::new());
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let copies = crate::support::Folder::new();
     let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     // trycmd has no pipes, so each command goes to a shell. The pages show no exit statuses.
     let in_shell = |line: &str| match line.strip_prefix("$ ") {

@@ -37,7 +37,8 @@ fn three_machines_finish_though_one_dies_and_one_miscounts() {
     // The rest of the dead machine goes to the other two.
     assert_eq!(folder.run("merge q --partial --output done.txt").ok(), "");
     assert_eq!(machines(&folder.read("done.txt")), ["ada", "bee", "cy"]);
-    let (done, mut counted) = (subtotals(&folder.read("done.txt")).len(), 0);
+    let done = subtotals(&folder.read("done.txt")).len();
+    let mut counted = 0;
     for (shard, machine) in [(1, "ada"), (2, "bee")] {
         let file = format!("q/{machine}/done.txt");
         folder.write(&file, folder.read("done.txt"));

@@ -94,7 +94,8 @@ fn a_slow_card_counts_in_launches_that_a_watchdog_allows() {
 
 #[test]
 fn the_memory_that_the_processor_would_need_is_not_asked_for() {
-    let (gpu, options) = (stand_in!(), "12 -m colour --memory 1M");
+    let gpu = stand_in!();
+    let options = "12 -m colour --memory 1M";
     Folder::new().run(options).refused(1, "memory");
     let on_gpu = gpu.run(&Folder::new(), &format!("{options} --device gpu"), &[NARROW]);
     assert_eq!(on_gpu.ok(), published(12));
@@ -142,7 +143,8 @@ fn a_fault_midway_records_nothing_wrong_and_the_run_ends_on_the_processor() {
         (("FAKE_STUCK_BITS", "4294967295"), "a spot check failed"),
         (("FAKE_COUNTER_BITS", "1"), "wrapped"),
     ] {
-        let (folder, settings) = (Folder::new(), [("FAKE_GOOD_BATCHES", "5"), fault, NARROW]);
+        let folder = Folder::new();
+        let settings = [("FAKE_GOOD_BATCHES", "5"), fault, NARROW];
         gpu.run(&folder, "14 --device gpu -t 1 --checkpoint c", &settings).refused(1, cause);
         assert!(!subtotals(&folder.read("c")).is_empty());
         assert_eq!(folder.run("14 --checkpoint c").ok(), published(14));

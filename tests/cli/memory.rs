@@ -11,7 +11,8 @@ fn real_peak(arguments: &str) -> u64 {
     let folder = Folder::new();
     let mut child =
         folder.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let (file, mut peak) = (format!("/proc/{}/status", child.id()), 0);
+    let file = format!("/proc/{}/status", child.id());
+    let mut peak = 0;
     // The figure never falls, and it goes from the file when the process ends.
     while let Some((_, rest)) = fs::read_to_string(&file).unwrap().split_once("VmHWM:") {
         peak = rest.split_whitespace().next().unwrap().parse::<u64>().unwrap().div_ceil(1 << 10);
@@ -32,7 +33,8 @@ fn needed(count: &str) -> u64 {
 fn a_count_stays_within_the_least_limit_that_it_accepts() {
     let count = "23 -m colour -t 16 --shard 7/3000 --checkpoint c";
     let least = needed(count);
-    let (limited, free) = (real_peak(&format!("{count} --memory {least}M")), real_peak(count));
+    let limited = real_peak(&format!("{count} --memory {least}M"));
+    let free = real_peak(count);
     assert!(limited <= least, "{limited} MiB within {least} MiB");
     assert!(free > least, "the limit of {least} MiB held nothing back from {free} MiB");
 }
@@ -42,7 +44,8 @@ fn a_count_stays_within_the_least_limit_that_it_accepts() {
 fn the_estimate_of_memory_is_near_the_real_peak() {
     for count in ["19 -t 2", "23 -t 2 --shard 7/499 --checkpoint c"] {
         let estimate = run(&format!("estimate {count} -f json")).json().remove(0);
-        let (expected, real) = (estimate["memory_bytes"].as_u64().unwrap() >> 20, real_peak(count));
+        let expected = estimate["memory_bytes"].as_u64().unwrap() >> 20;
+        let real = real_peak(count);
         assert!((expected / 3..=expected).contains(&real), "{real} MiB against {expected} MiB");
     }
 }

@@ -145,7 +145,8 @@ fn squares_have_formats_a_picture_and_refusals() {
 
 #[test]
 fn squares_print_nothing_if_a_row_misses_the_total() {
-    let (folder, file) = (Folder::new(), "saved/row0-column1.txt");
+    let folder = Folder::new();
+    let file = "saved/row0-column1.txt";
     assert_eq!(folder.run("squares 8 --row 0 --checkpoint saved").ok(), "4 8 16 18 18 16 8 4\n");
     folder.write(file, with_wrong_subtotal(&folder.read(file), 0));
     let ran = folder.run("squares 8 --row 0 --checkpoint saved");

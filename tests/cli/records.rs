@@ -64,7 +64,8 @@ fn resume_counts_what_is_lacking_and_nothing_twice() {
 
 #[test]
 fn version_1_stays_so_when_it_resumes_and_merges_with_version_2() {
-    let (folder, old) = (Folder::new(), fixture("v1-iterative"));
+    let folder = Folder::new();
+    let old = fixture("v1-iterative");
     folder.write("old", first_lines(&old, 20));
     folder.run("9 -m iterative --route 2 --shard 1/1 --checkpoint new").ok();
     folder.write("new", folder.read("new").replace("\n0 ", "\nx "));
@@ -82,8 +83,8 @@ fn version_1_stays_so_when_it_resumes_and_merges_with_version_2() {
 
 #[test]
 fn a_record_says_what_counted_each_piece_and_when() {
-    let (folder, began) =
-        (Folder::new(), std::time::SystemTime::now() - std::time::Duration::from_secs(1));
+    let folder = Folder::new();
+    let began = std::time::SystemTime::now() - std::time::Duration::from_secs(1);
     folder.run("8 --simd portable --checkpoint c").ok();
     for line in folder.read("c").lines().skip(1) {
         let words = Vec::from_iter(line.split(' '));
@@ -114,7 +115,8 @@ fn a_seed_decides_an_audit() {
 
 #[test]
 fn no_output_overwrites_a_checkpoint() {
-    let (folder, whole) = (Folder::new(), fixture("v1-recursive"));
+    let folder = Folder::new();
+    let whole = fixture("v1-recursive");
     folder.write("c", fixture("v1-iterative"));
     for contents in [whole.clone(), whole.replacen("nqueens", "damage", 1)] {
         for (command, file) in [

@@ -263,7 +263,8 @@ fn the_runs_that_release_0_2_0_saved_go_on() {
 
 #[test]
 fn squares_keep_their_checkpoints_in_a_folder() {
-    let (folder, expected) = (Folder::new(), run("squares 9").ok());
+    let folder = Folder::new();
+    let expected = run("squares 9").ok();
     assert_eq!(folder.run("squares 9 --checkpoint c").ok(), expected);
     let kept = folder.read("c/row0-column2.txt");
     folder.write("c/all.txt", begun(&folder.read("c/all.txt")));

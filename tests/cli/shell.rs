@@ -9,7 +9,8 @@ use crate::support::{Folder, Ran, names_in};
 fn stop(folder: &Folder, arguments: &str, signal: &str) -> Ran {
     let mut command = folder.command(&format!("{arguments} --progress always"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (mut messages, mut err) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    let mut messages = BufReader::new(child.stderr.take().unwrap());
+    let mut err = String::new();
     while !err.contains("% after") {
         assert_ne!(messages.read_line(&mut err).unwrap(), 0, "{err}");
     }

@@ -4,7 +4,8 @@ use crate::support::{Folder, first_lines, fixture, published, subtotals};
 
 /// A folder with the first lines of a count of n = 18, in format 1.
 fn begun(lines: usize) -> (Folder, String) {
-    let (folder, old) = (Folder::new(), fixture("v1-colour-even"));
+    let folder = Folder::new();
+    let old = fixture("v1-colour-even");
     folder.write("old", first_lines(&old, lines));
     (folder, old)
 }

@@ -197,7 +197,8 @@ fn counts_that_end_before_the_delay_are_saved_once_it_has_passed() {
 
 #[test]
 fn a_folder_that_fails_is_passed_over_and_never_ends_the_count() {
-    let (file, good) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let good = tempfile::tempdir().unwrap();
     let bad = file.path().join("below a file");
     resumes(
         &mut Saving::new(vec![bad.clone(), good.path().into()], Duration::ZERO, true),

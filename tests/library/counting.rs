@@ -25,7 +25,8 @@ fn progress_rises_from_nothing_to_all() {
 #[test]
 fn another_thread_cancels_a_running_count() {
     for count in endless().into_iter().chain([Count::new(24)]) {
-        let (cancel, (sender, reports)) = (Cancel::new(), mpsc::channel());
+        let cancel = Cancel::new();
+        let (sender, reports) = mpsc::channel();
         let count = count.cancel_on(&cancel);
         let counting = thread::spawn(move || count.run_with(|_| sender.send(()).unwrap()));
         // The second report comes while the pieces are being counted.
@@ -83,7 +84,8 @@ fn messages_name_methods_and_not_flags() {
 #[test]
 fn the_other_questions_agree_with_each_other() {
     let count = Count::new(13).symmetry(nqueens::Symmetry::Half).block(0, 2).place(6, 6);
-    let (total, solutions) = (count.run().unwrap(), Vec::from_iter(count.solutions().unwrap()));
+    let total = count.run().unwrap();
+    let solutions = Vec::from_iter(count.solutions().unwrap());
     assert!(total > 0 && total == solutions.len() as u128);
     let on = |column| solutions.iter().filter(|one| one.columns()[3] == column).count() as u128;
     assert_eq!(count.squares(3..4, |_| {}), Ok(vec![Vec::from_iter((0..13).map(on))]));
@@ -101,7 +103,8 @@ fn a_fallback_is_told_to_the_observer_of_every_call() {
             self.0 += usize::from(matches!(notice, Notice::FellBack(_)));
         }
     }
-    let (count, mut heard) = (Count::new(14).memory(1), Fallbacks(0));
+    let count = Count::new(14).memory(1);
+    let mut heard = Fallbacks(0);
     count.run_observed(&mut heard).unwrap();
     count.estimate_observed(&mut heard).unwrap();
     Timer::new(&count, &mut heard).unwrap();
@@ -159,7 +162,8 @@ fn threads_are_pinned_only_if_the_system_pinned_them_all() {
         let on = Resources { threads: Some(2), cores: cores.into(), ..Resources::default() };
         timer.time(&on, drop).unwrap().threads.pinned
     };
-    let (present, absent) = (core_affinity::get_core_ids().unwrap()[0].id, 1023);
+    let present = core_affinity::get_core_ids().unwrap()[0].id;
+    let absent = 1023;
     assert_eq!([&[present][..], &[present, absent], &[]].map(pinned), [true, false, false]);
 }
 

@@ -115,7 +115,8 @@ mod collections {
 
     #[test]
     fn runs() -> Result<(), Box<dyn std::error::Error>> {
-        let (folder, resources) = (tempfile::tempdir()?, Resources::default());
+        let folder = tempfile::tempdir()?;
+        let resources = Resources::default();
         Count::new(12).shard(1, 3).checkpoint(folder.path().join("1.txt")).run_with(|_| {})?;
 
         let begun = Collection::of(&[folder.path().into()])?;
@@ -123,7 +124,9 @@ mod collections {
         let mut whole = begun.resume(None, &resources, &mut ())?;
         assert_eq!(whole.total()?.count, 14_200);
 
-        let (random_pieces, seed, keeps_hosts) = (5, 1, false);
+        let random_pieces = 5;
+        let seed = 1;
+        let keeps_hosts = false;
         whole.accounts[0].audit(&[], (random_pieces, seed), &resources, &mut ())?;
         whole.accounts[0].write(&folder.path().join("record.txt"), keeps_hosts)?;
         Ok(())
@@ -139,7 +142,8 @@ mod saving {
 
     #[test]
     fn runs() -> Result<(), Box<dyn std::error::Error>> {
-        let (folder, resumes) = (tempfile::tempdir()?, true);
+        let folder = tempfile::tempdir()?;
+        let resumes = true;
         let mut saving = Saving::new(vec![folder.path().into()], Duration::from_secs(10), resumes);
         let outcome = saving.run(&Count::new(12), &mut ())?;
         assert_eq!(outcome.count(), Some(14_200));

@@ -155,7 +155,8 @@ fn the_kernels_match_the_steps_on_the_deepest_subtrees() {
 
 #[test]
 fn the_half_turn_kernel_matches_the_steps_at_every_size() {
-    let (mut rng, counts) = (Rng::with_seed(6), on_each_simd());
+    let mut rng = Rng::with_seed(6);
+    let counts = on_each_simd();
     for n in 4..=32 {
         let mut queens = random_solution(n, true, &mut rng);
         let open = rng.choose_multiple(0..n / 2, 6 + n as usize / 16);

@@ -97,7 +97,9 @@ impl<'a> Processor<'a> {
 
     /// The subtotal of a batch, on this thread alone.
     pub(super) fn count_task(&self, task: &Task<'a>, handle: &PieceHandle) -> Result<u128, Error> {
-        let ([whites, blacks], mut black, mut sum) = (task.groups(), Vec::new(), 0);
+        let [whites, blacks] = task.groups();
+        let mut black = Vec::new();
+        let mut sum = 0;
         self.as_worker(|worker| {
             for group in 0..blacks {
                 let spare = self.spare.lock().unwrap().pop();
@@ -118,7 +120,8 @@ impl<'a> Processor<'a> {
         let seed_step = 1 << (task.batch.limits.class.n + 1).saturating_sub(SMALLEST_THINNED);
         let [whites, blacks] = task.groups().map(|groups| groups as f64);
         self.as_worker(|worker| {
-            let (white, black) = (worker.white.take(), self.spare.lock().unwrap().pop());
+            let white = worker.white.take();
+            let black = self.spare.lock().unwrap().pop();
             let mut lap = ThreadTime::now();
             let mut seconds =
                 || std::mem::replace(&mut lap, ThreadTime::now()).elapsed().as_secs_f64();
@@ -183,7 +186,8 @@ impl Counter for Processor<'_> {
     fn setup(&self) -> Setup {
         let Allowance { threads, bytes_for_all_threads: memory_for_all_threads, .. } =
             self.allowance;
-        let (backend, peak_memory) = (self.simd.to_string(), self.allowance.bytes());
+        let backend = self.simd.to_string();
+        let peak_memory = self.allowance.bytes();
         Setup { backend, threads, workers: threads, peak_memory, memory_for_all_threads }
     }
 

@@ -141,7 +141,8 @@ impl Allowance {
     /// The most that the process holds: black's tables, and for each thread its workspace and a
     /// table of white.
     pub fn bytes(&self) -> usize {
-        let (width, table) = (self.extent.width, self.table_bytes());
+        let width = self.extent.width;
+        let table = self.table_bytes();
         let thread = THREAD + (PLANS << width) + Workspace::bytes(width, self.blocks) + table;
         PROGRAM + self.pieces * BYTES_FOR_A_PIECE + self.tables * table + self.threads * thread
     }

@@ -56,7 +56,8 @@ impl Table {
 
 /// An empty vector with this capacity. Its pages take no memory until they are used.
 pub fn reserve<T>(capacity: usize) -> Result<Vec<T>, Error> {
-    let (mut vector, bytes) = (Vec::new(), (capacity * size_of::<T>()) as u64);
+    let mut vector = Vec::new();
+    let bytes = (capacity * size_of::<T>()) as u64;
     vector.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory { bytes })?;
     Ok(vector)
 }

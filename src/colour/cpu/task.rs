@@ -55,9 +55,11 @@ impl<'a> Task<'a> {
         workspace: &mut Workspace,
         handle: &PieceHandle,
     ) -> Result<Counted, Error> {
-        let (side, simd) = (self.batch.side(colour), self.simd);
+        let side = self.batch.side(colour);
+        let simd = self.simd;
         let group = side.groups[group];
-        let (join, lanes) = (&side.joins[group.join], side.lanes(group));
+        let join = &side.joins[group.join];
+        let lanes = side.lanes(group);
         let tails = &self.tails[colour as usize][group.join];
         table.reset(join.layout.tallies);
         let seeds =
@@ -98,7 +100,8 @@ impl<'a> Task<'a> {
         all_black: &[Counted],
         handle: &PieceHandle,
     ) -> Result<(), Error> {
-        let (batch, every) = (&self.batch, self.groups()[0].min(GROUPS_FOR_A_CHECK));
+        let batch = &self.batch;
+        let every = self.groups()[0].min(GROUPS_FOR_A_CHECK);
         if group % every != Rng::with_seed(batch.seed()).usize(..every) {
             return Ok(());
         }
@@ -109,7 +112,8 @@ impl<'a> Task<'a> {
         let product = rng.choice(&products).expect("each group has a view");
         let [ss, ts] = product.lanes().map(|used| Vec::from_iter(bits(used).map(|at| at as usize)));
         let mut draw = || {
-            let (s, t) = (ss[rng.usize(..ss.len())], ts[rng.usize(..ts.len())]);
+            let s = ss[rng.usize(..ss.len())];
+            let t = ts[rng.usize(..ts.len())];
             product.cell(rng.usize(..batch.units.len()), s, t)
         };
         let tries = if (group / every).is_multiple_of(2) { TRIES_FOR_A_CHECK } else { 0 };

@@ -51,7 +51,8 @@ fn cells<'a>(
     task: &Task<'a>,
     groups: [usize; 2],
 ) -> Vec<(Cell, [u64; 2])> {
-    let (worker, handle) = (&mut Default::default(), &PieceHandle::unwatched());
+    let worker = &mut Default::default();
+    let handle = &PieceHandle::unwatched();
     let [white, black] = COLOURS.map(|colour| {
         let mut stage = Stage { task, group: groups[colour as usize], worker, handle };
         processor.count_group(&mut stage, colour, 1, None).unwrap()
@@ -67,17 +68,20 @@ fn cells<'a>(
 }
 
 fn plain_counts(batch: &Batch, cell: Cell) -> [u64; 2] {
-    let (class, handle) = (&batch.limits.class, PieceHandle::unwatched());
+    let class = &batch.limits.class;
+    let handle = PieceHandle::unwatched();
     COLOURS.map(|colour| cell::count(class, colour, cell, &handle).unwrap())
 }
 
 #[test]
 fn cells_match_a_plain_search_with_any_views_memory_and_carries() {
-    let (mut rng, kernels) = (Rng::with_seed(1), kernels());
+    let mut rng = Rng::with_seed(1);
+    let kernels = kernels();
     for n in (12..=21).cycle().take(40) {
         let pieces = random_pieces(n, &mut rng);
         let number = rng.usize(..pieces.len());
-        let (limits, mut units) = (&pieces.get(number).class.limits, pieces.get(number).units());
+        let limits = &pieces.get(number).class.limits;
+        let mut units = pieces.get(number).units();
         units.truncate(if n < 18 { 128 } else { 6 });
         if units.is_empty() || !limits.class.has_tails() {
             continue;
@@ -100,7 +104,9 @@ fn cells_match_a_plain_search_with_any_views_memory_and_carries() {
 
 #[test]
 fn subtotals_match_a_plain_search_with_any_views_batches_and_carries() {
-    let (mut rng, kernels, handle) = (Rng::with_seed(2), kernels(), PieceHandle::unwatched());
+    let mut rng = Rng::with_seed(2);
+    let kernels = kernels();
+    let handle = PieceHandle::unwatched();
     for n in (9..=16).cycle().take(48) {
         let pieces = random_pieces(n, &mut rng);
         let number = rng.usize(..pieces.len());
@@ -120,7 +126,9 @@ fn subtotals_match_a_plain_search_with_any_views_batches_and_carries() {
 /// Holds each kernel's counts of a cell, and of two that share its searches, to a plain search.
 /// Returns the cell's own.
 fn check_cell(large: &LargeCell, kernels: &[Kernel], rng: &mut Rng) -> [u64; 2] {
-    let (n, units, [ss, ts]) = (large.limits.class.n, large.units(), large.columns());
+    let n = large.limits.class.n;
+    let units = large.units();
+    let [ss, ts] = large.columns();
     let pieces = bare_pieces(n);
     let allowance = unlimited(&pieces);
     let batch = |longest_tail| {
@@ -148,7 +156,8 @@ fn check_cell(large: &LargeCell, kernels: &[Kernel], rng: &mut Rng) -> [u64; 2] 
 #[test]
 #[ignore = "slow; .ci/run calls it"]
 fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
-    let (mut rng, kernels) = (Rng::with_seed(3), kernels());
+    let mut rng = Rng::with_seed(3);
+    let kernels = kernels();
     for n in 25..=32 {
         for (queens, is_bare) in [(n / 4 + 1, true), (n / 4 + 2, false), (n / 4 + 3, true)] {
             let large = LargeCell::of_a_solution(n, queens, is_bare, &mut rng);
@@ -159,9 +168,10 @@ fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
 
 #[test]
 fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
-    let (mut rng, simd) = (Rng::with_seed(4), Simd::fastest(Simd::has_lanes));
-    let (kernels, mut counts) =
-        (Vec::from_iter(kernels().into_iter().filter(|own| own.0 == simd)), Vec::new());
+    let mut rng = Rng::with_seed(4);
+    let simd = Simd::fastest(Simd::has_lanes);
+    let kernels = Vec::from_iter(kernels().into_iter().filter(|own| own.0 == simd));
+    let mut counts = Vec::new();
     for n in 25..=32 {
         for large in LargeCell::of_each_class(n, &mut rng) {
             counts.extend(check_cell(&large, &kernels, &mut rng));
@@ -177,7 +187,8 @@ fn confirm_without_views(fixture: &str) {
     for line in lines {
         let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<usize>().unwrap()));
         let [_, n, _, number, subtotal] = numbers[..] else { panic!("{line}") };
-        let (pieces, handle) = (bare_pieces(n as u32), PieceHandle::unwatched());
+        let pieces = bare_pieces(n as u32);
+        let handle = PieceHandle::unwatched();
         let piece = pieces.get(number);
         let simd = Simd::fastest(Simd::has_lanes);
         let mut processor = Processor::new(&pieces, simd, unlimited(&pieces));
@@ -222,7 +233,8 @@ fn size_18_takes_every_view_and_both_lengths_of_tail() {
 
 #[test]
 fn a_fault_in_the_tails_or_in_the_views_fails_the_spot_check() {
-    let (pieces, handle) = (bare_pieces(18), PieceHandle::unwatched());
+    let pieces = bare_pieces(18);
+    let handle = PieceHandle::unwatched();
     // Each tail's ways go to the tally of the next.
     let of_tails = |task: &mut Task, colour: Colour| {
         let joins = &mut task.batch.sides[colour as usize].joins;
@@ -258,15 +270,18 @@ fn a_fault_in_the_tails_or_in_the_views_fails_the_spot_check() {
 
 #[test]
 fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
-    let (mut rng, simd) = (Rng::with_seed(5), Simd::fastest(Simd::has_lanes));
+    let mut rng = Rng::with_seed(5);
+    let simd = Simd::fastest(Simd::has_lanes);
     for n in (14..=18).cycle().take(15) {
         let pieces = Numbering::new(&bare(n), rng.choice(ROUTES).unwrap(), Edition::Second);
-        let (threads, mut allowance) = (rng.usize(1..=9), unlimited(&pieces));
+        let threads = rng.usize(1..=9);
+        let mut allowance = unlimited(&pieces);
         allowance.threads = threads;
         (allowance.tables, allowance.row_sets) = (rng.usize(1..=12), rng.usize(20..=128));
         let processor = Processor::new(&pieces, simd, allowance);
         let numbers = Vec::from_iter((0..pieces.len().min(30)).map(|piece| (piece, 0.0)));
-        let (run, results) = (RunHandle::default(), Mutex::new(Vec::new()));
+        let run = RunHandle::default();
+        let results = Mutex::new(Vec::new());
         let deliver = |result: Result<Finished, Error>| {
             results.lock().unwrap().push(result.map(|own| (own.piece, own.subtotal)).unwrap());
         };
@@ -309,7 +324,8 @@ fn more_threads_or_more_memory_never_plan_a_slower_count() {
     let pieces = bare_pieces(24);
     let speed =
         |limit: usize, threads| Allowance::new(&pieces, limit << 20, threads).unwrap().speed();
-    let (limits, threads) = ([100, 170, 300, 700, 2000, 9000], [1, 2, 3, 16, 64, 256]);
+    let limits = [100, 170, 300, 700, 2000, 9000];
+    let threads = [1, 2, 3, 16, 64, 256];
     for fixed in 0..6 {
         assert!(limits.map(|limit| speed(limit, threads[fixed])).is_sorted());
         assert!(threads.map(|threads| speed(limits[fixed], threads)).is_sorted());

@@ -30,7 +30,8 @@ pub struct Gpus<'a> {
 
 impl<'a> Gpus<'a> {
     pub fn open(pieces: &'a Numbering, resources: &Resources) -> Result<Self, Error> {
-        let (driver, mut slots) = (Driver::open(LIBRARY.as_ref())?, Vec::new());
+        let driver = Driver::open(LIBRARY.as_ref())?;
+        let mut slots = Vec::new();
         let devices = driver.devices()?;
         for device in 0..devices {
             slots.extend(device::open(&driver, device, pieces)?.into_iter().enumerate());
@@ -42,7 +43,8 @@ impl<'a> Gpus<'a> {
             slots.iter().map(|slot| slot.sizes.row_sets).min().ok_or(Failure(NO_DEVICE, None))?;
         // Threads sleep while their batch runs, so even one core can keep every slot busy.
         let least_threads = if resources.threads.is_none() { slots.len() + 1 } else { 1 };
-        let (devices, threads) = (devices as usize, resources.useful_threads().max(least_threads));
+        let devices = devices as usize;
+        let threads = resources.useful_threads().max(least_threads);
         let descriptions = (slots.len() + threads) * slots[0].sizes.description();
         let setup = Setup {
             backend: "cuda".into(),

@@ -140,7 +140,8 @@ impl Words {
 
     fn add_join(&mut self, batch: &Batch, colour: Colour, join: &Join) -> JoinHeader {
         assert!(join.tail_length == TailLength::Short);
-        let (layout, seed_rows) = (&join.layout, join.of_p.rows.len());
+        let layout = &join.layout;
+        let seed_rows = join.of_p.rows.len();
         let lanes = join.lanes.iter().flat_map(|lane| {
             [lane.set].into_iter().chain(lane.serves.map(|set| set.map_or(NONE, u32::from)))
         });
@@ -148,7 +149,8 @@ impl Words {
             let (first, step) = layout.row_set(row_set);
             [first, step].map(word)
         });
-        let (class, [ss, ts]) = (&batch.limits.class, batch.columns);
+        let class = &batch.limits.class;
+        let [ss, ts] = batch.columns;
         let (tracks, others) = match colour {
             Colour::White => (class.other_columns, ts),
             Colour::Black => (class.lead_columns, ss),
@@ -175,7 +177,8 @@ impl Words {
     }
 
     fn add_steps(&mut self, join: &Join) -> u32 {
-        let (mut steps, seed_rows) = (Vec::new(), join.of_p.rows.len());
+        let mut steps = Vec::new();
+        let seed_rows = join.of_p.rows.len();
         let step = |lattice: &Lattice, row: Option<u32>, sets| Step {
             first_square: row.map_or(0, |row| lattice.queen(row, 0)),
             allowed: row.map_or(0, |row| lattice.allowed_columns(row)),
@@ -237,9 +240,10 @@ impl Words {
             let [first, second] = [a, b].map(|row| word(MAX_TRACKS * head.index_of(row)));
             first | second << 10 | (b - a) << 20
         }));
-        let (row_count, tail_count) = (word(head.tail_rows.len()), word(head.tails.len()));
-        let (per_tail, first_tally) =
-            (u32::div_ceil(1 << 24, tail_count), word(head.tallies(0).start));
+        let row_count = word(head.tail_rows.len());
+        let tail_count = word(head.tails.len());
+        let per_tail = u32::div_ceil(1 << 24, tail_count);
+        let first_tally = word(head.tallies(0).start);
         self.add([rows, row_count, tails, tail_count, per_tail, first_tally])
     }
 

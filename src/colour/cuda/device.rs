@@ -70,16 +70,18 @@ pub fn slots(
             "GPU {device} is too old: it needs compute capability 7.0 or later; hide it with CUDA_VISIBLE_DEVICES"
         )));
     }
-    let (context, shared) =
-        (Context::new(driver, device)?, attribute(Attribute::SharedBytesOfABlock)?);
+    let context = Context::new(driver, device)?;
+    let shared = attribute(Attribute::SharedBytesOfABlock)?;
     let ptx = CString::new(PTX).expect("it is text");
     let kernels = context.load(&ptx, &[c"count_white", c"count_black"], shared)?;
 
     // A fifth is left for the driver, and for its rounding.
-    let (free, multiprocessors) = (context.free_bytes()?, attribute(Attribute::Multiprocessors)?);
+    let free = context.free_bytes()?;
+    let multiprocessors = attribute(Attribute::Multiprocessors)?;
     let sizes = Sizes::new(extent, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS);
     let sizes = sizes.map_err(|least| {
-        let (free, needed) = (free >> 20, (least * SLOTS / 4 * 5 + 8).div_ceil(1 << 20));
+        let free = free >> 20;
+        let needed = (least * SLOTS / 4 * 5 + 8).div_ceil(1 << 20);
         Error::Gpu(format!(
             "GPU {device} has {free} MiB of memory free, but this size needs {needed} MiB"
         ))
@@ -94,7 +96,8 @@ pub fn slots(
 /// Of a piece in the middle of the largest class.
 fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<f64, Error> {
     let Some(class) = pieces.classes.iter().max_by_key(|class| class.len()) else { return Ok(0.0) };
-    let (piece, handle) = (pieces.get(class.first + class.len() / 2), &PieceHandle::unwatched());
+    let piece = pieces.get(class.first + class.len() / 2);
+    let handle = &PieceHandle::unwatched();
     let Begun::Batches(all) = plan::begin(&piece, slot.sizes.row_sets, handle)? else {
         return Ok(0.0);
     };

@@ -165,7 +165,8 @@ pub struct Kernel(Handle);
 impl Context {
     pub fn new(driver: &Arc<Driver>, ordinal: i32) -> Result<Arc<Self>> {
         // Threads that wait must sleep, since the others need their cores to plan.
-        let (flags, device) = (CU_CTX_SCHED_BLOCKING_SYNC, driver.device(ordinal)?);
+        let flags = CU_CTX_SCHED_BLOCKING_SYNC;
+        let device = driver.device(ordinal)?;
         // SAFETY: these calls write only through their references.
         let handle = written(|context| unsafe { driver.cuCtxCreate_v2(context, flags, device) })?;
         let context = Arc::new(Context { driver: driver.clone(), handle });
@@ -292,7 +293,8 @@ impl Stream {
         [blocks, threads, shared]: [u32; 3],
         argument: &T,
     ) -> Result<()> {
-        let (arguments, stream) = ([ptr::from_ref(argument).cast()], self.handle);
+        let arguments = [ptr::from_ref(argument).cast()];
+        let stream = self.handle;
         // SAFETY: the driver copies the argument before it returns, and the caller answers for the rest.
         self.context.call(|driver| unsafe {
             driver.cuLaunchKernel(

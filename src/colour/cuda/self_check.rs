@@ -35,7 +35,8 @@ impl Case {
         };
         let all = (0..pieces.len()).map(|number| pieces.get(number));
         let found = all.filter(|piece| piece.class.limits.class.has_tails()).find_map(|piece| {
-            let (limits, mut units) = (&piece.class.limits, piece.units());
+            let limits = &piece.class.limits;
+            let mut units = piece.units();
             units.retain(|&unit| subtotal(limits, &[unit]) > 0);
             let p = units.first()?.p;
             let has_pairs = units.iter().any(|unit| unit.p != p);

@@ -64,8 +64,8 @@ impl Results {
         let Description { batch: Batch { limits, units, columns: [ss, ts], .. }, cells, .. } =
             description;
         let check = |number: u32, counts: [u64; 2]| {
-            let (t, Unit { p, q }) =
-                (number as usize / units.len(), units[number as usize % units.len()]);
+            let t = number as usize / units.len();
+            let Unit { p, q } = units[number as usize % units.len()];
             let Some(t) = ts.get(t) else {
                 return Err(Error::Miscount("the GPU named a cell that it was not given".into()));
             };
@@ -91,8 +91,8 @@ impl Slot {
         sizes: Sizes,
     ) -> Result<Self, Error> {
         let allocate = |bytes| context.allocate(bytes);
-        let (stream, tables) =
-            (Stream::new(context, sizes.description() / 4)?, allocate(sizes.tables())?);
+        let stream = Stream::new(context, sizes.description() / 4)?;
+        let tables = allocate(sizes.tables())?;
         stream.clear(tables, tables.bytes)?;
         let buffers = [
             allocate(sizes.description())?,
@@ -138,10 +138,12 @@ impl Slot {
         let [words, results, ..] = self.buffers;
         self.stream.upload(&description.words, words)?;
         self.stream.clear(results, results.bytes)?;
-        let (share_of_a_lane, mut latest) = (share / description.lanes() as f64, [0; RESULT_WORDS]);
+        let share_of_a_lane = share / description.lanes() as f64;
+        let mut latest = [0; RESULT_WORDS];
         for colour in [Colour::Black, Colour::White] {
             for (index, join) in batch.side(colour).joins.iter().enumerate() {
-                let (lanes, mut done) = (word(join.lanes.len().div_ceil(lane_step)), 0);
+                let lanes = word(join.lanes.len().div_ceil(lane_step));
+                let mut done = 0;
                 while done < lanes {
                     handle.check()?;
                     // That is `time_is_up`, and for a new join `next_lane` too.
@@ -173,9 +175,10 @@ impl Slot {
     ) -> Result<(), Failure> {
         let Slot { sizes, shape, .. } = self;
         let blocks = shape.blocks(self.multiprocessors).min(lane_count);
-        let (planned, join) =
-            (&batch.side(colour).joins[index], description.joins[colour as usize][index]);
-        let ([ss, ts], row_sets) = (batch.columns, batch.side(Colour::Black).rows.sets.len());
+        let planned = &batch.side(colour).joins[index];
+        let join = description.joins[colour as usize][index];
+        let [ss, ts] = batch.columns;
+        let row_sets = batch.side(Colour::Black).rows.sets.len();
         assert!(blocks as usize <= sizes.blocks);
         assert!(planned.of_p.width.max(planned.of_q.width) <= sizes.extent.width);
         assert!(4 * blocks as usize * planned.layout.tallies <= sizes.tables());

@@ -30,18 +30,21 @@ fn in_every_shape(extent: Extent, mut test: impl FnMut(&mut Slot)) {
 }
 
 fn count(slot: &mut Slot, batch: Batch) -> u128 {
-    let (description, handle) = (Description::new(batch), PieceHandle::unwatched());
+    let description = Description::new(batch);
+    let handle = PieceHandle::unwatched();
     slot.count(&description, 1, 0.0, &handle).unwrap().checked(&description, &handle).unwrap()
 }
 
 #[test]
 fn batches_of_both_editions_match_a_plain_search_with_any_views_and_room() {
-    let (mut rng, mut with_solutions) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut with_solutions = 0;
     for (n, edition) in (9..=15).cycle().zip(EDITIONS.into_iter().cycle()).take(28) {
         let board = if rng.u32(..4) == 0 { restricted_board(n, &mut rng) } else { bare(n) };
         let pieces = Numbering::new(&board, rng.choice(ROUTES).unwrap(), edition);
         let piece = pieces.get(rng.usize(..pieces.len()));
-        let (limits, units) = (&piece.class.limits, piece.units());
+        let limits = &piece.class.limits;
+        let units = piece.units();
         if units.is_empty() || !limits.class.has_tails() {
             continue;
         }
@@ -59,7 +62,8 @@ fn batches_of_both_editions_match_a_plain_search_with_any_views_and_room() {
 }
 
 fn plain_sum(Batch { limits, units, columns: [ss, ts], .. }: &Batch) -> u128 {
-    let (mut sum, handle) = (0, PieceHandle::unwatched());
+    let mut sum = 0;
+    let handle = PieceHandle::unwatched();
     for &Unit { p, q } in units {
         for cell in ss.iter().flat_map(|s| ts.iter().map(move |t| [p, q, s.set, t.set])) {
             let counts = COLOURS.map(|colour| cell::count(&limits.class, colour, cell, &handle));
@@ -78,7 +82,8 @@ fn some_cells_of_large_boards_match_a_plain_search_in_the_widest_windows() {
         let pieces = Numbering::new(&bare(n), rng.choice(ROUTES).unwrap(), Edition::Second);
         loop {
             let piece = pieces.get(rng.usize(..pieces.len()));
-            let (limits, units) = (&piece.class.limits, piece.units());
+            let limits = &piece.class.limits;
+            let units = piece.units();
             let Some(units) = units.get(..2) else { continue };
             let [ss, ts] = COLOURS.map(|colour| {
                 let all = limits.columns(units[0].p)[colour as usize];

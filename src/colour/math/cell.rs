@@ -12,7 +12,8 @@ pub type Cell = [Set; 4];
 
 /// The sum of weight × White × Black over the cells of some units.
 pub fn subtotal(limits: &Limits, units: &[Unit], handle: &PieceHandle) -> Result<u128, Stopped> {
-    let (class, mut sum) = (&limits.class, 0);
+    let class = &limits.class;
+    let mut sum = 0;
     let [ss, ts] = [class.lead_columns, class.other_columns].map(|own| Vec::from_iter(own.sets()));
     for &Unit { p, q } in units {
         for cell in ss.iter().flat_map(|&s| ts.iter().map(move |&t| [p, q, s, t])) {

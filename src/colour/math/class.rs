@@ -51,7 +51,9 @@ pub struct Tracks {
 
 impl Tracks {
     fn new(board: &Board, parity: u32, white: u32, track_of: fn(Square) -> u32) -> Self {
-        let (n, mut usable, mut fixed) = (board.size(), [0; 2], 0);
+        let n = board.size();
+        let mut usable = [0; 2];
+        let mut fixed = 0;
         let safe = (0..n).flat_map(|row| bits(board.safe_columns(row)).map(move |at| (row, at)));
         for square in safe.filter(|&square| track_of(square) % 2 == parity) {
             let track = 1 << (track_of(square) / 2);
@@ -138,7 +140,8 @@ impl Class {
     ///
     /// On a bare even board a mirror swaps the colours, so white has at least half of the queens.
     pub fn all(board: &Board, route: Route) -> Vec<Class> {
-        let (n, even_width) = (board.size(), board.size().div_ceil(2));
+        let n = board.size();
+        let even_width = board.size().div_ceil(2);
         let is_bare = !board.has_restrictions();
         let fewest = if is_bare && n.is_multiple_of(2) { even_width.div_ceil(2) } else { n % 2 };
         let classes = (fewest..=even_width).map(|a| {

@@ -67,7 +67,8 @@ impl Images {
     #[inline(always)]
     pub fn weight(&self, rest: &Self, tying: u32) -> u32 {
         let image = |i: usize| self.0[i % SYMMETRIES] | rest.0[i % SYMMETRIES];
-        let (mut greatest, mut fixing) = (true, 1u32);
+        let mut greatest = true;
+        let mut fixing = 1u32;
         for symmetry in bits(tying) {
             greatest &= image(symmetry as usize) <= image(0);
             fixing += u32::from(image(symmetry as usize) == image(0));

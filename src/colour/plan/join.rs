@@ -51,7 +51,8 @@ impl Join {
         let from_centre = |column: u32| (2 * (first + 2 * column) + 1).abs_diff(window.size());
         let spread = |lane: &Lane| bits(lane.set).map(|at| from_centre(at).pow(2)).sum::<u32>();
         lanes.sort_by_cached_key(|lane| std::cmp::Reverse(spread(lane)));
-        let (layout, views) = (Layout::new(heads, targets.len()), window.sharing.views().collect());
+        let layout = Layout::new(heads, targets.len());
+        let views = window.sharing.views().collect();
         Join {
             of_p,
             of_q,

@@ -43,7 +43,8 @@ pub fn families(seeds: &Wanted, other: &Wanted, sharing: Sharing) -> Vec<Family>
     let mut sets = seeds.sets.clone();
     sets.sort_unstable_by_key(|set| (set.trailing_zeros(), *set));
 
-    let (mut wide, mut narrow) = (Vec::new(), Vec::new());
+    let mut wide = Vec::new();
+    let mut narrow = Vec::new();
     for set in sets {
         if unserved[set as usize].is_none() {
             continue;

@@ -40,7 +40,8 @@ pub fn fits(rows: &Window, columns: &Window) -> bool {
 impl Lattice {
     /// The windows [fit](fits). Unless the board is bare, they are the board itself.
     pub fn new(board: &Board, of: Of, [rows, columns]: [&Window; 2], own_rows: Set) -> Self {
-        let ((first_row, height), (first_column, width)) = (rows.tracks(of), columns.tracks(of));
+        let (first_row, height) = rows.tracks(of);
+        let (first_column, width) = columns.tracks(of);
         let diagonals = (rows.size() + columns.size()) / 2;
         let first_falling = diagonals.min(32);
         let mut lattice = Lattice {

@@ -93,7 +93,8 @@ pub enum Begun {
 
 /// Counts a piece that has no tails by a plain search, and cuts any other into [`batches`].
 pub fn begin(piece: &Piece, most_row_sets: usize, handle: &PieceHandle) -> Result<Begun, Stopped> {
-    let (limits, units) = (&piece.class.limits, piece.units());
+    let limits = &piece.class.limits;
+    let units = piece.units();
     Ok(match (units.is_empty(), limits.class.has_tails()) {
         (true, _) => Begun::Done(0),
         (false, false) => Begun::Done(cell::subtotal(limits, &units, handle)?),

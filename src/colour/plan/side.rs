@@ -39,7 +39,8 @@ pub struct Rows {
 
 impl Rows {
     pub(super) fn new(class: &Class, colour: Colour, units: &[Unit]) -> Self {
-        let (p, mut sets) = (units[0].p, Vec::new());
+        let p = units[0].p;
+        let mut sets = Vec::new();
         let mirrors = units.iter().any(|unit| unit.p != p);
         let window = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
         let of_unit = Vec::from_iter(units.iter().map(|unit| {
@@ -62,7 +63,8 @@ impl Side {
         columns: [&[Columns]; 2],
         tuning: Tuning,
     ) -> Self {
-        let (p, rows) = (units[0].p, Rows::new(class, colour, units));
+        let p = units[0].p;
+        let rows = Rows::new(class, colour, units);
         let any_rows = rows.sets.iter().fold(0, |any, rows| any | rows);
         let lattices = |family: &Family| {
             [(Of::P, class.lead.used_by(colour, p)), (Of::Q, any_rows)].map(|(of, own)| {
@@ -102,7 +104,8 @@ fn families(
     let wanted = [(class.lead_columns, ss), (class.other_columns, ts)].map(|(tracks, all)| {
         Wanted { tracks, sets: all.iter().map(|own| tracks.used_by(colour, own.set)).collect() }
     });
-    let (seeds, other) = (&wanted[colour as usize], &wanted[1 - colour as usize]);
+    let seeds = &wanted[colour as usize];
+    let other = &wanted[1 - colour as usize];
     let fits = |&sharing: &Sharing| {
         sharing == Sharing::NONE
             || class.is_bare
@@ -141,8 +144,9 @@ impl Extent {
     pub fn of<'a>(classes: impl IntoIterator<Item = &'a Limits>) -> Self {
         let mut most = Extent { n: 1, width: 1, targets: 1, cells: 1, black_groups: 1 };
         for limits in classes.into_iter().filter(|limits| limits.class.has_tails()) {
-            let (class, mirrors, columns @ [ss, ts]) =
-                (&limits.class, limits.pairs_rows, limits.all_columns());
+            let class = &limits.class;
+            let mirrors = limits.pairs_rows;
+            let columns @ [ss, ts] = limits.all_columns();
             let rows = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
             let of = |colour, sharing| {
                 families(class, colour, &rows, columns, Tuning { sharing, ..Tuning::SHORT })

@@ -53,7 +53,8 @@ pub struct Window {
 
 impl Window {
     pub fn new(seeds: Tracks, other: Tracks, sharing: Sharing) -> Self {
-        let (seeds_width, width) = (seeds.width, other.width);
+        let seeds_width = seeds.width;
+        let width = other.width;
         // On an even board the mirror takes one of the other tracks beyond the edge.
         if sharing.mirrors && seeds_width == width {
             Window { sharing, seeds_first: 1, seeds_width, width: width + 1, offset: other.parity }

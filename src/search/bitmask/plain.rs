@@ -24,8 +24,9 @@ fn fill<E>(
         visit(Step::Place((row, column)))?;
         if let Some((next, below)) = below.split_first() {
             let queen = 1 << column;
-            let (free, left, right) =
-                (free ^ queen, (left | queen) << next.gap, (right | queen) >> next.gap);
+            let free = free ^ queen;
+            let left = (left | queen) << next.gap;
+            let right = (right | queen) >> next.gap;
             let open = next.safe & free & !(left | right);
             if open != 0 {
                 fill(next.number, open, below, [free, left, right], visit)?;

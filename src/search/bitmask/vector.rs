@@ -37,7 +37,8 @@ const LISTING: usize = COUNTING + 4;
 /// run `simd`.
 pub fn count<const TURNED: bool>(board: &Board, simd: Simd) -> u64 {
     thread_local!(static STACKS: RefCell<Vec<Stack<COUNTING>>> = const { RefCell::new(Vec::new()) });
-    let (n, mut solutions) = (board.size(), 0);
+    let n = board.size();
+    let mut solutions = 0;
     let rows = open_rows(board, if TURNED { n / 2 } else { 0 });
     if rows.is_empty() {
         return 1;
@@ -55,7 +56,9 @@ pub fn count<const TURNED: bool>(board: &Board, simd: Simd) -> u64 {
 /// Those solutions themselves, in lexicographic order.
 pub fn list<const TURNED: bool>(board: &Board, simd: Simd) -> Vec<Solution> {
     thread_local!(static STACKS: RefCell<Vec<Stack<LISTING>>> = const { RefCell::new(Vec::new()) });
-    let (n, start, mut solutions) = (board.size(), Solution::begin(board), Vec::new());
+    let n = board.size();
+    let start = Solution::begin(board);
+    let mut solutions = Vec::new();
     let rows = open_rows(board, if TURNED { n / 2 } else { 0 });
     let Some(last_row) = rows.last() else { return vec![start] };
     let place = |solution: &mut Solution, row: &Row, column| {
@@ -66,7 +69,8 @@ pub fn list<const TURNED: bool>(board: &Board, simd: Simd) -> Vec<Solution> {
     };
     let mut finish = |last: &Stack<LISTING>| {
         for at in 0..last.len {
-            let (fields, mut solution) = (last.fields.each_ref().map(|field| field.0[at]), start);
+            let fields = last.fields.each_ref().map(|field| field.0[at]);
+            let mut solution = start;
             let depths = &fields[COUNTING..];
             for column in bits(depths.iter().fold(0, |columns, field| columns | field)) {
                 let depth = depths.iter().rfold(0, |depth, field| depth << 1 | field >> column & 1);
@@ -111,7 +115,8 @@ fn empty_stacks<I: WordOps, const FIELDS: usize, const TURNED: bool>(
 ) {
     let last = rows.len() - 1;
     // The stacks above `top` are empty. The others wait for a whole chunk.
-    let (mut top, mut depth) = (0, 0);
+    let mut top = 0;
+    let mut depth = 0;
     while top <= last {
         if depth < last && stacks[depth + 1].len >= CHUNK {
             depth += 1;
@@ -147,10 +152,12 @@ fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
         #[inline(always)]
         move || {
             let start = stack.len.saturating_sub(CHUNK) / MAX_WORD_LANES * MAX_WORD_LANES;
-            let (mut kept, mut pushed) = (start, below.len);
+            let mut kept = start;
+            let mut pushed = below.len;
             // The lanes past the end have nothing to try.
             *stack.fields[OPEN].at(stack.len) = [0; MAX_WORD_LANES];
-            let (gap, gap_after) = (isa.splat(next.gap), isa.splat(after.gap));
+            let gap = isa.splat(next.gap);
+            let gap_after = isa.splat(after.gap);
             for register in 0..(stack.len - start).div_ceil(I::LANES) {
                 let mut boards = stack.get(isa, start + register * I::LANES);
                 let rest = isa.and(boards[OPEN], isa.sub(boards[OPEN], isa.splat(1)));
@@ -190,7 +197,8 @@ fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
 #[inline(always)]
 fn reversed<I: WordOps>(isa: I, mut words: I::Words) -> I::Words {
     for width in [16, 8, 4, 2, 1] {
-        let (lower, width) = (isa.splat(u32::MAX / ((1 << width) + 1)), isa.splat(width));
+        let lower = isa.splat(u32::MAX / ((1 << width) + 1));
+        let width = isa.splat(width);
         let raised = isa.shift_left(isa.and(words, lower), width);
         words = isa.or(raised, isa.and(isa.shift_right(words, width), lower));
     }

@@ -6,9 +6,11 @@ use crate::search::Step;
 
 /// Takes every step towards the solutions of `board`, until `visit` fails.
 pub fn search<E>(board: &Board, visit: &mut impl FnMut(Step) -> Result<(), E>) -> Result<(), E> {
-    let (rows, mut columns) = (Vec::from_iter(board.open_rows()), columns_of(board));
+    let rows = Vec::from_iter(board.open_rows());
+    let mut columns = columns_of(board);
     // The first `placed` open rows have a queen, and the next is tried from column `from` on.
-    let (mut placed, mut from) = (0, 0);
+    let mut placed = 0;
+    let mut from = 0;
     loop {
         if let Some(&row) = rows.get(placed) {
             if let Some(column) =

@@ -26,7 +26,8 @@ fn standard_run(threads: u32, scores: [f64; 2], backend: &str, fields: Value) ->
             "times": [59.9 / score, 60.0 / score, 60.1 / score], "benchmark": 1, "noisy": false,
             "backend": backend, "processor": "Chip", "physical_cores": 6, "version": "0.2.0"})
     };
-    let (mut first, mut last) = (row(1, scores[0]), row(threads, scores[1]));
+    let mut first = row(1, scores[0]);
+    let mut last = row(threads, scores[1]);
     first["logical_cores"] = threads.into();
     last.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     format!("{first}\n{last}\n")
@@ -276,7 +277,8 @@ fn names_stay_text_in_every_format() {
     let folder = with_base();
     folder.write("@a|<i>&", folder.read("base"));
     let output = |options| folder.run(&format!("compare base '@a|<i>&' {options}")).ok();
-    let (csv, markdown) = (output("-f csv"), output("-f markdown --plot a.svg"));
+    let csv = output("-f csv");
+    let markdown = output("-f markdown --plot a.svg");
     assert!(csv.contains("\n'@a|<i>&,17,") && csv.contains(",'=Chip"), "{csv}");
     assert!(markdown.contains(r"| @a\|\<i\>\& |") && !markdown.contains("<b>"), "{markdown}");
     let svg = folder.read("a.svg");
@@ -290,7 +292,8 @@ fn plotted(physical_cores: u32, rows: &[(u32, f64)]) -> Vec<String> {
     let row = |(threads, median): &(u32, f64)| {
         format!("17,bitmask,{threads},{median},{physical_cores}\n")
     };
-    let (folder, rows) = (Folder::new(), String::from_iter(rows.iter().map(row)));
+    let folder = Folder::new();
+    let rows = String::from_iter(rows.iter().map(row));
     folder.write("a", format!("n,method,threads,median,physical_cores\n{rows}"));
     folder.run("compare a --plot a.svg").ok();
     folder.read("a.svg").lines().filter(|line| !line.starts_with('<')).map(String::from).collect()

@@ -163,7 +163,8 @@ fn no_way_of_drawing_a_wrong_board_is_valid() {
     let solutions = [list("4"), list("5"), list("6"), list("8")].concat();
     for _ in 0..1500 {
         let solution = &solutions[rng.usize(..solutions.len()).min(rng.usize(..20))];
-        let (n, mut rows) = (solution.len(), Vec::from_iter(solution.iter().copied().map(Some)));
+        let n = solution.len();
+        let mut rows = Vec::from_iter(solution.iter().copied().map(Some));
         match rng.u8(..7) {
             0 => {}
             1 => rows[rng.usize(..n)] = Some(rng.usize(..n)),

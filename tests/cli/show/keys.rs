@@ -159,7 +159,8 @@ fn a_background_job_plays_without_keys() {
 
 #[test]
 fn a_table_is_cut_to_fit_the_window_and_loses_no_column() {
-    let (folder, names) = (Folder::new(), ["first", "second"].map(|name| format!("{name:_<40}")));
+    let folder = Folder::new();
+    let names = ["first", "second"].map(|name| format!("{name:_<40}"));
     for (name, median) in names.iter().zip([2, 1]) {
         folder.write(name, format!("n,method,threads,median\n17,bitmask,1,{median}.0000\n"));
     }

@@ -78,7 +78,8 @@ fn squares_are_read_as_people_write_them_and_as_json_prints_them() {
 /// These boards are large enough for a subtree to be ruled out in another order than the list's.
 #[test]
 fn large_blocked_boards_list_all_their_solutions_in_order() {
-    let (mut rng, mut sizes) = (Rng::with_seed(2), Vec::new());
+    let mut rng = Rng::with_seed(2);
+    let mut sizes = Vec::new();
     for open_in_100 in [26, 28, 30, 32, 34, 36] {
         let blocked = (0..22 * 22).filter(|_| rng.u32(..100) >= open_in_100);
         let value = String::from_iter(blocked.map(|at| format!("{},{} ", at / 22, at % 22)));

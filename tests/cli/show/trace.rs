@@ -54,10 +54,11 @@ x . . x
 #[test]
 fn attacks_follow_the_rules_and_a_stuck_row_comes_before_each_backtrack() {
     for (n, options, fixed) in [(6, "", vec![]), (7, "--place 3,1", vec![(3_i64, 1_i64)])] {
-        let (records, mut queens) =
-            (run(&format!("list {n} --trace --attacks -f json {options}")).json(), fixed);
+        let records = run(&format!("list {n} --trace --attacks -f json {options}")).json();
+        let mut queens = fixed;
         for pair in records.windows(2).filter(|pair| pair[0]["step"].is_string()) {
-            let (step, next) = (&pair[0], &pair[1]);
+            let step = &pair[0];
+            let next = &pair[1];
             if step["step"] == "place" {
                 queens.push((step["row"].as_i64().unwrap(), step["column"].as_i64().unwrap()));
             } else {

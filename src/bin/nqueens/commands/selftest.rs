@@ -23,7 +23,8 @@ pub fn run(args: &Args) -> Result<()> {
     checks.extend(Simd::ALL.iter().map(|&simd| (Method::Colour, 17, Some(simd))));
     checks.push((Method::Colour, 12, None));
 
-    let (mut records, mut failures) = (Records::new(args.format.format), 0);
+    let mut records = Records::new(args.format.format);
+    let mut failures = 0;
     for (method, n, simd) in checks {
         let backend = simd.map_or("cuda", Simd::name);
         let (result, detail) = match check(method, n, simd) {

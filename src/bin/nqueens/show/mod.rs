@@ -90,7 +90,8 @@ fn print_solutions(
     out: &mut Stdout,
 ) -> io::Result<Shown> {
     out.write_all(printer.heading().as_bytes())?;
-    let (mut text, mut solutions) = (Vec::new(), 0);
+    let mut text = Vec::new();
+    let mut solutions = 0;
     for solution in selection.solutions() {
         text.clear();
         if solutions > 0 && printer.is_multiline() {

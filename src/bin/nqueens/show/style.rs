@@ -38,7 +38,8 @@ impl Style {
 
     /// Appends a board.
     pub fn draw(self, columns: impl Columns, text: &mut Vec<u8>) {
-        let (n, start) = (columns.len() as u32, text.len());
+        let n = columns.len() as u32;
+        let start = text.len();
         for (row, queen) in (0..).zip(columns) {
             match (self, queen) {
                 (Style::Board, _) => plain_row(n, queen, *b".Q ", text),

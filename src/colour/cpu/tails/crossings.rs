@@ -44,7 +44,8 @@ impl Crossings {
             let mut rows = bits(tail).map(|row| (row as usize, head.index_of(row)));
             from_fn(|_| rows.next().expect("a long tail has three rows"))
         }));
-        let (mut all, mut kinds) = (Vec::new(), vec![[0..0, 0..0]; MAX_TRACKS * MAX_TRACKS]);
+        let mut all = Vec::new();
+        let mut kinds = vec![[0..0, 0..0]; MAX_TRACKS * MAX_TRACKS];
         let mut with_dead = Vec::new();
         for z in 2..width as usize {
             for y in 1..z {
@@ -75,7 +76,8 @@ impl Crossings {
 /// Rows come with their indexes. Both they and the columns ascend.
 fn squares(rows: [(usize, usize); 3], columns: [usize; 3]) -> [[u16; 3]; 3] {
     let others_apart = |[a, b, c]: [usize; 3]| [c - b, c - a, b - a];
-    let (down, across) = (others_apart(rows.map(|(row, _)| row)), others_apart(columns));
+    let down = others_apart(rows.map(|(row, _)| row));
+    let across = others_apart(columns);
     let mut squares: [[u16; 3]; 3] = from_fn(|r| {
         from_fn(
             |c| if down[r] == across[c] { DEAD } else { slice_at(columns[c], rows[r].1) as u16 },

@@ -88,15 +88,16 @@ impl Kernel<'_> {
     /// Finds the open squares of a word, and keeps them in its layer.
     #[inline(always)]
     fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize) {
-        let (Pass { join, head, lanes, .. }, Slices { blocks, taken, open, .. }) =
-            (self.pass, &mut *self.slices);
+        let Pass { join, head, lanes, .. } = self.pass;
+        let Slices { blocks, taken, open, .. } = &mut *self.slices;
         let lattice = &join.of_q;
         for (slot, block) in blocks.iter_mut().enumerate() {
             *block = isa.store(isa.load_words(slots.block(lanes, slot, word)));
         }
         slice_lines(isa, blocks, lattice.diagonals, taken);
 
-        let (filled, free) = (isa.load(&slots.filled(word)), self.pass.free_columns());
+        let filled = isa.load(&slots.filled(word));
+        let free = self.pass.free_columns();
         let open = &mut open[word % MAX_WORDS * LAYER..][..LAYER];
         for (index, &row) in head.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
@@ -118,9 +119,10 @@ impl Kernel<'_> {
     /// Returns the OR of the counts that it changed.
     #[inline(always)]
     fn count_crossings<I: CountOps, const WORDS: usize>(&mut self, isa: I, slots: &Slots) -> u16 {
-        let (head, Slices { open, completions, .. }) = (self.pass.head, &*self.slices);
-        let (picks, mut seen) =
-            ([isa.load(&slots.picks[0]), isa.load(&slots.picks[1])], isa.splat(0));
+        let head = self.pass.head;
+        let Slices { open, completions, .. } = &*self.slices;
+        let picks = [isa.load(&slots.picks[0]), isa.load(&slots.picks[1])];
+        let mut seen = isa.splat(0);
         for (Completion { columns: [x, y, z], target }, later) in completions.with_later() {
             let ahead = self.table.tallies.as_ptr().wrapping_add(head.tallies(later).start);
             let tallies = &mut self.table.tallies[head.tallies(target)];

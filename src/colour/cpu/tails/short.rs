@@ -150,15 +150,18 @@ fn count_pairs<I: LaneOps, const WORDS: usize>(
     slices: &Slices,
     table: &mut Table,
 ) -> u16 {
-    let (Pass { head, .. }, open) = (pass, slices.open.as_chunks::<WORDS>().0);
+    let Pass { head, .. } = pass;
+    let open = slices.open.as_chunks::<WORDS>().0;
     let rows_of = |x: u8| &open[usize::from(x) * head.tail_rows.len()..].as_chunks::<32>().0[0];
     let mut seen = isa.splat(0);
     for (Completion { columns: [x, y, _], target }, later) in slices.completions.with_later() {
         let ahead = table.tallies.as_ptr().wrapping_add(head.tallies(later).start);
-        let (of_x, of_y, tallies) =
-            (rows_of(x), rows_of(y), &mut table.tallies[head.tallies(target)]);
+        let of_x = rows_of(x);
+        let of_y = rows_of(y);
+        let tallies = &mut table.tallies[head.tallies(target)];
         for &Pair { rows, tally } in &safe_at[usize::from(y - x)] {
-            let ([a, b], tally) = (rows.map(|row| usize::from(row) % 32), usize::from(tally));
+            let [a, b] = rows.map(|row| usize::from(row) % 32);
+            let tally = usize::from(tally);
             prefetch(ahead.wrapping_add(tally));
             let one_way = add_shared(isa, isa.splat(0), &of_x[a], &of_y[b]);
             let both_ways = add_shared(isa, one_way, &of_y[a], &of_x[b]);

@@ -45,7 +45,8 @@ impl Slots {
             }
         }
         let picks = [CacheLine([NO_PICK; _]); 2];
-        let (mut slots, mut slot) = (Slots { words, sources: [(0, 0); _], lens: [0; _], picks }, 0);
+        let mut slots = Slots { words, sources: [(0, 0); _], lens: [0; _], picks };
+        let mut slot = 0;
         for own in 0..MOST_FOR_A_LANE {
             let wanting = bits(longer_than(left, few as u16)).map(|lane| lane as usize);
             for lane in wanting.take(CACHE_LINE - slot) {
@@ -81,11 +82,13 @@ mod tests {
 
     #[test]
     fn every_state_is_dealt_once_to_a_slot_that_its_lane_picks() {
-        let (mut rng, mut lanes) = (fastrand::Rng::with_seed(1), Box::new(Lanes::EMPTY));
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut lanes = Box::new(Lanes::EMPTY);
         lanes.states.fill(std::array::from_fn(|at| at as State));
         for longest in [1, 9, 40, 100, CAPACITY as u16].repeat(20) {
             lanes.lens.fill_with(|| rng.u16(..=longest) >> rng.u32(..2));
-            let (mut left, mut dealt) = (lanes.lens, vec![Vec::new(); LANES]);
+            let mut left = lanes.lens;
+            let mut dealt = vec![Vec::new(); LANES];
             while left != [0; _] {
                 let slots = Slots::deal(&lanes, &mut left, 5);
                 let picks = slots.picks.iter().flat_map(|picks| picks.0.into_iter().enumerate());

@@ -128,7 +128,8 @@ impl Row {
         let list = self.times.split_whitespace().map(|time| self.seconds("time", time));
         let list = list.collect::<Result<Vec<_>>>()?;
         let mut times = Times::of(if list.is_empty() { &[1.0] } else { &list });
-        let (is_csv, mut step) = (self.separator.is_some(), last_digit(&self.median));
+        let is_csv = self.separator.is_some();
+        let mut step = last_digit(&self.median);
         let has_runs = is_csv && !list.is_empty();
         // The first release rounded the times too, to the microsecond.
         if has_runs && (1e-6..=0.501 * step).contains(&(median - times.median).abs()) {

@@ -29,7 +29,9 @@ pub fn render(files: &[Saved], format: Format, room: usize) -> Result<String> {
         };
         return format.records(files.iter().enumerate().flat_map(records));
     }
-    let (mut out, ranking, base) = (String::new(), comparison::ranking(files), files[0].scores());
+    let mut out = String::new();
+    let ranking = comparison::ranking(files);
+    let base = files[0].scores();
     if !ranking.is_empty() {
         let lines = ranking.iter().map(|scores| rank(scores, base.as_ref()));
         let table = format.table(RANKING_HEADING, lines, room);
@@ -37,7 +39,8 @@ pub fn render(files: &[Saved], format: Format, room: usize) -> Result<String> {
         out.extend(describe::mixed_kernels(&ranking).map(|caveat| format!("{caveat}\n\n")));
     }
     out += &format.list(files.iter().map(|saved| {
-        let (processor, release) = (describe::processor_of(saved), describe::release(saved));
+        let processor = describe::processor_of(saved);
+        let release = describe::release(saved);
         format!("{}: {}", saved.file, describe::joined([&processor, &release, &saved.date], "; "))
     }));
     for (key, columns) in tables(files) {

@@ -100,7 +100,8 @@ fn csv(text: &str) -> Result<Vec<Row>> {
         let mut names = Vec::from_iter(heading.iter().map(|name| name.trim().to_lowercase()));
         let columns = names.len();
         names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
-        let (heading, mut rows) = (csv::StringRecord::from(names), Vec::new());
+        let heading = csv::StringRecord::from(names);
+        let mut rows = Vec::new();
         for line in lines {
             let line = line?;
             // An apostrophe only marks a cell as text.

@@ -41,7 +41,8 @@ impl<'a> Curve<'a> {
     /// The points of some function of the threads and the time.
     pub fn map(&self, value: impl Fn(f64, f64) -> f64) -> Vec<Point> {
         let point = |(&threads, timing): (&usize, &Timing)| {
-            let (x, Times { median, least, greatest, .. }) = (threads as f64, timing.times);
+            let x = threads as f64;
+            let Times { median, least, greatest, .. } = timing.times;
             let bar = [value(x, least), value(x, greatest)];
             Point { x, y: value(x, median), bar, noisy: timing.is_noisy() }
         };

@@ -30,7 +30,8 @@ pub fn draw(files: &[Saved]) -> String {
         saved.series.iter().map(move |(key, timings)| Curve { saved, key, timings })
     }));
     let sizes = Vec::from_iter(BTreeSet::from_iter(curves.iter().map(|curve| curve.key.n)));
-    let (plotted, ranking) = (Plotted::of(&curves), comparison::ranking(files));
+    let plotted = Plotted::of(&curves);
+    let ranking = comparison::ranking(files);
     let mut panels = vec![plotted.speedup(), plotted.efficiency()];
     panels.extend((!files[0].file.is_empty()).then(|| plotted.time()));
     panels.extend((sizes.len() > 1).then(|| plotted.growth(&curves)));

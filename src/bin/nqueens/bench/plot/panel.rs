@@ -43,7 +43,8 @@ pub fn heights(curves: &[(Pen, Vec<Point>)]) -> [f64; 2] {
 impl Panel {
     /// It is `width` wide, with its top left corner at `(left, top)`.
     pub fn draw(&self, (left, top): (u32, u32), width: u32) -> Group {
-        let (across, up) = (width as i32 - 104, HEIGHT as i32 - 70);
+        let across = width as i32 - 104;
+        let up = HEIGHT as i32 - 70;
         let pixel = |(x, y): (f64, f64)| (self.x.pixels(x, across), -self.y.pixels(y, up));
         let thin = |colour| Pen { colour, width: 1, ..Pen::curve(0) };
         let mut panel = moved((left + 84, top + HEIGHT - 56))

@@ -32,7 +32,8 @@ impl Pen {
 
     /// For the measured curve with this number. Colours and marks go round at different rates.
     pub fn curve(number: usize) -> Self {
-        let (colour, mark) = (COLOURS[number % COLOURS.len()], MARKS[number % MARKS.len()]);
+        let colour = COLOURS[number % COLOURS.len()];
+        let mark = MARKS[number % MARKS.len()];
         Pen { colour, width: 2, dashes: "none", mark }
     }
 

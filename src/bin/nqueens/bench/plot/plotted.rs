@@ -55,7 +55,8 @@ impl<'a> Plotted<'a> {
         let measured =
             |(pen, curve): &(Pen, Curve)| (*pen, curve.map(|x, time| value(curve, x, time)));
         let curves = Vec::from_iter(self.curves.iter().map(measured));
-        let (x, y) = (Axis::threads(self.threads), axis(heights(&curves)));
+        let x = Axis::threads(self.threads);
+        let y = axis(heights(&curves));
         let mut guides = Vec::new();
         for (cores, pen) in self.core_marks() {
             guides.push((pen, y.ends.map(|end| (cores as f64, end)).to_vec()));

@@ -89,7 +89,10 @@ pub fn run(args: &Args) -> Result<()> {
     let workers = words::counted(cores.len(), "worker");
     say!("loading {workers} for {}", humantime::format_duration(args.length));
     signals::defer();
-    let (began, mut out, mut lines, mut first) = (Instant::now(), Stdout::new(), Vec::new(), None);
+    let began = Instant::now();
+    let mut out = Stdout::new();
+    let mut lines = Vec::new();
+    let mut first = None;
     let tell_wrong = |what| say!("nqueens: a wrong answer came from {what}");
     let (workers, ran) = workers::run(&count, tell_wrong, &cores, args.length, |rate| {
         if let Some(rate) = rate {
@@ -136,9 +139,12 @@ impl Report {
 
     fn conclusion(&self) -> String {
         let sum = |part: fn(&Worker) -> u64| self.workers.iter().map(part).sum::<u64>();
-        let (counts, errors) = (sum(|worker| worker.counts), sum(|worker| worker.errors));
-        let (verdict, time) = (self.verdict().to_uppercase(), words::duration(self.seconds));
-        let (workers, backend) = (words::counted(self.workers.len(), "worker"), &self.backend);
+        let counts = sum(|worker| worker.counts);
+        let errors = sum(|worker| worker.errors);
+        let verdict = self.verdict().to_uppercase();
+        let time = words::duration(self.seconds);
+        let workers = words::counted(self.workers.len(), "worker");
+        let backend = &self.backend;
         let wrong = match (errors, self.whole) {
             (0, true) => "all were right".into(),
             (0, false) => "all were right, but the test was stopped early".into(),
@@ -174,7 +180,8 @@ impl Report {
 }
 
 fn throughput_line(after: Duration, rate: f64, first_rate: f64) -> String {
-    let (after, share) = (words::duration(after.as_secs_f64()), rate / first_rate);
+    let after = words::duration(after.as_secs_f64());
+    let share = rate / first_rate;
     let bar = "#".repeat((BAR * share.min(1.1)).round() as usize);
     format!("{after:>9} {rate:9.1} counts/s {:4.0}% {bar}", 100.0 * share)
 }
@@ -193,7 +200,8 @@ mod tests {
         };
         let cores = [0, 4, 7].map(Some);
         let (workers, ran) = workers::run(&count, drop, &cores, Duration::ZERO, |_| Ok(()));
-        let (machine, backend) = (Machine::detect(), "neon".into());
+        let machine = Machine::detect();
+        let backend = "neon".into();
         let report = Report { machine, backend, workers, seconds: 1.0, whole: ran.is_ok() };
         (ran, report.render(Format::Text, &[]).unwrap())
     }

@@ -61,7 +61,8 @@ pub fn run(
     let worker = |(number, &core)| Mutex::new(Worker { number, core, ..Worker::default() });
     let workers = Vec::from_iter(cores.iter().enumerate().map(worker));
     let interval = (length / INTERVALS).clamp(Duration::from_secs(1), Duration::from_secs(60));
-    let (began, stopped) = (Instant::now(), &Cancel::new());
+    let began = Instant::now();
+    let stopped = &Cancel::new();
     let outcome = thread::scope(|scope| {
         let mut running = Vec::new();
         let mut watch = || {
@@ -105,7 +106,8 @@ fn work(
         let began = Instant::now();
         for (step, (method, n)) in ROUND.into_iter().enumerate() {
             let core = lock(worker).core;
-            let (counted, mut worker) = (count(step, core, stopped), lock(worker));
+            let counted = count(step, core, stopped);
+            let mut worker = lock(worker);
             match counted {
                 Ok(pinned) => worker.core = core.filter(|_| pinned),
                 Err(Error::Miscount(why)) => {

@@ -74,7 +74,8 @@ pub fn draw(drawing: &Drawing, frames: &[Frame], attacks: bool, delay: Option<Du
             .set("repeatCount", "indefinite")
     };
 
-    let (side, edge) = (drawing.side(), drawing.margin().max(SQUARE / 4));
+    let side = drawing.side();
+    let edge = drawing.margin().max(SQUARE / 4);
     let width = (side + 2 * edge).max(NARROWEST);
     let progress = rectangle((0, side + 8), (side, 4), "#b58863")
         .add(endless("width").set("from", 0).set("to", side));
@@ -111,7 +112,8 @@ fn frame_parts(frame: &Frame, attacks: bool) -> Vec<Part> {
 }
 
 fn paint(drawing: &Drawing, part: &Part) -> Group {
-    let (group, side) = (Group::new(), drawing.side());
+    let group = Group::new();
+    let side = drawing.side();
     let outline = |at, height, colour| {
         rectangle(at, (side, height), colour).set("stroke", colour).set("stroke-width", 4)
     };

@@ -18,19 +18,24 @@ const NARROWEST: u32 = 9;
 
 /// `counts` has the rows from `first` on.
 pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
-    let (n, rows, total) = (board.size(), counts.len() as u32, counts[0].iter().sum::<u128>());
+    let n = board.size();
+    let rows = counts.len() as u32;
+    let total = counts[0].iter().sum::<u128>();
     let open = (first..).zip(counts).filter(|&(row, _)| board.column(row).is_none());
     let used = open.flat_map(|(_, counts)| counts).copied().filter(|&count| count > 0);
-    let (least, most) = (used.clone().min().unwrap_or(0), used.max().unwrap_or(0));
+    let least = used.clone().min().unwrap_or(0);
+    let most = used.max().unwrap_or(0);
     let is_spelled = most <= MOST_SPELLED;
 
-    let (width, height) = (SQUARE * (n.max(NARROWEST) + 2), SQUARE * (rows + 2) + SQUARE / 2);
+    let width = SQUARE * (n.max(NARROWEST) + 2);
+    let height = SQUARE * (rows + 2) + SQUARE / 2;
     let origin = ((width - SQUARE * n) / 2, i64::from(SQUARE) * (1 - i64::from(first)));
     let drawing = Drawing { start: *board, labels: true };
     let mut squares = moved(origin).add(drawing.numbers(first..first + rows));
     for (row, counts) in (first..).zip(counts) {
         for (column, &count) in (0..).zip(counts) {
-            let (square, is_queen) = ((row, column), board.column(row) == Some(column));
+            let square = (row, column);
+            let is_queen = board.column(row) == Some(column);
             let heat = match is_queen || count == 0 {
                 true => 0.0,
                 false => 0.15 + 0.85 * (count - least) as f64 / (most - least).max(1) as f64,

@@ -37,7 +37,9 @@ pub(super) fn write_one(options: &Options, columns: &[u32]) -> Result<()> {
 pub(super) fn write(options: &Options, selection: &Selection) -> Result<()> {
     let [solutions, animation, tree] = [&options.svg, &options.animate, &options.tree]
         .map(|path| path.as_deref().map(OutputFile::check).transpose());
-    let (solutions, animation, tree) = (solutions?, animation?, tree?);
+    let solutions = solutions?;
+    let animation = animation?;
+    let tree = tree?;
     let paths = options.pictures().map(path::absolute).collect::<Result<Vec<_>, _>>()?;
     ensure!(
         (1..paths.len()).all(|index| !paths[..index].contains(&paths[index])),

@@ -15,14 +15,18 @@ pub fn one(drawing: &Drawing, solution: &Solution) -> String {
 
 /// Numbered solutions, in rows.
 pub fn sheet(drawing: &Drawing, solutions: &[Solution]) -> String {
-    let (side, margin) = (drawing.side(), drawing.margin());
-    let (gap, count) = (side / 6, solutions.len() as u32);
+    let side = drawing.side();
+    let margin = drawing.margin();
+    let gap = side / 6;
+    let count = solutions.len() as u32;
     let across = (2 * count).isqrt().next_multiple_of(2).min(count).max(1);
-    let (pitch_x, pitch_y) = (margin + side + gap, margin + side + 3 * gap / 2);
+    let pitch_x = margin + side + gap;
+    let pitch_y = margin + side + 3 * gap / 2;
     let size = (gap + across * pitch_x, gap + count.div_ceil(across) * pitch_y);
     let mut sheet = page(size, (size.0 / 2).min(WIDEST));
     for (index, solution) in (0..).zip(solutions) {
-        let (x, y) = (index % across * pitch_x, index / across * pitch_y);
+        let x = index % across * pitch_x;
+        let y = index / across * pitch_y;
         let number = text(index + 1, (side / 2, side + 5 * gap / 6), 2 * gap / 3);
         sheet =
             sheet.add(board(drawing, solution, (gap + margin + x, gap + margin + y)).add(number));

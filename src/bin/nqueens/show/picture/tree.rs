@@ -50,7 +50,9 @@ impl Node {
 
 /// The nodes in the order of the search, from the root.
 fn grow(start: &Board, frames: &[Frame]) -> Vec<Node> {
-    let (mut nodes, mut path, mut leaves) = (vec![Node::new(start, None, 0, 0)], vec![0], 0);
+    let mut nodes = vec![Node::new(start, None, 0, 0)];
+    let mut path = vec![0];
+    let mut leaves = 0;
     for frame in frames {
         let last = path[path.len() - 1];
         match frame.step {
@@ -95,7 +97,8 @@ pub fn draw(start: &Board, frames: &[Frame], labels: bool) -> String {
 /// The branches that lead to a solution, which are thick, or the others.
 fn branches(nodes: &[Node], to_solution: bool) -> Path {
     let branch = |node: &Node| {
-        let ((x, y), (from_x, from_y)) = (node.centre(), nodes[node.parent_and_queen?.0].centre());
+        let (x, y) = node.centre();
+        let (from_x, from_y) = nodes[node.parent_and_queen?.0].centre();
         Some(format!("M{from_x} {from_y}v{}H{x}V{y}", PITCH.1 / 2))
     };
     let chosen = nodes.iter().filter(|node| node.leads_to_solution == to_solution);
