@@ -35,7 +35,7 @@ const ALL: [u128; 28] = [
     2_564_269_152_506_723_832,
 ];
 
-/// From github.com/peterallenwebb/pnqueens alone.
+/// Q(29), from github.com/peterallenwebb/pnqueens alone.
 const ALL_OF_29: u128 = 28_898_919_943_828_158_328;
 
 /// The solutions that a half turn leaves unchanged: sequence A032522.
@@ -74,7 +74,7 @@ const HALF_TURN: [u128; 32] = [
     181_254_386_312,
 ];
 
-/// Those that a quarter turn leaves unchanged: sequence A033148.
+/// The solutions that a quarter turn leaves unchanged: sequence A033148.
 const QUARTER_TURN: [u128; 32] = [
     1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0, 0,
     32_896, 43_776, 0, 0, 406_784,
@@ -85,7 +85,7 @@ pub fn half_turn(n: u32) -> Option<u128> {
     of_size(&HALF_TURN, n)
 }
 
-/// The same for a quarter turn.
+/// The published count of the solutions that a quarter turn leaves unchanged, if there is one.
 pub fn quarter_turn(n: u32) -> Option<u128> {
     of_size(&QUARTER_TURN, n)
 }

@@ -6,9 +6,9 @@ use super::{Board, Square, attack};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Symmetry {
-    /// By 180 degrees.
+    /// A turn by 180 degrees.
     Half,
-    /// By 90 degrees.
+    /// A turn by 90 degrees.
     Quarter,
 }
 

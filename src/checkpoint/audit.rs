@@ -28,7 +28,7 @@ const MOST_NAMED: usize = 10;
 pub struct Audit {
     /// The pieces that were counted again, in ascending order.
     pub pieces: Vec<usize>,
-    /// Their share of the work that is done.
+    /// The share of the finished work that those pieces are.
     pub share: f64,
     /// The number of witnesses that had counted them, and of those that have counted any piece.
     pub origins: (usize, usize),

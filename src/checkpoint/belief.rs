@@ -101,7 +101,7 @@ impl Witnesses {
         decide(&self.votes(believed()))
     }
 
-    /// Each witness has one vote, however often it has counted.
+    /// The vote of each witness, which has one however often it has counted.
     fn votes<'a>(&self, lines: impl Iterator<Item = &'a Entry>) -> BTreeMap<Witness, Option<u128>> {
         let mut by_witness = BTreeMap::<_, Vec<_>>::new();
         for line in lines {

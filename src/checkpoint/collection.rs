@@ -142,7 +142,7 @@ impl Collection {
             Ok(side) if side::has_lines(&side) => self.add_or_pass_over(&side, folder),
             Ok(_) => Ok(()),
             Err(mixed @ Defect::MixedLog(..)) => Err(mixed.at(path)),
-            // It may hold the only word of a miscount.
+            // It may hold the only evidence of a miscount.
             Err(defect @ Defect::Io(_)) if side::is_side_file(path) => Err(defect.at(path)),
             Err(defect) => {
                 self.accounts.retain(|account| !account.files.is_empty());

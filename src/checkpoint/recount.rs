@@ -43,7 +43,7 @@ impl Account {
         Ok(all)
     }
 
-    /// The first back end whose word would help with some of the `missing` pieces, and those pieces.
+    /// The first back end whose vote would help with some of the `missing` pieces, and those pieces.
     pub(super) fn assign(
         &self,
         missing: &[usize],

@@ -15,11 +15,11 @@
 //! Half of the samples are within a factor of 1.5 of the formula.
 
 use super::math::class::{COLOURS, Class, Colour, Set, Tracks};
-use super::pieces::{ClassPieces, Numbering, Piece, RUN};
+use super::pieces::{ClassPieces, Numbering, Piece, SPAN};
 use crate::board::bits;
 use crate::simd::LANES;
 
-/// In cycles.
+/// The cycles that the product takes for one cell.
 const CELL: f64 = 0.29;
 const STATES: f64 = 1.31;
 pub const PLANNING: f64 = 7e5;
@@ -68,8 +68,8 @@ impl Costs {
         let lanes = columns[colour as usize].len().max(LANES) as f64;
         let [targets, all_targets] =
             [columns, limits.all_columns()].map(|both| both[1 - colour as usize].len() as f64);
-        let cells = lanes * RUN as f64 * all_targets;
-        let used = (piece.counted_qs() as f64 / RUN as f64).powf(UNITS)
+        let cells = lanes * SPAN as f64 * all_targets;
+        let used = (piece.counted_qs() as f64 / SPAN as f64).powf(UNITS)
             * (targets / all_targets.max(1.0)).powf(TARGETS);
 
         let k = f64::from(class.queens(colour));
@@ -108,8 +108,8 @@ impl ColourCosts {
     }
 
     /// The q that go with a p lie about evenly among all.
-    fn spread(&self, Piece { p_index, run, among, class, .. }: &Piece) -> f64 {
-        let [first, end] = [run.start, run.end].map(|at| at * class.qs.len() / among);
+    fn spread(&self, Piece { p_index, span, among, class, .. }: &Piece) -> f64 {
+        let [first, end] = [span.start, span.end].map(|at| at * class.qs.len() / among);
         self.of_p[*p_index] + (self.before_q[end] - self.before_q[first]) / (end - first) as f64
     }
 }

@@ -1,4 +1,4 @@
-//! The pieces of the colour join: a class, one p and a run of q.
+//! The pieces of the colour join: a class, one p and a span of q.
 //!
 //! Checkpoints name pieces by number, so nothing in this file may change which units a number
 //! stands for. `docs/checkpoints.md` states the order.
@@ -12,26 +12,26 @@ use super::math::order::Order;
 use crate::board::Board;
 use crate::work::{Edition, Route};
 
-/// The most sets in a run of q.
-pub const RUN: usize = 64;
+/// The most sets in a span of q.
+pub const SPAN: usize = 64;
 
 /// The pieces of one class.
 pub struct ClassPieces {
     pub limits: Limits,
-    /// By descending rank.
+    /// The sets p that lead a piece, by descending rank.
     pub ps: Vec<Set>,
-    /// Ordered so that neighbours share their most central rows.
+    /// The sets q, ordered so that neighbours share their most central rows.
     pub qs: Vec<Set>,
     /// The number of the class's first piece.
     pub first: usize,
-    runs: Runs,
+    spans: Spans,
 }
 
-/// How the q are cut into runs.
-enum Runs {
-    /// The first edition cuts all q into runs of 64, and p changes fastest.
+/// How the q are cut into spans.
+enum Spans {
+    /// The first edition cuts all q into spans of 64, and p changes fastest.
     Shared,
-    /// The second cuts those that p's necklace allows into runs of about one size, and the run
+    /// The second cuts those that p's necklace allows into spans of about one size, and the span
     /// changes fastest.
     OfEachP {
         /// For each q, the necklace that limits it.
@@ -72,15 +72,18 @@ impl ClassPieces {
             Reverse(tracks.iter().fold(0, |key, track| key << 1 | q >> track & 1))
         });
 
-        let runs =
-            if order == Order::ByValue { Runs::Shared } else { Runs::of_each_p(&limits, &ps, &qs) };
-        Some(ClassPieces { limits, ps, qs, first, runs })
+        let spans = if order == Order::ByValue {
+            Spans::Shared
+        } else {
+            Spans::of_each_p(&limits, &ps, &qs)
+        };
+        Some(ClassPieces { limits, ps, qs, first, spans })
     }
 
     pub fn len(&self) -> usize {
-        match &self.runs {
-            Runs::Shared => self.qs.len().div_ceil(RUN) * self.ps.len(),
-            Runs::OfEachP { sizes, .. } => sizes.last().map_or(0, |&(_, end)| end),
+        match &self.spans {
+            Spans::Shared => self.qs.len().div_ceil(SPAN) * self.ps.len(),
+            Spans::OfEachP { sizes, .. } => sizes.last().map_or(0, |&(_, end)| end),
         }
     }
 
@@ -92,39 +95,39 @@ impl ClassPieces {
         !self.limits.pairs_rows && class.has_tails() && class.n <= LARGEST_WITH_TWINS
     }
 
-    /// The number within the class of the piece that has the same p, and the neighbouring run.
+    /// The number within the class of the piece that has the same p, and the neighbouring span.
     fn twin(&self, number: usize) -> Option<usize> {
-        let (run, runs, step) = match &self.runs {
-            Runs::Shared => (number / self.ps.len(), self.qs.len().div_ceil(RUN), self.ps.len()),
-            Runs::OfEachP { sizes, .. } => {
+        let (span, spans, step) = match &self.spans {
+            Spans::Shared => (number / self.ps.len(), self.qs.len().div_ceil(SPAN), self.ps.len()),
+            Spans::OfEachP { sizes, .. } => {
                 let (qs, end) = sizes[sizes.partition_point(|&(_, end)| end <= number)];
-                (number + qs.div_ceil(RUN) - end, qs.div_ceil(RUN), 1)
+                (number + qs.div_ceil(SPAN) - end, qs.div_ceil(SPAN), 1)
             }
         };
-        let twin_run = run ^ 1;
-        (self.has_twins() && twin_run < runs).then(|| number - run * step + twin_run * step)
+        let twin_span = span ^ 1;
+        (self.has_twins() && twin_span < spans).then(|| number - span * step + twin_span * step)
     }
 
     /// A piece, by its number within the class.
     fn get(&self, class_index: usize, number: usize) -> Piece<'_> {
-        let (p_index, run, among) = match &self.runs {
-            Runs::Shared => {
-                let first = number / self.ps.len() * RUN;
-                (number % self.ps.len(), first..self.qs.len().min(first + RUN), self.qs.len())
+        let (p_index, span, among) = match &self.spans {
+            Spans::Shared => {
+                let first = number / self.ps.len() * SPAN;
+                (number % self.ps.len(), first..self.qs.len().min(first + SPAN), self.qs.len())
             }
-            Runs::OfEachP { sizes, .. } => {
+            Spans::OfEachP { sizes, .. } => {
                 let p_index = sizes.partition_point(|&(_, end)| end <= number);
                 let (qs, end) = sizes[p_index];
-                let runs = qs.div_ceil(RUN);
-                let run = number + runs - end;
-                (p_index, run * qs / runs..(run + 1) * qs / runs, qs)
+                let spans = qs.div_ceil(SPAN);
+                let span = number + spans - end;
+                (p_index, span * qs / spans..(span + 1) * qs / spans, qs)
             }
         };
-        Piece { class: self, class_index, p_index, p: self.ps[p_index], run, among }
+        Piece { class: self, class_index, p_index, p: self.ps[p_index], span, among }
     }
 }
 
-impl Runs {
+impl Spans {
     fn of_each_p(limits: &Limits, ps: &[Set], qs: &[Set]) -> Self {
         let necklaces = Vec::from_iter(qs.iter().map(|&q| limiting_necklace(limits, q)));
         let mut ascending = necklaces.clone();
@@ -133,10 +136,10 @@ impl Runs {
         let sizes = ps.iter().map(|&p| {
             let limit = limiting_necklace(limits, p);
             let qs = ascending.partition_point(|&necklace| necklace <= limit);
-            end += qs.div_ceil(RUN);
+            end += qs.div_ceil(SPAN);
             (qs, end)
         });
-        Runs::OfEachP { sizes: sizes.collect(), necklaces }
+        Spans::OfEachP { sizes: sizes.collect(), necklaces }
     }
 }
 
@@ -161,38 +164,38 @@ fn partner(limits: &Limits, p: Set) -> Option<Set> {
 pub struct Piece<'a> {
     pub class: &'a ClassPieces,
     pub class_index: usize,
-    /// That of `p` among the class's.
+    /// The index of `p` among the class's.
     pub p_index: usize,
     pub p: Set,
-    /// Its q are these, `among` so many that go with p.
-    pub run: Range<usize>,
+    /// The indexes of the piece's q, `among` so many that go with p.
+    pub span: Range<usize>,
     pub among: usize,
 }
 
 impl Piece<'_> {
     /// How many of its q have a unit, or nearly so. It is quick to find.
     pub fn counted_qs(&self) -> usize {
-        match self.class.runs {
-            Runs::Shared => self.units().len(),
-            Runs::OfEachP { .. } => self.run.len(),
+        match self.class.spans {
+            Spans::Shared => self.units().len(),
+            Spans::OfEachP { .. } => self.span.len(),
         }
     }
 
     /// The units that can hold a counted cell. Each with p's partner follows the one whose
     /// reflection it is, but for the row that has no image on the board.
     pub fn units(&self) -> Vec<Unit> {
-        let ClassPieces { limits, qs, runs, .. } = self.class;
+        let ClassPieces { limits, qs, spans, .. } = self.class;
         let p = self.p;
         if !limits.class.lead.is_possible(p) || limits.columns(p).iter().any(|sets| sets.is_empty())
         {
             return Vec::new();
         }
-        let qs = match runs {
-            Runs::Shared => qs[self.run.clone()].to_vec(),
-            Runs::OfEachP { necklaces, .. } => {
+        let qs = match spans {
+            Spans::Shared => qs[self.span.clone()].to_vec(),
+            Spans::OfEachP { necklaces, .. } => {
                 let limit = limiting_necklace(limits, p);
-                let allowed = qs.iter().zip(necklaces).filter(|&(_, &own)| own <= limit);
-                allowed.skip(self.run.start).take(self.run.len()).map(|(&q, _)| q).collect()
+                let allowed = qs.iter().zip(necklaces).filter(|&(_, &necklace)| necklace <= limit);
+                allowed.skip(self.span.start).take(self.span.len()).map(|(&q, _)| q).collect()
             }
         };
         let other = limits.class.other;
@@ -220,9 +223,9 @@ impl Numbering {
     /// are impossible on any other.
     pub fn has_two_editions(board: &Board) -> bool {
         let classes = Class::all(board, Route::First);
-        classes
-            .iter()
-            .any(|class| class.is_bare || class.tracks().iter().any(|own| own.has_barred_track()))
+        classes.iter().any(|class| {
+            class.is_bare || class.tracks().iter().any(|tracks| tracks.has_barred_track())
+        })
     }
 
     pub fn len(&self) -> usize {

@@ -57,7 +57,7 @@ impl LargeCell {
             let mut classes = Class::all(&board, route).into_iter();
             let class = classes.find(|class| class.queens(Colour::White) == white)?;
             let limits = Limits::new(class, Order::ByNecklace);
-            let has_s = limits.all_columns()[0].iter().any(|own| own.set == cell[2]);
+            let has_s = limits.all_columns()[0].iter().any(|columns| columns.set == cell[2]);
             has_s.then_some(LargeCell { limits, cell })
         });
         counted.expect("a solution or its mirror image is counted")
@@ -75,7 +75,7 @@ impl LargeCell {
         classes.into_iter().map(of_class).collect()
     }
 
-    /// Its own, and where rows have views, one with the reverse of its p.
+    /// The cell's unit, and where rows have views, a unit with the reverse of its p.
     pub fn units(&self) -> Vec<Unit> {
         let Class { lead, other, .. } = self.limits.class;
         let [p, q, ..] = self.cell;
@@ -93,14 +93,14 @@ impl LargeCell {
 }
 
 /// Some of the sets that a colour's lanes serve: its `own`, and then its reflections and shifts.
-pub fn alike(class: &Class, colour: Colour, all: &[Columns], own: Set) -> Vec<Columns> {
+pub fn alike(class: &Class, colour: Colour, all: &[Columns], wanted: Set) -> Vec<Columns> {
     let tracks = class.tracks()[2 + colour as usize];
     let shape = |set| {
         let set = tracks.used_by(colour, set);
         [set, tracks.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
     };
-    let mut alike = Vec::from_iter(all.iter().copied().filter(|it| shape(it.set) == shape(own)));
-    alike.sort_by_key(|other| other.set != own);
+    let mut alike = Vec::from_iter(all.iter().copied().filter(|it| shape(it.set) == shape(wanted)));
+    alike.sort_by_key(|other| other.set != wanted);
     alike.truncate(4);
     alike
 }

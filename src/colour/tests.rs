@@ -21,7 +21,7 @@ fn classes_by_search(board: &Board) -> BTreeMap<u32, u128> {
     let mut classes = BTreeMap::new();
     for queens in all_solutions(board) {
         let white = queens.iter().filter(|&(row, column)| (row + column) % 2 == 0).count() as u32;
-        let mirrored = n % 2 == 0 && *board == bare(n);
+        let mirrored = n.is_multiple_of(2) && *board == bare(n);
         *classes.entry(if mirrored { white.max(n - white) } else { white }).or_default() += 1;
     }
     classes
@@ -36,7 +36,9 @@ fn subtotals(pieces: &Numbering) -> Vec<u128> {
 
 fn matches_a_search(board: &Board) {
     let expected = classes_by_search(board);
-    for (route, edition) in ROUTES.into_iter().flat_map(|route| EDITIONS.map(|own| (route, own))) {
+    for (route, edition) in
+        ROUTES.into_iter().flat_map(|route| EDITIONS.map(|edition| (route, edition)))
+    {
         let pieces = Numbering::new(board, route, edition);
         let case = (board, route, edition);
         let plain = Vec::from_iter((0..pieces.len()).map(|number| {
@@ -44,7 +46,7 @@ fn matches_a_search(board: &Board) {
             cell::subtotal(&piece.class.limits, &piece.units(), &PieceHandle::unwatched()).unwrap()
         }));
         assert_eq!(subtotals(&pieces), plain, "{case:?}");
-        let classes = pieces.ranges().map(|(white, own)| (white, plain[own].iter().sum()));
+        let classes = pieces.ranges().map(|(white, range)| (white, plain[range].iter().sum()));
         assert_eq!(BTreeMap::from_iter(classes.filter(|class| class.1 > 0)), expected, "{case:?}");
     }
 }
@@ -80,14 +82,14 @@ fn solutions(class: &Class, cell: Cell) -> u64 {
 fn the_weighted_cells_of_the_pieces_stand_for_all_cells() {
     for n in 2..=14 {
         for (route, edition) in
-            ROUTES.into_iter().flat_map(|route| EDITIONS.map(|own| (route, own)))
+            ROUTES.into_iter().flat_map(|route| EDITIONS.map(|edition| (route, edition)))
         {
             let pieces = Numbering::new(&bare(n), route, edition);
-            for own in &pieces.classes {
-                let limits = &own.limits;
-                let class = &own.limits.class;
-                let units =
-                    (own.first..own.first + own.len()).flat_map(|at| pieces.get(at).units());
+            for class_pieces in &pieces.classes {
+                let limits = &class_pieces.limits;
+                let class = &class_pieces.limits.class;
+                let units = (class_pieces.first..class_pieces.first + class_pieces.len())
+                    .flat_map(|at| pieces.get(at).units());
                 let mut weights = 0;
                 for unit @ Unit { p, q } in units {
                     let [ss, ts] = limits.columns(p);
@@ -127,7 +129,8 @@ fn each_class_of_an_even_board_has_the_solutions_of_all_its_cells() {
         for route in ROUTES {
             let pieces = Numbering::new(&bare(n), route, Edition::Second);
             let subtotals = subtotals(&pieces);
-            let classes = pieces.ranges().map(|(white, own)| (white, subtotals[own].iter().sum()));
+            let classes =
+                pieces.ranges().map(|(white, range)| (white, subtotals[range].iter().sum()));
             assert_eq!(BTreeMap::from_iter(classes), of_all_cells, "n = {n}, route {route}");
         }
     }

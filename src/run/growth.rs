@@ -40,7 +40,7 @@ impl Growth {
         self.deviation.abs() <= TOLERANCE
     }
 
-    /// As `0.27% below the 2.898e19 that the growth of the smaller counts predicts`.
+    /// A phrase such as `0.27% below the 2.898e19 that the growth of the smaller counts predicts`.
     pub(super) fn nearness(&self) -> String {
         let percent = 100.0 * self.deviation.abs();
         let side = if self.deviation < 0.0 { "below" } else { "above" };

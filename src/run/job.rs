@@ -58,7 +58,7 @@ pub struct Job {
     pub problem: Problem,
     /// How it is counted.
     pub method: Method,
-    /// It is 0 for a job that has no split.
+    /// The rows that a search fills before it splits, or 0 for a job that has no split.
     pub(crate) split_rows: u32,
     /// Which of the two ways to the count it takes.
     pub route: Route,

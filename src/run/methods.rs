@@ -34,7 +34,7 @@ impl Method {
         }
     }
 
-    /// Its name in lower case, as a checkpoint holds it.
+    /// The method's name in lower case, as a checkpoint holds it.
     pub fn name(self) -> &'static str {
         self.algorithm().stored_name()
     }

@@ -6,10 +6,10 @@ use super::subtree::Subtree;
 use super::walk::Search;
 use crate::board::Board;
 
-/// With so many, the estimate varies by about a fifth, and takes a few milliseconds.
+/// With so many descents, the estimate varies by about a fifth, and takes a few milliseconds.
 const DESCENTS: u32 = 300;
 
-/// For a board above the leaves, and for one inside a leaf. Both are fitted to times with AVX2, on
+/// The cycles for a board above the leaves, and inside a leaf. Both are fitted to times with AVX2, on
 /// random boards of n = 16 to 32.
 const CYCLES_ABOVE_LEAVES: f64 = 7000.0;
 const CYCLES_IN_A_LEAF: f64 = 2.8;
@@ -30,7 +30,8 @@ pub fn cycles(board: &Board) -> f64 {
             };
             cycles += boards * each;
             let Some(&square) = rng.choice(&squares) else { break };
-            (tree, boards) = (tree.with(square), boards * squares.len() as f64);
+            tree = tree.with(square);
+            boards *= squares.len() as f64;
         }
     }
     cycles / f64::from(DESCENTS)

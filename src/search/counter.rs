@@ -46,7 +46,7 @@ pub struct SearchCounter<'a> {
 
 enum Work {
     Leaf(Box<Subtree>),
-    /// Each with its expected part of the work.
+    /// The subtrees one row further down, each with its expected part of the work.
     Children(Vec<(Subtree, f64)>),
 }
 
@@ -159,7 +159,8 @@ impl Counter for SearchCounter<'_> {
                 left < 0.0
             });
             let Some((child, part)) = drawn else { return Ok(0.0) };
-            (tree, chance) = (child, chance * part);
+            tree = child;
+            chance *= part;
         }
     }
 }

@@ -51,8 +51,8 @@ impl Pieces for SearchPieces {
 
     fn sections(&self) -> Vec<Section> {
         match &self.subtrees {
-            Subtrees::Turned([own, quarter]) if !quarter.is_empty() => {
-                vec![Section { name: "the quarter turn".into(), pieces: own.len()..self.len() }]
+            Subtrees::Turned([asked, quarter]) if !quarter.is_empty() => {
+                vec![Section { name: "the quarter turn".into(), pieces: asked.len()..self.len() }]
             }
             _ => Vec::new(),
         }

@@ -15,7 +15,7 @@ pub struct SearchPieces {
 
 pub enum Subtrees {
     Split(Box<Split>),
-    /// Those of the turn that was asked for, and those of a quarter turn that go with them.
+    /// The subtrees of the turn that was asked for, and those of a quarter turn that go with them.
     Turned([Vec<(Subtree, u128)>; 2]),
 }
 
@@ -43,7 +43,7 @@ impl Subtrees {
     pub fn len(&self) -> usize {
         match self {
             Subtrees::Split(split) => split.len(),
-            Subtrees::Turned([own, quarter]) => own.len() + quarter.len(),
+            Subtrees::Turned([asked, quarter]) => asked.len() + quarter.len(),
         }
     }
 
@@ -51,8 +51,8 @@ impl Subtrees {
     pub fn get(&self, piece: usize) -> (Subtree, u128) {
         match self {
             Subtrees::Split(split) => split.subtree(piece),
-            Subtrees::Turned([own, _]) if piece < own.len() => own[piece],
-            Subtrees::Turned([own, quarter]) => quarter[piece - own.len()],
+            Subtrees::Turned([asked, _]) if piece < asked.len() => asked[piece],
+            Subtrees::Turned([asked, quarter]) => quarter[piece - asked.len()],
         }
     }
 }

@@ -36,7 +36,7 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    /// With a symmetry, only the solutions that it leaves unchanged.
+    /// A board's solutions. With a symmetry, they are only those that it leaves unchanged.
     pub(crate) fn new(
         board: Board,
         symmetry: Option<Symmetry>,

@@ -10,7 +10,7 @@ use crate::simd::Simd;
 #[derive(Clone, Copy, Debug)]
 pub struct Subtree {
     pub board: Board,
-    /// It has been imposed on the board, and queens are placed by whole orbits.
+    /// A symmetry that has been imposed on the board, so that queens are placed by whole orbits.
     symmetry: Option<Symmetry>,
 }
 
@@ -92,7 +92,7 @@ impl Subtree {
         bits(self.board.safe_columns(row)).map(|column| (row, column)).collect()
     }
 
-    /// The same solutions, with a queen wherever a row or a column has one safe square left.
+    /// A subtree with the same solutions, and a queen wherever a row or a column has one safe square.
     /// `None` if one has none.
     pub fn with_forced_queens(mut self) -> Option<Self> {
         while !self.is_full() {

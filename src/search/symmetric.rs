@@ -15,7 +15,7 @@ const SPLIT_ORBITS: usize = 2;
 /// turn. `None` means that the sum is wrong.
 ///
 /// No reflection leaves a solution unchanged for n > 1. So by Burnside's lemma there are
-/// (all + half + 2 × quarter) / 8 classes. Those that a half turn keeps number (half + quarter) / 4,
+/// (all + half + 2 × quarter) / 8 families. Those that a half turn keeps number (half + quarter) / 4,
 /// and those that a quarter turn keeps have two solutions each.
 pub fn up_to_symmetry(n: u32, turn: Option<Symmetry>, sum: u128) -> Option<u128> {
     let each = u128::from(if n == 1 { 4 } else { 8 } / turn.map_or(1, Symmetry::order));

@@ -41,7 +41,7 @@ impl Simd {
     /// Every instruction set, the fastest first.
     pub const ALL: &[Simd] = &[Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
 
-    /// Its name in lower case.
+    /// The instruction set's name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Simd::Avx512 => "avx512",

@@ -9,7 +9,7 @@ pub(crate) trait Isa: Copy {
 
 /// Operations on one register of 32-bit words.
 pub(crate) trait WordOps: Isa {
-    /// At most [`MAX_WORD_LANES`].
+    /// The words in a register, at most [`MAX_WORD_LANES`].
     const LANES: usize;
     type Words: Copy;
 

@@ -9,7 +9,7 @@ use super::{
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-/// The same on whole lines. It is slow, and lets every processor test the kernels that use them.
+/// Plain Rust on whole cache lines. It is slow, and lets every processor test the kernels that use them.
 #[derive(Clone, Copy)]
 pub struct PortableCacheLines;
 

@@ -9,7 +9,8 @@ use super::*;
 fn check_words<I: WordOps>(isa: I, seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let mut sparse = || from_fn(|_| if rng.bool() { rng.u32(..) } else { 0 });
-    let (a, b): ([u32; 16], [u32; 16]) = (sparse(), sparse());
+    let a: [u32; 16] = sparse();
+    let b: [u32; 16] = sparse();
     let x = isa.load(&a);
     let y = isa.load(&b);
     let by = rng.u32(..32);
@@ -71,8 +72,8 @@ fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
         Vec::from_iter(words.iter().filter(|&word| word & bits == 0).map(|word| word | bits))
     );
 
-    let (words, mut slices): ([[u64; BLOCK]; LANES], _) =
-        (from_fn(|_| from_fn(|_| rng.u64(..))), [Vector::default(); 64]);
+    let words: [[u64; BLOCK]; LANES] = from_fn(|_| from_fn(|_| rng.u64(..)));
+    let mut slices = [Vector::default(); 64];
     slice_vectors(isa, |lane| &words[lane], BLOCK, 64, &mut slices);
     for (bit, slice) in slices.into_iter().enumerate() {
         let of_lane =
@@ -84,7 +85,8 @@ fn check_lanes<I: LaneOps>(isa: I, seed: u64) {
     let clear = |word: u64| !(word >> shifts[0] | word >> shifts[1]) as u16;
     let expected = blocks.map(|block| block.0.into_iter().fold(0, |any, word| any | clear(word)));
     assert_eq!(isa.clear_in_any(&blocks, shifts), expected);
-    let (words, bit): ([u16; 32], _) = (from_fn(|_| rng.u16(..)), rng.u32(..16));
+    let words: [u16; 32] = from_fn(|_| rng.u16(..));
+    let bit = rng.u32(..16);
     assert_eq!(
         isa.with_bit(&words, bit),
         (0..32).map(|i| u32::from(words[i] >> bit & 1) << i).sum::<u32>()
@@ -126,8 +128,8 @@ fn lane_operations_match_plain_arithmetic() {
 
 fn check_counts<I: CountOps>(isa: I, seed: u64) {
     let mut rng = Rng::with_seed(seed);
-    let (lines, mut turned): ([CacheLine; CACHE_LINE], _) =
-        (from_fn(|_| CacheLine(from_fn(|_| rng.u8(..)))), [CacheLine::ZERO; CACHE_LINE]);
+    let lines: [CacheLine; CACHE_LINE] = from_fn(|_| CacheLine(from_fn(|_| rng.u8(..))));
+    let mut turned = [CacheLine::ZERO; CACHE_LINE];
     slice_lines(isa, &lines, 64, &mut turned);
     for bit in 0..64 {
         let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
@@ -143,8 +145,8 @@ fn check_counts<I: CountOps>(isa: I, seed: u64) {
     let picks: [[u8; CACHE_LINE]; 2] =
         from_fn(|_| from_fn(|_| if rng.bool() { rng.u8(..64) } else { NO_PICK }));
     let expected: [u16; LANES] = from_fn(|i| {
-        let own = picks.iter().flat_map(|picks| &picks[2 * i..][..2]);
-        let picked = own.filter_map(|&pick| a.get(usize::from(pick)));
+        let of_lane = picks.iter().flat_map(|picks| &picks[2 * i..][..2]);
+        let picked = of_lane.filter_map(|&pick| a.get(usize::from(pick)));
         picked.fold(counts[i], |count, &byte| count.wrapping_add(byte.into()))
     });
     let picks = picks.map(|picks| isa.load_bytes(&picks));

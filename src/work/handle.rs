@@ -57,7 +57,7 @@ impl RunHandle {
 /// The time that threads spent on some work, added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spent {
-    /// By the clock, which also runs while a thread waits for a core or the process is paused.
+    /// The time by the clock, which also runs while a thread waits for a core or the process is paused.
     pub busy: Duration,
     /// The time for which a core or a GPU really worked.
     pub core_time: Duration,

@@ -15,7 +15,7 @@ use crate::simd::Simd;
 
 /// A way to count.
 pub trait Algorithm: Sync {
-    /// Its name in a checkpoint's header, which may never change.
+    /// The method's name in a checkpoint's header, which may never change.
     fn stored_name(&self) -> &'static str;
 
     fn abilities(&self) -> Abilities;

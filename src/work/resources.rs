@@ -26,7 +26,7 @@ pub enum Device {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// One that has not been used.
+    /// A switch that has not been used.
     pub fn new() -> Self {
         Self::default()
     }
@@ -58,13 +58,13 @@ impl From<Arc<AtomicBool>> for Cancel {
 /// Build one with `..Resources::default()`, since it may gain fields.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
-    /// By default, one for each usable core.
+    /// The number of threads. The default is one for each usable core.
     pub threads: Option<usize>,
-    /// By default, the fastest that the processor has.
+    /// The instruction set. The default is the fastest that the processor has.
     pub simd: Option<Simd>,
     /// What does the counting.
     pub device: Device,
-    /// In bytes. By default, half of what the machine, the cgroup and `ulimit` allow.
+    /// The memory in bytes. The default is half of what the machine, the cgroup and `ulimit` allow.
     pub memory: Option<u64>,
     /// The system's numbers of the cores to pin the threads to, in turn. With none, they are not pinned.
     pub cores: Vec<usize>,

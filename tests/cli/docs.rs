@@ -63,12 +63,20 @@ fn short_help_fits_a_screen_and_long_help_has_examples() {
         let short = run(&format!("{command} -h")).ok();
         // The list of all commands is the one page that may be longer.
         assert!(
-            short.lines().count() <= if command.is_empty() { 27 } else { 24 }
+            short.lines().count() <= if command.is_empty() { 38 } else { 24 }
                 && short.lines().all(|line| line.chars().count() <= 80),
             "{short}"
         );
         assert!(run(&format!("{command} --help")).ok().contains("Example"), "{command}");
     }
+}
+
+#[test]
+fn the_first_help_shows_how_to_count() {
+    for help in [run("").err, run("-h").ok()] {
+        assert!(["nqueens 8 ", "--threads", "-j"].iter().all(|it| help.contains(it)), "{help}");
+    }
+    assert!(run("count --help").ok().contains("--edition"));
 }
 
 #[test]
@@ -87,7 +95,7 @@ fn long_help_begins_with_examples_and_groups_the_options() {
         let parts = ["Usage:", "Examples:", "\nWhat to find:", "\nHow to search:", "\nOutput:"];
         assert!(parts.map(|part| help.find(part).expect(part)).is_sorted(), "{help}");
     }
-    assert!(run("--help").ok().lines().count() < 70);
+    assert!(run("--help").ok().lines().count() < 75);
 }
 
 #[test]

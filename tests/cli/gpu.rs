@@ -51,12 +51,12 @@ fn pieces_have_the_subtotals_of_the_processor() {
 
 #[test]
 #[ignore = "slow; .ci/run calls it"]
-fn old_and_new_pieces_count_in_every_shape() {
+fn old_and_new_pieces_count_in_every_block_size() {
     let gpu = stand_in!();
-    for (shape, route) in [("narrow", 2), ("medium", 1), ("wide", 2)] {
+    for (size, route) in [("narrow", 2), ("medium", 1), ("wide", 2)] {
         for (edition, n) in [(1, 14), (2, 14), (1, 15), (2, 15)] {
             let options = format!("{n} --edition {edition} --route {route} --shard 3/17");
-            compare(&options, |folder, arguments| gpu.run(folder, arguments, &[(NARROW.0, shape)]));
+            compare(&options, |folder, arguments| gpu.run(folder, arguments, &[(NARROW.0, size)]));
         }
     }
 }
@@ -165,8 +165,8 @@ fn run_script(gpu: StandIn, settings: &[(&str, &str)]) -> Ran {
 
 #[test]
 #[ignore = "takes half a minute; .ci/run calls it"]
-fn the_script_for_a_device_checks_totals_and_skips_a_shape_that_does_not_fit() {
-    // The widest shape fits at n = 12, but not at 15.
+fn the_script_for_a_device_checks_totals_and_skips_a_block_size_that_does_not_fit() {
+    // The widest block size fits at n = 12, but not at 15.
     let report = run_script(stand_in!(), &[("FAKE_SHARED_BYTES", "82000")]).ok();
     assert_eq!(report.matches("all agree").count(), 5, "{report}");
     assert_eq!(report.matches("so the board in about").count(), 6, "{report}");

@@ -20,6 +20,9 @@ const GROUPS: [(&str, &str); 8] = [
     ),
 ];
 
+/// The options of a count that `nqueens -h` shows.
+const FIRST_OPTIONS: [&str; 4] = ["threads", "unique", "format", "time"];
+
 /// A command with fewer options needs no headings.
 const FEWEST_TO_GROUP: usize = 7;
 
@@ -28,9 +31,12 @@ const EXAMPLES_FIRST: &str =
 
 /// The program, laid out for the help that these arguments may ask for.
 pub fn arranged(program: Command, arguments: &[OsString]) -> Command {
-    // `-h` must fit a screen, which has no room for headings, nor for `count`'s options at the top level.
+    // `-h` is short, and has no room for headings, nor for all of `count`'s options at the top level.
     if !arguments.iter().any(|argument| argument == "--help" || argument == "help") {
-        return program.mut_args(|option| option.hide_short_help(true));
+        return program.mut_args(|option| {
+            let is_shown = option.get_long().is_some_and(|name| FIRST_OPTIONS.contains(&name));
+            option.hide_short_help(!is_shown)
+        });
     }
     let examples_first = |command| grouped(command).help_template(EXAMPLES_FIRST);
     // With no long text left, clap gives each option of the top level a single line.

@@ -42,6 +42,10 @@ use self::signals::Interrupted;
 #[command(
     override_usage = "nqueens [count] SIZES... [OPTIONS]\n       nqueens COMMAND [OPTIONS | --help]"
 )]
+#[command(after_help = "Examples:
+  nqueens 8                 prints 92
+  nqueens 4..16 --time      a table, with the time of each count
+  nqueens count -h          lists every option of a count")]
 #[command(after_long_help = "Examples:
   nqueens 8                 prints 92
   nqueens 4..16 --time      a table, with the time of each count
@@ -131,7 +135,7 @@ fn main() -> ExitCode {
     })
 }
 
-/// With the rules that hold for the values of every command.
+/// The command line, with the rules that hold for the values of every command.
 fn program() -> clap::Command {
     let with_rules = |option: clap::Arg| match option.get_long() {
         _ if !option.get_action().takes_values() => option,

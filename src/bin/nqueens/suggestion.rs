@@ -5,14 +5,14 @@ use std::ffi::OsString;
 use clap::Command;
 use clap::error::{ContextKind, Error, ErrorKind};
 
-/// The Jaro similarity from which a word is taken for a misspelt command.
+/// The Jaro similarity from which a argument is taken for a misspelt command.
 const ALIKE: f64 = 0.8;
 
 pub fn for_error(error: &Error, program: &Command, arguments: &[OsString]) -> Option<String> {
-    let words: Vec<&str> =
-        arguments.iter().skip(1).map(|word| word.to_str()).collect::<Option<_>>()?;
-    let words = words.strip_prefix(&["count"]).unwrap_or(&words);
-    if program.find_subcommand(words.first()?).is_some() {
+    let typed: Vec<&str> =
+        arguments.iter().skip(1).map(|argument| argument.to_str()).collect::<Option<_>>()?;
+    let typed = typed.strip_prefix(&["count"]).unwrap_or(&typed);
+    if program.find_subcommand(typed.first()?).is_some() {
         return None;
     }
     // A suggestion may be incomplete, but must not be wrong.
@@ -25,27 +25,28 @@ pub fn for_error(error: &Error, program: &Command, arguments: &[OsString]) -> Op
         );
         shlex::try_join(line).ok().filter(|_| parses)
     };
-    let misplaced = |(index, word): (usize, &&str)| {
-        let likeness = |name| (strsim::jaro(&word.to_lowercase(), name), name);
+    let misplaced = |(index, argument): (usize, &&str)| {
+        let likeness = |name| (strsim::jaro(&argument.to_lowercase(), name), name);
         let names = program.get_subcommands().map(Command::get_name).chain(["help"]);
         let (likeness, name) = names.map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let rest = [&words[..index], &words[index + 1..]].concat();
-        let is_meant = likeness >= ALIKE && !word.starts_with('-');
+        let rest = [&typed[..index], &typed[index + 1..]].concat();
+        let is_meant = likeness >= ALIKE && !argument.starts_with('-');
         let line = is_meant.then(|| corrected(name, &rest))??;
-        Some(match name == *word {
+        Some(match name == *argument {
             true => format!("the command comes first; try `{line}`"),
-            false => format!("{word:?} is neither a size nor a command; try `{line}`"),
+            false => format!("{argument:?} is neither a size nor a command; try `{line}`"),
         })
     };
-    words.iter().enumerate().find_map(misplaced).or_else(|| {
+    typed.iter().enumerate().find_map(misplaced).or_else(|| {
         let option = error.get(ContextKind::InvalidArg)?.to_string();
         let name =
             option.strip_prefix("--").filter(|_| error.kind() == ErrorKind::UnknownArgument)?;
-        let has_it =
-            |command: &&Command| command.get_arguments().any(|own| own.get_long() == Some(name));
+        let has_it = |command: &&Command| {
+            command.get_arguments().any(|option| option.get_long() == Some(name))
+        };
         let owners =
             Vec::from_iter(program.get_subcommands().filter(has_it).map(Command::get_name));
-        let line = owners.iter().find_map(|owner| corrected(owner, words));
+        let line = owners.iter().find_map(|owner| corrected(owner, typed));
         let advice = line.map(|line| format!("; try `{line}`")).unwrap_or_default();
         (!owners.is_empty())
             .then(|| format!("{option} is an option of {}{advice}", owners.join(" and ")))

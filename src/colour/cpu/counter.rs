@@ -26,20 +26,20 @@ const SMALLEST_THINNED: u32 = 28;
 
 pub struct Processor<'a> {
     pieces: &'a Numbering,
-    /// The processor must be able to run it.
+    /// The instruction set, which this processor must support.
     simd: Simd,
     allowance: Allowance,
     pub(super) tuning: Tuning,
     pub(super) carry_from: u16,
-    /// Each thread of the pool has its own for good, so that its memory is near its core.
+    /// A worker for each thread of the pool. A thread keeps its worker, so that the memory is near its core.
     workers: Vec<Mutex<Worker>>,
     /// Black's tables, between runs. Fresh memory would cost a page fault for every 4 KiB.
     spare: Mutex<Vec<Counted>>,
-    /// In a simulation, it takes the stages.
+    /// In a simulation, what sleeps through the stages in place of counting.
     sleeper: Option<Sleeper>,
 }
 
-/// Both are allocated by the thread that first needs them.
+/// One thread's memory, which that thread allocates when it first needs it.
 #[derive(Default)]
 pub struct Worker {
     workspace: Option<Workspace>,
@@ -76,7 +76,7 @@ impl<'a> Processor<'a> {
         work(&mut self.workers[thread].lock().unwrap())
     }
 
-    /// It reuses the table of `spare`.
+    /// Counts a group of one colour, and reuses the table of `spare`.
     pub(super) fn count_group(
         &self,
         stage: &mut Stage<Self>,

@@ -2,7 +2,7 @@
 
 use super::search::Workspace;
 use super::table::Counts;
-use crate::colour::pieces::{ClassPieces, Numbering, RUN};
+use crate::colour::pieces::{ClassPieces, Numbering, SPAN};
 use crate::colour::plan::Extent;
 use crate::error::Error;
 use crate::simd::Block;
@@ -37,7 +37,7 @@ const BATCHES: [(f64, f64); 8] = [
     (0.0, 0.1),
 ];
 
-/// The same for the room of a thread's levels, at n = 26, where the second is interpolated. Less
+/// A share of a thread's levels, and its speed at n = 26. The second is interpolated. Less room
 /// splits their lists, which leaves lanes emptier.
 const LEVELS: [(f64, f64); 6] =
     [(1.0, 1.0), (0.75, 0.99), (0.5, 0.97), (0.25, 0.87), (0.125, 0.71), (0.063, 0.55)];
@@ -45,7 +45,7 @@ const LEVELS: [(f64, f64); 6] =
 /// How a count divides its memory. None of it can change a subtotal.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
-    /// Each of them has work.
+    /// The threads to start, all of which have work.
     pub threads: usize,
     /// The groups of black that can be kept at once.
     pub tables: usize,
@@ -53,7 +53,7 @@ pub struct Allowance {
     pub row_sets: usize,
     /// The room for one thread's levels.
     pub blocks: usize,
-    /// That of a thread with such batches and levels, as a share of its full speed.
+    /// The speed of a thread with such batches and levels, as a share of its full speed.
     pub thread_speed: f64,
     /// What all threads that were asked for need for their full speed, if some have no work.
     pub bytes_for_all_threads: Option<usize>,
@@ -86,8 +86,8 @@ impl Allowance {
 
     fn unlimited(pieces: &Numbering) -> Self {
         let row_sets = |class: &ClassPieces| {
-            let runs = if class.has_twins() { 2 } else { 1 };
-            class.qs.len().min(runs * RUN) << u32::from(class.limits.pairs_rows)
+            let spans = if class.has_twins() { 2 } else { 1 };
+            class.qs.len().min(spans * SPAN) << u32::from(class.limits.pairs_rows)
         };
         let extent = Extent::of(pieces.limits());
         Allowance {
@@ -103,19 +103,19 @@ impl Allowance {
         }
     }
 
-    /// In threads at full speed.
+    /// The speed of the whole count, in threads at full speed.
     pub fn speed(&self) -> f64 {
         self.thread_speed * self.threads as f64
     }
 
-    /// With the fewest tables that keep so many threads at work.
+    /// This allowance with so many threads, and the fewest tables that keep them at work.
     fn for_threads(self, threads: usize) -> Self {
         let for_two = if threads == 1 { 0 } else { LEAST_TABLES[self.extent.n as usize % 2] };
         let tables = (for_two * threads).div_ceil(2);
         Allowance { threads, tables: tables.max(self.extent.black_groups), ..self }
     }
 
-    /// With as many threads as fit, and then with as many tables as they can use.
+    /// This allowance with as many threads as fit, and then as many tables as they can use.
     fn fitted(self, limit: usize, most_threads: usize) -> Option<Self> {
         let mut choices = (1..=most_threads).rev().map(|threads| self.for_threads(threads));
         let least = choices.find(|choice| choice.bytes() <= limit)?;

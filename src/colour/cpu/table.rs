@@ -19,7 +19,7 @@ pub struct Table {
     pub tallies: Vec<Counts>,
     /// What must be added to a count, by tally and lane. It is empty on all but the largest boards.
     pub carries: BTreeMap<(usize, usize), u64>,
-    /// A power of two.
+    /// The count from which to carry, which is a power of two.
     pub carry_from: u16,
 }
 

@@ -25,9 +25,9 @@ const TRIES_FOR_A_CHECK: usize = 256;
 
 pub struct Task<'a> {
     pub batch: Batch<'a>,
-    /// The processor must be able to run it.
+    /// The instruction set, which this processor must support.
     simd: Simd,
-    /// For each colour, join and head.
+    /// The tails of each colour, join and head.
     pub(super) tails: [Vec<Vec<Tails>>; 2],
     ties: Vec<UnitTies>,
 }
@@ -41,7 +41,7 @@ impl<'a> Task<'a> {
         Task { batch, simd, tails, ties }
     }
 
-    /// White's and black's.
+    /// The numbers of white's groups and of black's.
     pub fn groups(&self) -> [usize; 2] {
         self.batch.sides.each_ref().map(|side| side.groups.len())
     }

@@ -170,7 +170,7 @@ fn cells_of_solutions_of_the_largest_boards_match_a_plain_search() {
 fn cells_of_every_class_of_the_largest_boards_match_a_plain_search() {
     let mut rng = Rng::with_seed(4);
     let simd = Simd::fastest(Simd::has_lanes);
-    let kernels = Vec::from_iter(kernels().into_iter().filter(|own| own.0 == simd));
+    let kernels = Vec::from_iter(kernels().into_iter().filter(|kernel| kernel.0 == simd));
     let mut counts = Vec::new();
     for n in 25..=32 {
         for large in LargeCell::of_each_class(n, &mut rng) {
@@ -193,9 +193,9 @@ fn confirm_without_views(fixture: &str) {
         let simd = Simd::fastest(Simd::has_lanes);
         let mut processor = Processor::new(&pieces, simd, unlimited(&pieces));
         processor.tuning.sharing = Some(Sharing::NONE);
-        let (own, partner): (Vec<_>, _) =
-            piece.units().into_iter().partition(|own| own.p == piece.p);
-        let batches = [own, partner].map(|units| batches(&piece.class.limits.class, &units, 64));
+        let (of_p, partner): (Vec<_>, _) =
+            piece.units().into_iter().partition(|unit| unit.p == piece.p);
+        let batches = [of_p, partner].map(|units| batches(&piece.class.limits.class, &units, 64));
         let count =
             |units: &Vec<Unit>| processor.count_task(&processor.plan(number, units).0, &handle);
         let counted: Result<u128, _> = batches.iter().flatten().map(count).sum();
@@ -277,21 +277,52 @@ fn any_threads_and_tables_give_each_piece_its_subtotal_once() {
         let threads = rng.usize(1..=9);
         let mut allowance = unlimited(&pieces);
         allowance.threads = threads;
-        (allowance.tables, allowance.row_sets) = (rng.usize(1..=12), rng.usize(20..=128));
+        allowance.tables = rng.usize(1..=12);
+        allowance.row_sets = rng.usize(20..=128);
         let processor = Processor::new(&pieces, simd, allowance);
-        let numbers = Vec::from_iter((0..pieces.len().min(30)).map(|piece| (piece, 0.0)));
-        let run = RunHandle::default();
-        let results = Mutex::new(Vec::new());
-        let deliver = |result: Result<Finished, Error>| {
-            results.lock().unwrap().push(result.map(|own| (own.piece, own.subtotal)).unwrap());
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| processor.count_all(&Feed::new(&run, numbers.clone(), &deliver)));
-        let mut results = results.into_inner().unwrap();
-        results.sort_unstable();
+        let numbers = Vec::from_iter(0..pieces.len().min(30));
+        let results = count_together(&processor, &numbers, threads);
         let alone = |piece| (piece, processor.count(piece, &PieceHandle::unwatched()).unwrap());
         assert_eq!(results, Vec::from_iter((0..numbers.len()).map(alone)), "{allowance:?}");
     }
+}
+
+#[test]
+fn twins_share_a_batch_and_keep_their_own_subtotals() {
+    let simd = Simd::fastest(Simd::has_lanes);
+    let blocked = bare(16).with_blocked(&[(0, 3)]).unwrap();
+    for (board, edition) in
+        [(bare(17), Edition::Second), (bare(16), Edition::First), (blocked, Edition::Second)]
+    {
+        let pieces = Numbering::new(&board, Route::First, edition);
+        let twins = (0..pieces.len()).filter_map(|piece| Some([piece, pieces.twin(piece)?]));
+        let twins = Vec::from_iter(twins.step_by(7).take(6));
+        assert!(!twins.is_empty());
+        let processor = Processor::new(&pieces, simd, unlimited(&pieces));
+        for [piece, twin] in twins {
+            assert!(pieces.twin(twin) == Some(piece) && pieces.get(twin).p == pieces.get(piece).p);
+            let alone = |piece| (piece, processor.count(piece, &PieceHandle::unwatched()).unwrap());
+            let mut expected = [piece, twin].map(alone);
+            expected.sort_unstable();
+            assert_eq!(count_together(&processor, &[piece, twin], 1), expected);
+        }
+    }
+}
+
+/// Counts some pieces by the schedule, and returns their subtotals in order of piece.
+fn count_together(processor: &Processor, pieces: &[usize], threads: usize) -> Vec<(usize, u128)> {
+    let run = RunHandle::default();
+    let results = Mutex::new(Vec::new());
+    let deliver = |result: Result<Finished, Error>| {
+        let finished = result.unwrap();
+        results.lock().unwrap().push((finished.piece, finished.subtotal));
+    };
+    let shares = pieces.iter().map(|&piece| (piece, 0.0)).collect();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| processor.count_all(&Feed::new(&run, shares, &deliver)));
+    let mut results = results.into_inner().unwrap();
+    results.sort_unstable();
+    results
 }
 
 #[test]

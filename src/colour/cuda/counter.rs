@@ -1,4 +1,4 @@
-//! Counts pieces on whichever device has a slot free.
+//! Counts pieces on whichever device has a workspace free.
 
 use std::sync::{Condvar, Mutex};
 
@@ -8,7 +8,7 @@ use super::description::Description;
 use super::device;
 use super::driver::{Driver, LIBRARY};
 use super::error::{Failure, NO_DEVICE};
-use super::slot::Slot;
+use super::workspace::Workspace;
 use crate::colour::math::class::Unit;
 use crate::colour::pieces::Numbering;
 use crate::colour::plan::{self, Batch, Begun, Tuning};
@@ -22,30 +22,33 @@ const DRIVER_BYTES: usize = 256 << 20;
 pub struct Gpus<'a> {
     pieces: &'a Numbering,
     setup: Setup,
-    /// The most that every slot takes in a batch.
+    /// The most that every workspace takes in a batch.
     row_sets: usize,
-    free: Mutex<Vec<Slot>>,
+    free: Mutex<Vec<Workspace>>,
     freed: Condvar,
 }
 
 impl<'a> Gpus<'a> {
     pub fn open(pieces: &'a Numbering, resources: &Resources) -> Result<Self, Error> {
         let driver = Driver::open(LIBRARY.as_ref())?;
-        let mut slots = Vec::new();
+        let mut workspaces = Vec::new();
         let devices = driver.devices()?;
         for device in 0..devices {
-            slots.extend(device::open(&driver, device, pieces)?.into_iter().enumerate());
+            workspaces.extend(device::open(&driver, device, pieces)?.into_iter().enumerate());
         }
         // Slots are taken from the end, so each device gets work before any gets a second batch.
-        slots.sort_by_key(|&(index, _)| std::cmp::Reverse(index));
-        let slots = Vec::from_iter(slots.into_iter().map(|(_, slot)| slot));
-        let row_sets =
-            slots.iter().map(|slot| slot.sizes.row_sets).min().ok_or(Failure(NO_DEVICE, None))?;
-        // Threads sleep while their batch runs, so even one core can keep every slot busy.
-        let least_threads = if resources.threads.is_none() { slots.len() + 1 } else { 1 };
+        workspaces.sort_by_key(|&(index, _)| std::cmp::Reverse(index));
+        let workspaces = Vec::from_iter(workspaces.into_iter().map(|(_, workspace)| workspace));
+        let row_sets = workspaces
+            .iter()
+            .map(|workspace| workspace.sizes.row_sets)
+            .min()
+            .ok_or(Failure(NO_DEVICE, None))?;
+        // Threads sleep while their batch runs, so even one core can keep every workspace busy.
+        let least_threads = if resources.threads.is_none() { workspaces.len() + 1 } else { 1 };
         let devices = devices as usize;
         let threads = resources.useful_threads().max(least_threads);
-        let descriptions = (slots.len() + threads) * slots[0].sizes.description();
+        let descriptions = (workspaces.len() + threads) * workspaces[0].sizes.description();
         let setup = Setup {
             backend: "cuda".into(),
             threads,
@@ -53,14 +56,14 @@ impl<'a> Gpus<'a> {
             peak_memory: devices * DRIVER_BYTES + descriptions + pieces.len() * BYTES_FOR_A_PIECE,
             memory_for_all_threads: None,
         };
-        Ok(Gpus { pieces, setup, row_sets, free: Mutex::new(slots), freed: Condvar::new() })
+        Ok(Gpus { pieces, setup, row_sets, free: Mutex::new(workspaces), freed: Condvar::new() })
     }
 
-    fn with_slot<R>(&self, work: impl FnOnce(&mut Slot) -> R) -> R {
+    fn with_workspace<R>(&self, work: impl FnOnce(&mut Workspace) -> R) -> R {
         let free = self.freed.wait_while(self.free.lock().unwrap(), |free| free.is_empty());
-        let mut slot = free.unwrap().pop().expect("a slot is free");
-        let result = work(&mut slot);
-        self.free.lock().unwrap().push(slot);
+        let mut workspace = free.unwrap().pop().expect("a workspace is free");
+        let result = work(&mut workspace);
+        self.free.lock().unwrap().push(workspace);
         self.freed.notify_one();
         result
     }
@@ -80,9 +83,11 @@ impl Counter for Gpus<'_> {
         let count = |units: &Vec<Unit>| {
             let description =
                 Description::new(Batch::new(&piece.class.limits, units, Tuning::SHORT));
-            let results = self.with_slot(|slot| {
+            let results = self.with_workspace(|workspace| {
                 handle.check()?;
-                handle.timed_on_gpu(|| slot.count(&description, 1, 1.0 / all.len() as f64, handle))
+                handle.timed_on_gpu(|| {
+                    workspace.count(&description, 1, 1.0 / all.len() as f64, handle)
+                })
             });
             results?.checked(&description, handle)
         };
@@ -96,6 +101,7 @@ impl Counter for Gpus<'_> {
         };
         let units = rng.choice(&all).expect("there is a batch");
         let description = Description::new(Batch::new(&piece.class.limits, units, Tuning::SHORT));
-        Ok(self.with_slot(|slot| slot.time(&description, 8, handle))? * all.len() as f64)
+        Ok(self.with_workspace(|workspace| workspace.time(&description, 8, handle))?
+            * all.len() as f64)
     }
 }

@@ -55,7 +55,7 @@ pub struct Description<'a> {
 
 struct Words(Vec<u32>);
 
-struct Step {
+struct SearchRow {
     first_square: u64,
     allowed: Set,
     depth: u32,
@@ -95,7 +95,7 @@ impl<'a> Description<'a> {
         Description { cells: words.add_cells(&batch), words: words.0, joins, batch }
     }
 
-    /// Those of all joins.
+    /// The number of lanes in all joins.
     pub fn lanes(&self) -> usize {
         self.batch.sides.iter().flat_map(|side| &side.joins).map(|join| join.lanes.len()).sum()
     }
@@ -117,8 +117,9 @@ impl Words {
     fn add_cells(&mut self, batch: &Batch) -> Cells {
         let Batch { limits, units, columns: [ss, ts], sides } = batch;
         let mut add_columns = |all: &[Columns]| {
-            let part =
-                |own: &Columns| part(&own.images, limits.columns_tie(units[0].p, own), [0; 2]);
+            let part = |columns: &Columns| {
+                part(&columns.images, limits.columns_tie(units[0].p, columns), [0; 2])
+            };
             [self.add(all.iter().flat_map(part)), word(all.len())]
         };
         let unit = |(index, &unit)| {
@@ -179,7 +180,7 @@ impl Words {
     fn add_steps(&mut self, join: &Join) -> u32 {
         let mut steps = Vec::new();
         let seed_rows = join.of_p.rows.len();
-        let step = |lattice: &Lattice, row: Option<u32>, sets| Step {
+        let step = |lattice: &Lattice, row: Option<u32>, sets| SearchRow {
             first_square: row.map_or(0, |row| lattice.queen(row, 0)),
             allowed: row.map_or(0, |row| lattice.allowed_columns(row)),
             depth: 0,
@@ -191,14 +192,14 @@ impl Words {
         };
         // The places of the steps from the first down to the latest.
         let mut path = Vec::new();
-        let mut push = |steps: &mut Vec<Step>, above: usize, step: Step| {
+        let mut push = |steps: &mut Vec<SearchRow>, above: usize, step: SearchRow| {
             if let Some(&elder) = path.get(above) {
                 steps[elder as usize].sibling = word(steps.len());
             }
             path.truncate(above);
             let parent = path.last().copied().unwrap_or(NONE);
             path.push(word(steps.len()));
-            steps.push(Step { depth: word(above + 1), parent, ..step });
+            steps.push(SearchRow { depth: word(above + 1), parent, ..step });
         };
         for (above, &row) in join.of_p.rows.iter().enumerate() {
             let sets = (0..1 << seed_rows).filter(|set: &Set| set.count_ones() == word(above + 1));
@@ -206,7 +207,7 @@ impl Words {
             push(
                 &mut steps,
                 above,
-                Step { makes_seeds: true, ..step(&join.of_p, Some(row), sets) },
+                SearchRow { makes_seeds: true, ..step(&join.of_p, Some(row), sets) },
             );
         }
         let sets = Vec::from_iter(join.column_sets.iter().map(|sets| self.add_sets(sets)));
@@ -223,7 +224,7 @@ impl Words {
             earlier = &head.rows;
         }
         self.add(steps.into_iter().flat_map(|step| {
-            let Step { allowed, depth, parent, sibling, sets: [sets, count], head, .. } = step;
+            let SearchRow { allowed, depth, parent, sibling, sets: [sets, count], head, .. } = step;
             let [low, high] = halves(step.first_square);
             [low, high, allowed, depth, parent, sibling, sets, count, step.makes_seeds.into(), head]
         }))

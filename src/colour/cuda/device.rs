@@ -1,14 +1,14 @@
-//! Makes a device ready: its kernels, its slots, its self-check, and the shape that suits it.
+//! Makes a device ready: its kernels, its workspaces, its self-check, and the block size that suits it.
 
 use std::ffi::CString;
 use std::sync::Arc;
 
+use super::block_size::{BLOCK_SIZES, BlockSize};
 use super::description::Description;
 use super::driver::{Attribute, Context, Driver};
 use super::memory::Sizes;
 use super::self_check::SelfCheck;
-use super::shape::{SHAPES, Shape};
-use super::slot::Slot;
+use super::workspace::Workspace;
 use crate::colour::pieces::Numbering;
 use crate::colour::plan::{self, Batch, Begun, Extent, Tuning};
 use crate::error::Error;
@@ -20,48 +20,52 @@ const PTX: &str = include_str!("kernels.ptx");
 /// What that PTX needs.
 const OLDEST_DEVICE: [u32; 2] = [7, 0];
 
-const SLOTS: usize = 2;
+const WORKSPACES: usize = 2;
 
-/// The names of these shapes limit the choice, for measurements.
+/// The names of these block sizes limit the choice, for measurements.
 const SHAPE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
 
-/// A device's slots, each in the fastest shape for these pieces.
-pub fn open(driver: &Arc<Driver>, device: i32, pieces: &Numbering) -> Result<Vec<Slot>, Error> {
+/// A device's workspaces, each in the fastest block size for these pieces.
+pub fn open(
+    driver: &Arc<Driver>,
+    device: i32,
+    pieces: &Numbering,
+) -> Result<Vec<Workspace>, Error> {
     let check = SelfCheck::new();
     let classes = pieces.limits().chain(check.classes());
-    let (mut slots, mut shapes) = slots(driver, device, Extent::of(classes))?;
+    let (mut workspaces, mut block_sizes) = workspaces(driver, device, Extent::of(classes))?;
     if let Ok(asked) = std::env::var(SHAPE_VARIABLE) {
-        let known = Vec::from_iter(shapes.iter().map(|shape| shape.name)).join(", ");
-        shapes.retain(|shape| shape.name.eq_ignore_ascii_case(asked.trim()));
-        if shapes.is_empty() {
+        let known = Vec::from_iter(block_sizes.iter().map(|block_size| block_size.name)).join(", ");
+        block_sizes.retain(|block_size| block_size.name.eq_ignore_ascii_case(asked.trim()));
+        if block_sizes.is_empty() {
             return Err(Error::Gpu(format!(
-                "{SHAPE_VARIABLE} is {asked:?}, but GPU {device} has the shapes {known}"
+                "{SHAPE_VARIABLE} is {asked:?}, but GPU {device} has the block sizes {known}"
             )));
         }
     }
-    let mut fastest = (f64::INFINITY, shapes[0]);
-    for &shape in &shapes {
-        slots[0].shape = shape;
-        if !check.passes(&mut slots[0])? {
+    let mut fastest = (f64::INFINITY, block_sizes[0]);
+    for &block_size in &block_sizes {
+        workspaces[0].block_size = block_size;
+        if !check.passes(&mut workspaces[0])? {
             return Err(Error::Gpu(format!(
                 "GPU {device} failed its self-check against the processor, so nothing was counted on it"
             )));
         }
-        if shapes.len() > 1 {
-            let time = time_typical_batch(&mut slots[0], pieces)?;
-            fastest = std::cmp::min_by(fastest, (time, shape), |a, b| a.0.total_cmp(&b.0));
+        if block_sizes.len() > 1 {
+            let time = time_typical_batch(&mut workspaces[0], pieces)?;
+            fastest = std::cmp::min_by(fastest, (time, block_size), |a, b| a.0.total_cmp(&b.0));
         }
     }
-    slots.iter_mut().for_each(|slot| slot.shape = fastest.1);
-    Ok(slots)
+    workspaces.iter_mut().for_each(|workspace| workspace.block_size = fastest.1);
+    Ok(workspaces)
 }
 
-/// Slots that have room for this extent, and the shapes that fit the device.
-pub fn slots(
+/// Slots that have room for this extent, and the block sizes that fit the device.
+pub fn workspaces(
     driver: &Arc<Driver>,
     device: i32,
     extent: Extent,
-) -> Result<(Vec<Slot>, Vec<Shape>), Error> {
+) -> Result<(Vec<Workspace>, Vec<BlockSize>), Error> {
     let attribute = |attribute| driver.attribute(device, attribute);
     if [attribute(Attribute::CapabilityMajor)?, attribute(Attribute::CapabilityMinor)?]
         < OLDEST_DEVICE
@@ -78,28 +82,30 @@ pub fn slots(
     // A fifth is left for the driver, and for its rounding.
     let free = context.free_bytes()?;
     let multiprocessors = attribute(Attribute::Multiprocessors)?;
-    let sizes = Sizes::new(extent, SHAPES[0].blocks(multiprocessors), free / 5 * 4 / SLOTS);
+    let sizes =
+        Sizes::new(extent, BLOCK_SIZES[0].blocks(multiprocessors), free / 5 * 4 / WORKSPACES);
     let sizes = sizes.map_err(|least| {
         let free = free >> 20;
-        let needed = (least * SLOTS / 4 * 5 + 8).div_ceil(1 << 20);
+        let needed = (least * WORKSPACES / 4 * 5 + 8).div_ceil(1 << 20);
         Error::Gpu(format!(
             "GPU {device} has {free} MiB of memory free, but this size needs {needed} MiB"
         ))
     })?;
-    let slot = |_| Slot::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes);
+    let workspace = |_| Workspace::new(&context, [kernels[0], kernels[1]], multiprocessors, sizes);
     // The narrowest fits the 48 KiB that every device has.
-    let shapes =
-        SHAPES.into_iter().filter(|shape| shape.shared_bytes(extent.tail_rows()) <= shared);
-    Ok(((0..SLOTS).map(slot).collect::<Result<_, _>>()?, shapes.collect()))
+    let block_sizes = BLOCK_SIZES
+        .into_iter()
+        .filter(|block_size| block_size.shared_bytes(extent.tail_rows()) <= shared);
+    Ok(((0..WORKSPACES).map(workspace).collect::<Result<_, _>>()?, block_sizes.collect()))
 }
 
-/// Of a piece in the middle of the largest class.
-fn time_typical_batch(slot: &mut Slot, pieces: &Numbering) -> Result<f64, Error> {
+/// Times a batch of a piece in the middle of the largest class.
+fn time_typical_batch(workspace: &mut Workspace, pieces: &Numbering) -> Result<f64, Error> {
     let Some(class) = pieces.classes.iter().max_by_key(|class| class.len()) else { return Ok(0.0) };
     let piece = pieces.get(class.first + class.len() / 2);
     let handle = &PieceHandle::unwatched();
-    let Begun::Batches(all) = plan::begin(&piece, slot.sizes.row_sets, handle)? else {
+    let Begun::Batches(all) = plan::begin(&piece, workspace.sizes.row_sets, handle)? else {
         return Ok(0.0);
     };
-    slot.time(&Description::new(Batch::new(&class.limits, &all[0], Tuning::SHORT)), 4, handle)
+    workspace.time(&Description::new(Batch::new(&class.limits, &all[0], Tuning::SHORT)), 4, handle)
 }

@@ -13,10 +13,10 @@ use libloading::Library;
 use super::error::{Failure, NO_DRIVER, OLD_DRIVER, OUT_OF_MEMORY};
 use crate::error::Error;
 
-/// The name without the number is the toolkit's stub, where there is one.
+/// The driver's file. The name without the number is the toolkit's stub, where there is one.
 pub const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 
-/// That of the toolkit which built the PTX.
+/// The oldest driver that runs the PTX, which is that of the toolkit that built it.
 const OLDEST_VERSION: c_int = 12_000;
 
 const CU_CTX_SCHED_BLOCKING_SYNC: c_uint = 4;
@@ -40,7 +40,7 @@ type Result<T, E = Failure> = std::result::Result<T, E>;
 #[repr(transparent)]
 struct Handle(usize);
 
-/// The library is never unloaded, since it runs threads of its own.
+/// The loaded driver. Its library is never unloaded, since it runs threads of its own.
 pub struct Driver(ManuallyDrop<Library>);
 
 macro_rules! calls {
@@ -53,7 +53,7 @@ macro_rules! calls {
                 let code = unsafe {
                     self.0.get::<Call>(stringify!($name)).map_err(|_| Failure(OLD_DRIVER, None))?($($argument),*)
                 };
-                if code == 0 { Ok(()) } else { Err(Failure(code, self.words_for(code))) }
+                if code == 0 { Ok(()) } else { Err(Failure(code, self.message_for(code))) }
             }
         )*}
     };
@@ -92,7 +92,7 @@ fn written<T: Default>(call: impl FnOnce(&mut T) -> Result<()>) -> Result<T> {
 }
 
 impl Driver {
-    /// Loads and starts it.
+    /// Loads the driver, and starts it.
     pub fn open(library: &OsStr) -> Result<Arc<Self>, Error> {
         // SAFETY: the initialisers of NVIDIA's library are sound to run.
         let library = unsafe { Library::new(library) }.map_err(|_| Failure(NO_DRIVER, None))?;
@@ -118,7 +118,7 @@ impl Driver {
         })
     }
 
-    fn words_for(&self, code: c_int) -> Option<String> {
+    fn message_for(&self, code: c_int) -> Option<String> {
         type Call = unsafe extern "system" fn(c_int, &mut *const c_char) -> c_int;
         let mut words = ptr::null();
         // SAFETY: the call writes the address of a constant string, or null for an unknown code.
@@ -152,11 +152,21 @@ pub struct Context {
     handle: Handle,
 }
 
-/// Memory on a device.
+/// Memory on a device. Only [`Context::allocate`] makes one, so a [`Stream`] can trust it.
 #[derive(Clone, Copy)]
 pub struct Buffer {
-    pub address: u64,
-    pub bytes: usize,
+    address: u64,
+    bytes: usize,
+}
+
+impl Buffer {
+    pub fn address(self) -> u64 {
+        self.address
+    }
+
+    pub fn bytes(self) -> usize {
+        self.bytes
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -174,7 +184,7 @@ impl Context {
         written(|popped| unsafe { driver.cuCtxPopCurrent_v2(popped) }).map(|_| context)
     }
 
-    /// Makes it current for some calls, and leaves the thread with any context of its own.
+    /// Makes the context current for some calls, and leaves the thread with any context of its own.
     fn call<T>(&self, calls: impl FnOnce(&Driver) -> Result<T>) -> Result<T> {
         // SAFETY: the context is alive.
         unsafe { self.driver.cuCtxPushCurrent_v2(self.handle) }?;

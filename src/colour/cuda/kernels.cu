@@ -5,7 +5,7 @@
 // black's are stored by cell, and white's are multiplied by those.
 //
 // After a change, run scripts/ptx to rebuild kernels.ptx. tests/cuda/driver.cpp compiles this file
-// for the host. description.rs and slot.rs write the structs below, word for word.
+// for the host. description.rs and workspace.rs write the structs below, word for word.
 
 typedef unsigned int u32;
 typedef unsigned long long u64;
@@ -21,29 +21,29 @@ constexpr u32 NONE = ~0u;
 constexpr u64 DEAD = ~0ull;
 
 // A row of the search. Steps form a tree, each followed by its first child: the rows of p, which
-// make the seeds, and then those of the cores. The last step of a core counts its tails.
-struct Step {
+// make the seeds, and then those of the heads. The last step of a head counts its tails.
+struct SearchRow {
   u64 first_square;  // its diagonals
   u32 allowed;       // columns
   u32 depth;
   u32 parent, sibling;  // places among the steps, or NONE
   u32 sets, set_count;  // its column sets
   u32 makes_seeds;      // if so, bit i of a set stands for the lane's i-th column
-  u32 core;             // or NONE
+  u32 head;             // or NONE
 };
 
-struct Core {
+struct Head {
   u32 rows, row_count;    // of its tails: rising | falling << 6 | allowed << 12
   u32 tails, tail_count;  // the first square in `open` of each row, and their distance: a | b << 10 | d << 20
   u32 per_tail;           // 2^24 / tail_count, rounded up, in place of a division
-  u32 first_line;
+  u32 first_tally;
 };
 
 // For each view, the index of the s or t that it stands for, or NONE.
 struct Lane { u32 columns, serves[MOST_VIEWS]; };
 
 // Where a table has its counts.
-struct RowSet { u32 first_line, line_step; };
+struct RowSet { u32 first_tally, line_step; };
 
 // One search of one colour. Lists are named by their offsets in the description.
 struct Join {
@@ -51,7 +51,7 @@ struct Join {
   u32 targets;      // for each view, that of each t if the join is white's, or else of each s
   u32 pair_starts;  // for each set of a last step, where its pairs start: x | y << 8 | target << 16
   u32 seed_list;    // the set of all the lane's columns. The lists of q's sets follow from there
-  u32 depths, tail_rows, lines;
+  u32 depths, tail_rows, tallies;
 };
 
 // A unit, an s or a t. Only a unit has row sets: white's and black's.
@@ -92,7 +92,7 @@ struct Launch {
   Cells cells;
 };
 
-static_assert(sizeof(Step) == 40 && sizeof(Part) == 80 && sizeof(Launch) == 144, "see slot.rs");
+static_assert(sizeof(SearchRow) == 40 && sizeof(Part) == 80 && sizeof(Launch) == 144, "see workspace.rs");
 
 // A bit for each of some states.
 template <u32 USED>
@@ -116,7 +116,7 @@ struct WarpMemory {
   u32 cursors[MOST_DEPTH];  // for each level, the first of the warp's sets that is still to fill
 };
 
-static_assert(sizeof(BlockMemory) == 16 && sizeof(WarpMemory) == 1408, "see shape.rs");
+static_assert(sizeof(BlockMemory) == 16 && sizeof(WarpMemory) == 1408, "see block_size.rs");
 
 extern __shared__ Slice shared[];
 
@@ -170,7 +170,7 @@ struct Search {
   __device__ __forceinline__ explicit Search(const Launch& launch)
       : launch(launch), thread(threadIdx.x % WARP), warp(threadIdx.x / WARP), warps(blockDim.x / WARP),
         block(*(BlockMemory*)shared), own(memory_of(warp, launch.join.tail_rows)),
-        table(launch.tables + u64(blockIdx.x) * launch.join.lines),
+        table(launch.tables + u64(blockIdx.x) * launch.join.tallies),
         lists(launch.lists + u64(blockIdx.x) * launch.lists_of_a_block),
         states(launch.states + u64(blockIdx.x) * launch.join.depths * launch.room),
         seed_column(0), lost(0) {}
@@ -180,13 +180,13 @@ struct Search {
     return ((const Item*)(launch.description + list))[place];
   }
 
-  __device__ __forceinline__ List& list_of(const Step& step, u32 set) const {
+  __device__ __forceinline__ List& list_of(const SearchRow& step, u32 set) const {
     return lists[(step.makes_seeds ? 0 : launch.join.seed_list) + set];
   }
 
-  // A column set's parents are the lists of its subsets that lack one column. The empty set, of a core
+  // A column set's parents are the lists of its subsets that lack one column. The empty set, of a head
   // without rows, has the seeds. Returns the number of all their states.
-  __device__ __forceinline__ u32 find_parents(const Step& step, u32 set) const {
+  __device__ __forceinline__ u32 find_parents(const SearchRow& step, u32 set) const {
     const u32 column = step.makes_seeds ? seed_column : thread;
     const bool has_parent = set ? (set >> thread & step.allowed >> column & 1) : thread == 0;
     const List list = has_parent ? list_of(step, set & ~(1u << thread)) : List{0, 0};
@@ -233,7 +233,7 @@ struct Search {
   // Fills a level as far as its room goes, and returns whether sets are left for another round. A
   // warp takes the room in stretches, and begins a set only if all its candidates would fit. They are
   // no more than the level above has, so each round fills at least one set.
-  __device__ __forceinline__ bool fill(const Step& step, bool afresh) {
+  __device__ __forceinline__ bool fill(const SearchRow& step, bool afresh) {
     const u32 cursor = afresh ? 0 : own.cursors[step.depth];
     const u32 level = step.depth * launch.room, usual_stretch = launch.room / (STRETCHES * warps);
     if (threadIdx.x == 0) block.used = 0;
@@ -262,7 +262,7 @@ struct Search {
 
   // Slices the waiting states, and finds which of them leave each square of the tail rows open.
   template <u32 USED>
-  __device__ __forceinline__ void find_open(const Core& core, u32 set, u32 waiting, Words<USED>* open) {
+  __device__ __forceinline__ void find_open(const Head& head, u32 set, u32 waiting, Words<USED>* open) {
     Words<USED> low, high, *taken = (Words<USED>*)own.taken;
 #pragma unroll
     for (u32 word = 0; word < USED; word++) {
@@ -275,7 +275,7 @@ struct Search {
     __syncwarp();
     // Half a warp takes a row. It can leave out the first column of the set, and so reach a 17th.
     const u32 column = thread % 16 + (thread % 16 >= u32(__ffs(set) - 1));
-    const u32 rows = core.rows, row_count = core.row_count;
+    const u32 rows = head.rows, row_count = head.row_count;
 #pragma unroll 1
     for (u32 index = thread / 16; index < row_count; index += 2) {
       const u32 row = read<u32>(rows, index);
@@ -291,16 +291,16 @@ struct Search {
 
   // A thread keeps one tail, and shares the pairs of free columns with the others that have it.
   template <u32 USED>
-  __device__ __forceinline__ void count_words(const Core& core, u32 place, u32 set, u32 waiting) {
+  __device__ __forceinline__ void count_words(const Head& head, u32 place, u32 set, u32 waiting) {
     Words<USED>* open = (Words<USED>*)(&own + 1);
-    find_open<USED>(core, set, waiting, open);
-    const u32 tail_count = core.tail_count, sharers = WARP * core.per_tail >> 24;
-    const u32 sharer = thread * core.per_tail >> 24, pair_step = sharers ? sharers : 1;
+    find_open<USED>(head, set, waiting, open);
+    const u32 tail_count = head.tail_count, sharers = WARP * head.per_tail >> 24;
+    const u32 sharer = thread * head.per_tail >> 24, pair_step = sharers ? sharers : 1;
     const u32 first = read<u32>(launch.join.pair_starts, place) + sharer, end = read<u32>(launch.join.pair_starts, place + 1);
     if (sharer >= pair_step) return;
 #pragma unroll 1
     for (u32 index = thread - sharer * tail_count; index < tail_count; index += WARP) {
-      const u32 tail = read<u32>(core.tails, index), line = core.first_line + index;
+      const u32 tail = read<u32>(head.tails, index), tally = head.first_tally + index;
       const Words<USED>*a = open + (tail & 1023), *b = open + (tail >> 10 & 1023);
 #pragma unroll 1
       for (u32 at = first; at < end; at += pair_step) {
@@ -311,21 +311,21 @@ struct Search {
         for (u32 word = 0; word < USED; word++)
           ways += __popc(ax.words[word] & by.words[word]) + __popc(ay.words[word] & bx.words[word]);
         // Two queens attack each other if their columns are as far apart as their rows.
-        if (ways && y - x != tail >> 20) atomicAdd(table + (line + (pair >> 16) * tail_count), ways), lost += ways;
+        if (ways && y - x != tail >> 20) atomicAdd(table + (tally + (pair >> 16) * tail_count), ways), lost += ways;
       }
     }
   }
 
-  __device__ __forceinline__ void count_waiting(const Core& core, u32 place, u32 set, u32 waiting) {
+  __device__ __forceinline__ void count_waiting(const Head& head, u32 place, u32 set, u32 waiting) {
     __syncwarp();
-    if (waiting > 2 * WARP) count_words<WORDS>(core, place, set, waiting);
-    else if (waiting > WARP) count_words<2>(core, place, set, waiting);
-    else count_words<1>(core, place, set, waiting);
+    if (waiting > 2 * WARP) count_words<WORDS>(head, place, set, waiting);
+    else if (waiting > WARP) count_words<2>(head, place, set, waiting);
+    else count_words<1>(head, place, set, waiting);
   }
 
-  // The last level of a core is never stored.
-  __device__ __forceinline__ void count_tails(const Step& step) {
-    const Core& core = read<Core>(step.core, 0);
+  // The last level of a head is never stored.
+  __device__ __forceinline__ void count_tails(const SearchRow& step) {
+    const Head& head = read<Head>(step.head, 0);
     for (u32 place = warp; place < step.set_count; place += warps) {
       const u32 set = read<u32>(step.sets, place), candidates = find_parents(step, set);
       if (!candidates) continue;
@@ -333,7 +333,7 @@ struct Search {
       extend(candidates, [&](u64 state, bool passes, u32 rank, u32 passed, bool last) {
         if (passes) own.waiting[waiting + rank] = state;
         waiting += passed;
-        if (waiting > (last ? 0 : (WORDS - 1) * WARP)) count_waiting(core, place, set, waiting), waiting = 0;
+        if (waiting > (last ? 0 : (WORDS - 1) * WARP)) count_waiting(head, place, set, waiting), waiting = 0;
       });
     }
   }
@@ -346,15 +346,15 @@ struct Search {
     u32 unfinished = 0;  // levels, by depth
     bool afresh = true;
     for (u32 place = 0; place != NONE;) {
-      const Step* step = &read<Step>(launch.join.steps, place);
-      if (step->core == NONE) {
+      const SearchRow* step = &read<SearchRow>(launch.join.steps, place);
+      if (step->head == NONE) {
         unfinished = (unfinished & ~(1u << step->depth)) | u32(fill(*step, afresh)) << step->depth;
         place++, afresh = true;
         continue;
       }
       count_tails(*step);
       while (afresh && step->sibling == NONE && step->parent != NONE) {
-        place = step->parent, step = &read<Step>(launch.join.steps, place);
+        place = step->parent, step = &read<SearchRow>(launch.join.steps, place);
         afresh = !(unfinished >> step->depth & 1);
       }
       if (afresh) place = step->sibling;
@@ -364,7 +364,7 @@ struct Search {
 
   // The lane's count for a row set, and for one of the other colour's column sets, under a view.
   __device__ __forceinline__ u32 count_of(RowSet rows, u32 view, u32 column_set, u32 column_sets) const {
-    return table[rows.first_line + read<u32>(launch.join.targets, view * column_sets + column_set) * rows.line_step];
+    return table[rows.first_tally + read<u32>(launch.join.targets, view * column_sets + column_set) * rows.line_step];
   }
 
   __device__ __forceinline__ u32* black_counts(u32 s, u32 t) const {
@@ -419,7 +419,7 @@ struct Search {
 
   __device__ __forceinline__ void empty_table() {
     __syncthreads();
-    for (u32 line = threadIdx.x; line < launch.join.lines; line += blockDim.x) lost -= table[line], table[line] = 0;
+    for (u32 tally = threadIdx.x; tally < launch.join.tallies; tally += blockDim.x) lost -= table[tally], table[tally] = 0;
   }
 
   // Counts lanes until none is left or the time is up, and finishes each that it takes. `use` gets

@@ -1,4 +1,4 @@
-//! How a slot divides its share of a device's memory.
+//! How a workspace divides its share of a device's memory.
 
 use crate::colour::plan::Extent;
 
@@ -8,7 +8,7 @@ const MOST_ROW_SETS: usize = 128;
 /// The least room of a level, in states. Less would still count, but in very many rounds.
 const LEAST_ROOM: usize = 256;
 
-/// The sizes of a slot's buffers.
+/// The sizes of a workspace's buffers.
 #[derive(Clone, Copy, Debug)]
 pub struct Sizes {
     pub extent: Extent,
@@ -16,7 +16,7 @@ pub struct Sizes {
     pub row_sets: usize,
     /// The most blocks in a launch.
     pub blocks: usize,
-    /// For each level of each block, in states.
+    /// The states that each level of each block has room for.
     room: usize,
 }
 
@@ -41,7 +41,7 @@ impl Sizes {
         self.description() + self.black() + self.tables() + self.lists() + self.states()
     }
 
-    /// In bytes, as are the others. For each set of a window's columns, each of four joins has under
+    /// The bytes of a description. For each set of a window's columns, each of four joins has under
     /// 13 words, most of them for pairs of columns. The images of s and t have under 12.
     pub fn description(&self) -> usize {
         4 * ((64 << self.extent.width) + (1 << 16))

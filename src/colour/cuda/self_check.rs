@@ -1,7 +1,7 @@
 //! Holds a device to a plain search on a few small units, before it is trusted with a count.
 
 use super::description::Description;
-use super::slot::Slot;
+use super::workspace::Workspace;
 use crate::board::Board;
 use crate::colour::math::cell;
 use crate::colour::math::class::Unit;
@@ -20,7 +20,7 @@ pub struct SelfCheck(Vec<Case>);
 struct Case {
     limits: Limits,
     units: Vec<Unit>,
-    /// It is not 0, so a device that does nothing fails.
+    /// The known subtotal. It is not 0, so a device that does nothing fails.
     subtotal: u128,
     room: u32,
 }
@@ -47,13 +47,13 @@ impl Case {
         Case { subtotal: subtotal(&limits, &units), limits, units, room }
     }
 
-    fn count(&self, slot: &mut Slot) -> Result<u128, Error> {
+    fn count(&self, workspace: &mut Workspace) -> Result<u128, Error> {
         let handle = PieceHandle::unwatched();
         let tuning = Tuning { sharing: Some(MOST_SHARING), ..Tuning::SHORT };
-        let all = batches(&self.limits.class, &self.units, slot.sizes.row_sets);
+        let all = batches(&self.limits.class, &self.units, workspace.sizes.row_sets);
         let count = |units: &Vec<Unit>| {
             let description = Description::new(Batch::new(&self.limits, units, tuning));
-            slot.count(&description, 1, 0.0, &handle)?.checked(&description, &handle)
+            workspace.count(&description, 1, 0.0, &handle)?.checked(&description, &handle)
         };
         all.iter().map(count).sum()
     }
@@ -64,17 +64,17 @@ impl SelfCheck {
         SelfCheck(CASES.map(Case::new).into())
     }
 
-    /// A slot's buffers must hold these too.
+    /// A workspace's buffers must hold these too.
     pub fn classes(&self) -> impl Iterator<Item = &Limits> {
         self.0.iter().map(|case| &case.limits)
     }
 
-    /// In the slot's present shape.
-    pub fn passes(&self, slot: &mut Slot) -> Result<bool, Error> {
+    /// Whether a workspace gets the known subtotal, with its present block size.
+    pub fn passes(&self, workspace: &mut Workspace) -> Result<bool, Error> {
         for case in &self.0 {
-            let usual_room = std::mem::replace(&mut slot.most_room, case.room);
-            let counted = case.count(slot);
-            slot.most_room = usual_room;
+            let usual_room = std::mem::replace(&mut workspace.most_room, case.room);
+            let counted = case.count(workspace);
+            workspace.most_room = usual_room;
             match counted {
                 Ok(subtotal) if subtotal == case.subtotal => {}
                 Ok(_) | Err(Error::Miscount(_)) => return Ok(false),

@@ -1,12 +1,12 @@
-//! Runs the kernels' source on the stand-in for the driver, in every shape.
+//! Runs the kernels' source on the stand-in for the driver, in every block size.
 
 use fastrand::Rng;
 
+use super::block_size::BLOCK_SIZES;
 use super::description::Description;
 use super::device;
 use super::driver::Driver;
-use super::shape::SHAPES;
-use super::slot::Slot;
+use super::workspace::Workspace;
 use crate::colour::math::cell;
 use crate::colour::math::class::{COLOURS, Unit};
 use crate::colour::pieces::Numbering;
@@ -18,21 +18,21 @@ use crate::work::{Edition, PieceHandle, ROUTES};
 #[path = "../../../tests/cuda/stand_in.rs"]
 mod stand_in;
 
-fn in_every_shape(extent: Extent, mut test: impl FnMut(&mut Slot)) {
+fn in_every_block_size(extent: Extent, mut test: impl FnMut(&mut Workspace)) {
     let Some(folder) = stand_in::folder() else { return };
     let driver = Driver::open(folder.join("libcuda.so.1").as_os_str()).unwrap();
-    let (mut slots, shapes) = device::slots(&driver, 0, extent).unwrap();
-    assert_eq!(shapes.len(), 3);
-    for shape in shapes {
-        slots[0].shape = shape;
-        test(&mut slots[0]);
+    let (mut workspaces, block_sizes) = device::workspaces(&driver, 0, extent).unwrap();
+    assert_eq!(block_sizes.len(), 3);
+    for block_size in block_sizes {
+        workspaces[0].block_size = block_size;
+        test(&mut workspaces[0]);
     }
 }
 
-fn count(slot: &mut Slot, batch: Batch) -> u128 {
+fn count(workspace: &mut Workspace, batch: Batch) -> u128 {
     let description = Description::new(batch);
     let handle = PieceHandle::unwatched();
-    slot.count(&description, 1, 0.0, &handle).unwrap().checked(&description, &handle).unwrap()
+    workspace.count(&description, 1, 0.0, &handle).unwrap().checked(&description, &handle).unwrap()
 }
 
 #[test]
@@ -50,12 +50,12 @@ fn batches_of_both_editions_match_a_plain_search_with_any_views_and_room() {
         }
         let expected = cell::subtotal(limits, &units, &PieceHandle::unwatched()).unwrap();
         with_solutions += u32::from(expected > 0);
-        in_every_shape(Extent::of([limits]), |slot| {
-            slot.most_room = rng.choice([u32::MAX, 20]).unwrap();
+        in_every_block_size(Extent::of([limits]), |workspace| {
+            workspace.most_room = rng.choice([u32::MAX, 20]).unwrap();
             let sharing = rng.choice(SHARINGS);
             let batch = Batch::new(limits, &units, Tuning { sharing, ..Tuning::SHORT });
-            let case = (limits.class, edition, sharing, slot.shape);
-            assert_eq!(count(slot, batch), expected, "{case:?}");
+            let case = (limits.class, edition, sharing, workspace.block_size);
+            assert_eq!(count(workspace, batch), expected, "{case:?}");
         });
     }
     assert!(with_solutions >= 10);
@@ -98,10 +98,11 @@ fn some_cells_of_large_boards_match_a_plain_search_in_the_widest_windows() {
             let expected = if is_widest && is_paired { plain_sum(&batch) } else { 0 };
             if expected > 0 {
                 let extent = Extent { cells: 16, targets: 16, ..Extent::of([limits]) };
-                // One shape for each size keeps this quick.
-                in_every_shape(extent, |slot| {
-                    if slot.shape.name == SHAPES[n as usize % SHAPES.len()].name {
-                        assert_eq!(count(slot, new_batch()), expected, "n = {n}");
+                // One block size for each size keeps this quick.
+                in_every_block_size(extent, |workspace| {
+                    if workspace.block_size.name == BLOCK_SIZES[n as usize % BLOCK_SIZES.len()].name
+                    {
+                        assert_eq!(count(workspace, new_batch()), expected, "n = {n}");
                     }
                 });
                 break;

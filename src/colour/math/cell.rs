@@ -14,7 +14,8 @@ pub type Cell = [Set; 4];
 pub fn subtotal(limits: &Limits, units: &[Unit], handle: &PieceHandle) -> Result<u128, Stopped> {
     let class = &limits.class;
     let mut sum = 0;
-    let [ss, ts] = [class.lead_columns, class.other_columns].map(|own| Vec::from_iter(own.sets()));
+    let [ss, ts] =
+        [class.lead_columns, class.other_columns].map(|tracks| Vec::from_iter(tracks.sets()));
     for &Unit { p, q } in units {
         for cell in ss.iter().flat_map(|&s| ts.iter().map(move |&t| [p, q, s, t])) {
             let mut product = u128::from(limits.weight(cell));
@@ -67,7 +68,8 @@ pub fn count(
     fill(&rows, on_board(s, t).map(|column| 1 << column).sum(), [0, 0], handle)
 }
 
-/// Each row comes with its usable columns. `rising` has bit r + c, and `falling` bit c − r + 31.
+/// The ways to fill some rows, each with its usable columns. `rising` has bit r + c for each queen,
+/// and `falling` bit c − r + 31.
 fn fill(
     rows: &[(u32, u32)],
     free: u32,

@@ -95,7 +95,7 @@ impl Tracks {
         (0..1 << self.width).filter(move |set: &Set| set.count_ones() == self.white)
     }
 
-    /// Those that are [possible](Tracks::is_possible).
+    /// The sets that are [possible](Tracks::is_possible).
     pub fn sets(self) -> impl Iterator<Item = Set> {
         self.all_sets().filter(move |&set| self.is_possible(set))
     }

@@ -95,10 +95,12 @@ impl Limits {
     /// The sets of s, and those of t, that go with p.
     pub fn columns(&self, p: Set) -> [&[Columns]; 2] {
         let limit = self.key(p);
-        self.columns.each_ref().map(|sets| &sets[..sets.partition_point(|own| own.key <= limit)])
+        self.columns
+            .each_ref()
+            .map(|sets| &sets[..sets.partition_point(|columns| columns.key <= limit)])
     }
 
-    /// Those that go with any p.
+    /// Every set that s can be, and every set that t can be.
     pub fn all_columns(&self) -> [&[Columns]; 2] {
         self.columns.each_ref().map(Vec::as_slice)
     }

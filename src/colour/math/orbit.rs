@@ -50,8 +50,8 @@ impl Images {
 
     #[inline(always)]
     pub fn merge(mut self, other: &Self) -> Self {
-        for (own, other) in self.0.iter_mut().zip(other.0) {
-            *own |= other;
+        for (image, other) in self.0.iter_mut().zip(other.0) {
+            *image |= other;
         }
         self
     }

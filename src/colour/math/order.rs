@@ -8,7 +8,7 @@ pub enum Order {
     ByValue,
     /// Puts a set next to its reflection and its shifts, so that a limit seldom parts them.
     ByNecklace,
-    /// The same with the necklaces descending. Route 2 needs it: an order that is blind to
+    /// By descending necklace, and otherwise alike. Route 2 needs it: an order that is blind to
     /// reflection would make that route the mirror image of route 1, which confirms nothing.
     AgainstNecklace,
 }

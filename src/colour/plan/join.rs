@@ -11,7 +11,7 @@ use crate::colour::math::class::Set;
 /// In place of a target's number: a column set whose count is not wanted.
 pub const NO_TARGET: u16 = u16::MAX;
 
-/// It has a count for each lane, row set and target.
+/// A search that gives a count for each lane, row set and target.
 pub struct Join {
     /// The lattice of p. Its placements are the *seeds*.
     pub of_p: Lattice,

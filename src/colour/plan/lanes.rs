@@ -61,11 +61,12 @@ pub fn families(seeds: &Wanted, other: &Wanted, sharing: Sharing) -> Vec<Family>
         let shapes =
             [set, seeds.tracks.reversed(set)].into_iter().take(1 + usize::from(sharing.mirrors));
         let shifted = shapes.map(|set| set << 1).find(is_wanted).filter(|_| sharing.shifts > 1);
-        let (own, lanes) =
+        let (its_window, lanes) =
             if shifted.is_some() { (widest, &mut wide) } else { (window(1), &mut narrow) };
         let mut lane = Lane { set: shifted.unwrap_or(set), serves: [None; _] };
-        for (serves, view) in lane.serves.iter_mut().zip(own.sharing.views()) {
-            *serves = own.served(view, lane.set).and_then(|set| unserved[set as usize].take());
+        for (serves, view) in lane.serves.iter_mut().zip(its_window.sharing.views()) {
+            *serves =
+                its_window.served(view, lane.set).and_then(|set| unserved[set as usize].take());
         }
         lanes.push(lane);
     }
@@ -93,7 +94,7 @@ fn targets(window: &Window, sets: &[Set]) -> Vec<Set> {
     words.flat_map(|(at, word)| bits(word).map(move |bit| 32 * at + bit)).collect()
 }
 
-/// In proportion to the time of searching some families.
+/// A number in proportion to the time of searching some families.
 pub fn cost(families: &[Family]) -> usize {
     families.iter().map(|family| family.lanes.len().div_ceil(LANES) * family.targets.len()).sum()
 }

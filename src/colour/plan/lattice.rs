@@ -15,7 +15,7 @@ pub const MAX_TRACKS: usize = 17;
 /// within the lattice.
 #[derive(Clone, Debug)]
 pub struct Lattice {
-    /// Those of fixed queens, and then the most central, whose queens attack the most.
+    /// The rows to fill: those of fixed queens, and then the most central, whose queens attack the most.
     pub rows: Vec<u32>,
     /// The columns of those fixed queens.
     pub fixed: Vec<u32>,
@@ -39,13 +39,13 @@ pub fn fits(rows: &Window, columns: &Window) -> bool {
 
 impl Lattice {
     /// The windows [fit](fits). Unless the board is bare, they are the board itself.
-    pub fn new(board: &Board, of: Of, [rows, columns]: [&Window; 2], own_rows: Set) -> Self {
+    pub fn new(board: &Board, of: Of, [rows, columns]: [&Window; 2], its_rows: Set) -> Self {
         let (first_row, height) = rows.tracks(of);
         let (first_column, width) = columns.tracks(of);
         let diagonals = (rows.size() + columns.size()) / 2;
         let first_falling = diagonals.min(32);
         let mut lattice = Lattice {
-            rows: bits(own_rows).collect(),
+            rows: bits(its_rows).collect(),
             fixed: Vec::new(),
             width,
             diagonals: (first_falling + diagonals).min(Diagonals::BITS) as usize,

@@ -52,7 +52,7 @@ pub struct Batch<'a> {
     pub units: Vec<Unit>,
     /// The sets of s, and those of t. White's lanes serve the first, and black's the second.
     pub columns: [&'a [Columns]; 2],
-    /// White's and black's.
+    /// White's side and black's.
     pub sides: [Side; 2],
 }
 
@@ -62,7 +62,7 @@ impl<'a> Batch<'a> {
         Self::of_columns(limits, units, limits.columns(units[0].p), tuning)
     }
 
-    /// For only some of the units' cells.
+    /// A batch for only those of the units' cells that have these columns.
     pub fn of_columns(
         limits: &'a Limits,
         units: &[Unit],
@@ -73,7 +73,7 @@ impl<'a> Batch<'a> {
         Batch { limits, units: units.to_vec(), columns, sides }
     }
 
-    /// The same for every count of this batch, so that a spot check can be repeated.
+    /// A seed for random numbers that depends on the batch alone, so that a spot check can be repeated.
     pub fn seed(&self) -> u64 {
         u64::from(self.units[0].p) << 32 | u64::from(self.units[0].q) << 16
     }
@@ -85,9 +85,9 @@ impl<'a> Batch<'a> {
 
 /// What is left to do of a piece.
 pub enum Begun {
-    /// It needs no batch, and has this subtotal.
+    /// The piece needs no batch, and has this subtotal.
     Done(u128),
-    /// At least one.
+    /// The units of each batch, of which there is at least one.
     Batches(Vec<Vec<Unit>>),
 }
 

@@ -15,7 +15,7 @@ use crate::simd::LANES;
 const SMALLEST_ODD_WITH_SHIFTS: u32 = 23;
 
 pub struct Side {
-    /// They have the same rows, and between them their lanes serve each column set once.
+    /// The joins. They have the same rows, and between them their lanes serve each column set once.
     pub joins: Vec<Join>,
     pub rows: Rows,
     pub groups: Vec<Group>,
@@ -33,7 +33,7 @@ pub struct Rows {
     window: Window,
     /// Two units can have the same, one of them in the mirror.
     pub sets: Vec<Set>,
-    /// For each unit, its index among those.
+    /// For each unit, the index of its row set.
     pub of_unit: Vec<usize>,
 }
 
@@ -45,9 +45,9 @@ impl Rows {
         let window = Window::new(class.lead, class.other, Sharing { mirrors, shifts: 1 });
         let of_unit = Vec::from_iter(units.iter().map(|unit| {
             let view = View { mirrored: unit.p != p, shift: 0 };
-            let own = window.lay(view, class.other.used_by(colour, unit.q));
-            if sets.last() != Some(&own) {
-                sets.push(own);
+            let set = window.lay(view, class.other.used_by(colour, unit.q));
+            if sets.last() != Some(&set) {
+                sets.push(set);
             }
             sets.len() - 1
         }));
@@ -67,8 +67,8 @@ impl Side {
         let rows = Rows::new(class, colour, units);
         let any_rows = rows.sets.iter().fold(0, |any, rows| any | rows);
         let lattices = |family: &Family| {
-            [(Of::P, class.lead.used_by(colour, p)), (Of::Q, any_rows)].map(|(of, own)| {
-                Lattice::new(&class.board, of, [&rows.window, &family.window], own)
+            [(Of::P, class.lead.used_by(colour, p)), (Of::Q, any_rows)].map(|(of, its_rows)| {
+                Lattice::new(&class.board, of, [&rows.window, &family.window], its_rows)
             })
         };
 
@@ -101,9 +101,11 @@ fn families(
     [ss, ts]: [&[Columns]; 2],
     tuning: Tuning,
 ) -> Vec<Family> {
-    let wanted = [(class.lead_columns, ss), (class.other_columns, ts)].map(|(tracks, all)| {
-        Wanted { tracks, sets: all.iter().map(|own| tracks.used_by(colour, own.set)).collect() }
-    });
+    let wanted =
+        [(class.lead_columns, ss), (class.other_columns, ts)].map(|(tracks, all)| Wanted {
+            tracks,
+            sets: all.iter().map(|columns| tracks.used_by(colour, columns.set)).collect(),
+        });
     let seeds = &wanted[colour as usize];
     let other = &wanted[1 - colour as usize];
     let fits = |&sharing: &Sharing| {
@@ -116,9 +118,9 @@ fn families(
     let may_shift = !class.is_odd() || class.n >= SMALLEST_ODD_WITH_SHIFTS;
     let pays = |sharing: &Sharing| sharing.shifts == 1 || may_shift;
     let best = match tuning.sharing {
-        Some(asked) => {
-            fitting.rfind(|own| own.shifts <= asked.shifts && own.mirrors <= asked.mirrors).map(of)
-        }
+        Some(asked) => fitting
+            .rfind(|sharing| sharing.shifts <= asked.shifts && sharing.mirrors <= asked.mirrors)
+            .map(of),
         None => fitting.filter(pays).map(of).min_by_key(|families| {
             let groups = if colour == Colour::Black { lanes::groups(families) } else { 0 };
             (groups.saturating_sub(tuning.most_black_groups), lanes::cost(families))
@@ -136,7 +138,7 @@ pub struct Extent {
     pub targets: usize,
     /// The cells of a unit.
     pub cells: usize,
-    /// Under the views that should be fastest.
+    /// Black's groups, under the views that should be fastest.
     pub black_groups: usize,
 }
 
@@ -156,7 +158,8 @@ impl Extent {
                 most.targets = most.targets.max(family.targets.len());
             }
             most.black_groups = most.black_groups.max(lanes::groups(&of(Colour::Black, None)));
-            (most.n, most.cells) = (most.n.max(class.n), most.cells.max(ss.len() * ts.len()));
+            most.n = most.n.max(class.n);
+            most.cells = most.cells.max(ss.len() * ts.len());
         }
         most
     }

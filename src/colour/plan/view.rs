@@ -17,7 +17,7 @@ pub enum Of {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
     pub mirrored: bool,
-    /// In steps of a lattice, after the mirror.
+    /// How far the view moves a set after the mirror, in steps of a lattice.
     pub shift: u32,
 }
 
@@ -71,7 +71,7 @@ impl Window {
         }
     }
 
-    /// From the first track to the last, of either lattice.
+    /// The number of tracks from the first to the last, of either lattice.
     pub fn size(&self) -> u32 {
         let end = |(first, tracks): (u32, u32)| first + 2 * tracks - 1;
         end(self.tracks(Of::P)).max(end(self.tracks(Of::Q)))

@@ -53,7 +53,7 @@ pub fn count<const TURNED: bool>(board: &Board, simd: Simd) -> u64 {
     solutions
 }
 
-/// Those solutions themselves, in lexicographic order.
+/// The solutions that [`count`] counts, in lexicographic order.
 pub fn list<const TURNED: bool>(board: &Board, simd: Simd) -> Vec<Solution> {
     thread_local!(static STACKS: RefCell<Vec<Stack<LISTING>>> = const { RefCell::new(Vec::new()) });
     let n = board.size();
@@ -100,7 +100,8 @@ fn search<const FIELDS: usize, const TURNED: bool>(
     stacks.resize_with(stacks.len().max(rows.len()), || Stack::EMPTY);
     let first = &mut stacks[0];
     first.fields.iter_mut().for_each(|field| field.0[0] = 0);
-    (first.fields[0].0[0], first.fields[OPEN].0[0]) = (u32::MAX, rows[0].safe);
+    first.fields[0].0[0] = u32::MAX;
+    first.fields[OPEN].0[0] = rows[0].safe;
     first.len = usize::from(rows[0].safe != 0);
     with_words!(simd, |isa| empty_stacks::<_, _, TURNED>(isa, n, rows, stacks, finish))
         .expect("the instruction set was checked");
@@ -123,7 +124,8 @@ fn empty_stacks<I: WordOps, const FIELDS: usize, const TURNED: bool>(
         } else if depth > top && stacks[depth].len < CHUNK {
             depth -= 1;
         } else if stacks[depth].len == 0 {
-            (top, depth) = (top + 1, top + 1);
+            top += 1;
+            depth = top;
         } else if depth == last {
             finish(&stacks[last]);
             stacks[last].len = 0;
@@ -188,7 +190,8 @@ fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
                     isa.both_nonzero(queen, open) & isa.both_nonzero(open_after, open_after);
                 pushed = below.put(isa, pushed, &boards, lives);
             }
-            (stack.len, below.len) = (kept, pushed);
+            stack.len = kept;
+            below.len = pushed;
         },
     )
 }

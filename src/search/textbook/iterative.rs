@@ -18,7 +18,8 @@ pub fn search<E>(board: &Board, visit: &mut impl FnMut(Step) -> Result<(), E>) -
             {
                 columns[row as usize] = Some(column);
                 visit(Step::Place((row, column)))?;
-                (placed, from) = (placed + 1, 0);
+                placed += 1;
+                from = 0;
                 continue;
             }
         } else {

@@ -180,6 +180,27 @@ fn ten_thousand_rows_are_compared_and_more_are_refused() {
 }
 
 #[test]
+fn the_results_of_release_0_2_0_open() {
+    let folder = Folder::new();
+    for (json, csv) in [
+        (
+            include_str!("../../fixtures/scale-0.2.0.json"),
+            include_str!("../../fixtures/scale-0.2.0.csv"),
+        ),
+        (
+            include_str!("../../fixtures/scale-0.2.0-standard.json"),
+            include_str!("../../fixtures/scale-0.2.0-standard.csv"),
+        ),
+    ] {
+        folder.write("json", json);
+        folder.write("csv", csv);
+        let rows = folder.run("compare json csv -f json").json();
+        assert_eq!(rows.len(), 2 * json.lines().count());
+        assert!(rows.iter().all(|row| row["ratio"] == 1.0), "{rows:?}");
+    }
+}
+
+#[test]
 fn both_releases_that_are_called_0_1_0_open_and_are_told_apart() {
     let folder = Folder::new();
     folder.write("first", RELEASED_JSON);

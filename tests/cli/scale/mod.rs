@@ -34,6 +34,39 @@ fn each_method_and_thread_count_has_a_row() {
 }
 
 #[test]
+fn a_shard_has_the_subtotal_of_its_checkpoint_and_no_count() {
+    let folder = crate::support::Folder::new();
+    for count in ["16 -m colour --shard 2/5", "12 -m bitmask --shard 1,3/4"] {
+        let lines = crate::support::subtotals(&run(&format!("{count} --checkpoint -")).ok());
+        let subtotal = lines.iter().map(|line| line.1).sum::<u128>().to_string();
+        let scale = format!("scale {count} -t 1,2 --runs 2 --output a.json --output a.md -f json");
+        for row in folder.run(&scale).json() {
+            assert!(row["count"].is_null() && row["subtotal"] == subtotal, "{row}");
+            assert!(row["shard"] == count.rsplit(' ').next().unwrap() && row["noisy"].is_boolean());
+        }
+        assert!(folder.read("a.md").contains(&subtotal) && !folder.read("a.md").contains("Q("));
+    }
+    folder.run("scale 12 -t 1,2 --runs 2 --output whole.json").ok();
+    folder.run("compare a.json a.json --fail-below 1").ok();
+    assert!(folder.run("compare whole.json a.json --fail-below 0.001").err.contains("has no row"));
+    run("scale --shard 1/2").refused(2, "SIZES");
+    run("scale 8 --shard 99/99").refused(2, "no piece");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sized_run_on_a_shared_core_is_saved_as_noisy() {
+    let folder = crate::support::Folder::new();
+    let ran = folder.shell(
+        "taskset -cp $(taskset -cp $$ | grep -o '[0-9]*$') $$ >/dev/null
+         nqueens 30 -m bitmask --split-rows 2 &
+         nqueens scale 15 --runs 2 --warmup 0 --output a.md -f json; kill -KILL $!",
+    );
+    assert_eq!(ran.json()[0]["noisy"], true);
+    assert!(folder.read("a.md").contains("is noisy: threads waited for a core"));
+}
+
+#[test]
 fn statistics_are_against_the_fewest_threads() {
     let rows = run("scale 12 -t 2,8 --runs 2 -f json").json();
     let number = |row: usize, field: &str| rows[row][field].as_f64().unwrap();

@@ -101,9 +101,9 @@ impl Saved {
     pub fn against<'a>(&'a self, base: &'a Saved) -> impl Iterator<Item = Pair<'a>> {
         self.series.iter().flat_map(move |(key, timings)| {
             let partner = base.partner(self, key);
-            timings.iter().map(move |(&threads, own)| {
+            timings.iter().map(move |(&threads, timing)| {
                 let base = partner.and_then(|(_, timings)| timings.get(&threads));
-                Pair { key, threads, own, base }
+                Pair { key, threads, timing, base }
             })
         })
     }
@@ -121,17 +121,17 @@ impl Saved {
 pub struct Pair<'a> {
     pub key: &'a Key,
     pub threads: usize,
-    pub own: &'a Timing,
+    pub timing: &'a Timing,
     pub base: Option<&'a Timing>,
 }
 
 impl Pair<'_> {
     pub fn ratio(&self) -> Option<f64> {
-        Some(self.own.ratio(self.base?))
+        Some(self.timing.ratio(self.base?))
     }
 
     pub fn within_noise(&self) -> Option<bool> {
-        self.own.times.within_noise_of(&self.base?.times)
+        self.timing.times.within_noise_of(&self.base?.times)
     }
 }
 

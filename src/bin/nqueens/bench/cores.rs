@@ -7,7 +7,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Cores {
-    /// Those that affinity and the cgroup's quota allow.
+    /// The logical cores that affinity and the cgroup's quota allow.
     #[serde(rename = "logical_cores")]
     pub logical: usize,
     /// The physical cores among those.

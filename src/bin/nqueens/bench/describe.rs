@@ -60,7 +60,7 @@ pub fn mixed_kernels(ranking: &[Scores]) -> Option<&'static str> {
     mixed.then_some("The releases or instruction sets differ, and they change a score too.")
 }
 
-/// With so many `decimals`, or fewer if a share `doubt` of the value is unknown.
+/// A value with so many `decimals`, or fewer if a share `doubt` of it is unknown.
 pub fn figure(value: f64, decimals: i32, doubt: f64) -> String {
     let known = (-(value * doubt).log10()).round().max(-value.log10().floor());
     let decimals = decimals.min(known as i32);
@@ -68,7 +68,7 @@ pub fn figure(value: f64, decimals: i32, doubt: f64) -> String {
     format!("{:.*}", decimals.max(0) as usize, (value / unit).round() * unit)
 }
 
-/// With four decimals, or as many as show three digits.
+/// A time with four decimals, or as many as show three digits.
 pub fn seconds(time: f64, doubt: f64) -> String {
     let decimals = if time > 0.0 { (2.0 - time.log10().floor()).clamp(4.0, 7.0) } else { 4.0 };
     figure(time, decimals as i32, doubt)

@@ -11,7 +11,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::cores::Cores;
 
-/// These are fields of saved results, in their order. `None` is unknown.
+/// A machine, as the fields of saved results describe it, in their order. `None` is unknown.
 #[derive(Serialize)]
 pub struct Machine {
     pub processor: String,
@@ -21,9 +21,9 @@ pub struct Machine {
     pub os: String,
     pub compiler: Option<&'static str>,
     pub commit: Option<&'static str>,
-    /// In UTC, as RFC 3339 has it.
+    /// The date in UTC, as RFC 3339 has it.
     pub date: String,
-    /// Those of one core, as `L1d 32K, L2 1024K`.
+    /// The caches of one core, as `L1d 32K, L2 1024K`.
     pub caches: Option<String>,
     pub numa_nodes: Option<usize>,
     pub governor: Option<String>,
@@ -39,7 +39,7 @@ impl Machine {
             System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
         let folder = |core: &usize| devices.join(format!("cpu/cpu{core}"));
-        let governor = |core| word(&folder(core).join("cpufreq/scaling_governor"));
+        let governor = |core| setting(&folder(core).join("cpufreq/scaling_governor"));
         let governors = BTreeSet::from_iter(cores.pinning_order.iter().filter_map(governor));
         // Whoever builds a kernel can put any name after its number.
         let kernel = System::kernel_version()
@@ -62,7 +62,7 @@ impl Machine {
 
 fn caches(folder: &Path) -> Option<String> {
     let cache = |index: usize| {
-        let about = |file| word(&folder.join(format!("index{index}/{file}")));
+        let about = |file| setting(&folder.join(format!("index{index}/{file}")));
         let kind = match about("type")?.as_str() {
             "Data" => "d",
             "Instruction" => "i",
@@ -78,7 +78,7 @@ fn numa_nodes(folder: &Path) -> Option<usize> {
     Some(entries.filter(|entry| entry.path().join("cpulist").exists()).count())
 }
 
-fn word(file: &Path) -> Option<String> {
+fn setting(file: &Path) -> Option<String> {
     Some(fs::read_to_string(file).ok()?.trim().into())
 }
 

@@ -16,7 +16,7 @@ pub struct Times {
 }
 
 impl Times {
-    /// There is at least one.
+    /// Sums up some times, of which there is at least one.
     pub fn of(times: &[f64]) -> Self {
         let mean = times.iter().sum::<f64>() / times.len() as f64;
         let squares: f64 = times.iter().map(|time| (time - mean).powi(2)).sum();
@@ -28,7 +28,7 @@ impl Times {
         }
     }
 
-    /// The same spread around another median.
+    /// Times with the same spread, around another median.
     pub fn around(self, median: f64) -> Self {
         let scaled = |time: f64| time * (median / self.median);
         let [least, greatest] = [self.least, self.greatest].map(scaled);
@@ -77,7 +77,9 @@ impl Amdahl {
         // Ideally serial · x + parallel · y = 1 at every point.
         let terms = points.iter().map(|&(threads, time)| (1.0 / time, 1.0 / time / threads as f64));
         let sum = |term: fn(f64, f64) -> f64| terms.clone().map(|(x, y)| term(x, y)).sum::<f64>();
-        let (x, y, xy) = (sum(|x, _| x), sum(|_, y| y), sum(|x, y| x * y));
+        let x = sum(|x, _| x);
+        let y = sum(|_, y| y);
+        let xy = sum(|x, y| x * y);
         let serial = (x * sum(|_, y| y * y) - y * xy).max(0.0);
         let parallel = (y * sum(|x, _| x * x) - x * xy).max(0.0);
         let serial_fraction = serial / (serial + parallel);
@@ -90,7 +92,7 @@ impl Amdahl {
         self.fitted < 3
     }
 
-    /// Against one thread.
+    /// The law's speed-up against one thread.
     pub fn speedup(&self, threads: f64) -> f64 {
         1.0 / (self.serial_fraction + (1.0 - self.serial_fraction) / threads)
     }

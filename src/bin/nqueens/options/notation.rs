@@ -9,12 +9,12 @@ pub const CLOSING: [char; 3] = [']', ')', '}'];
 pub enum WrittenSquare {
     /// A row and a column, from the top left.
     Pair(u32, u32),
-    /// Its row depends on the board's size, since ranks count from 1 at the bottom.
+    /// A chess square. Its row depends on the board's size, since ranks count from 1 at the bottom.
     Chess { column: u8, rank: u32 },
 }
 
 impl WrittenSquare {
-    /// Its row and column, unless it is off the n × n board.
+    /// The square's row and column, unless it is off the n × n board.
     pub fn on_board(self, n: u32) -> Option<(u32, u32)> {
         let (row, column) = match self {
             WrittenSquare::Pair(row, column) => (row, column),

@@ -41,11 +41,11 @@ pub fn line(path: impl Into<Value>, colour: &str, width: u32) -> Path {
 }
 
 /// Text that is centred on `x`, and stands on `y`.
-pub fn text<T: Into<Value>>(words: impl ToString, (x, y): (T, T), size: u32) -> Text {
-    Text::new(words.to_string()).set("x", x).set("y", y).set("font-size", size)
+pub fn text<T: Into<Value>>(phrase: impl ToString, (x, y): (T, T), size: u32) -> Text {
+    Text::new(phrase.to_string()).set("x", x).set("y", y).set("font-size", size)
 }
 
-/// The same, beginning at `x`.
-pub fn text_from(words: impl ToString, at: (u32, u32), size: u32) -> Text {
-    text(words, at, size).set("text-anchor", "start")
+/// A text that begins at its place, and is not centred on it.
+pub fn text_from(phrase: impl ToString, at: (u32, u32), size: u32) -> Text {
+    text(phrase, at, size).set("text-anchor", "start")
 }

@@ -88,7 +88,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// From now on, a signal cancels the work and no longer ends the process.
+    /// Begins to watch. From now on, a signal cancels the work and no longer ends the process.
     pub fn new(when: When, label: String) -> Self {
         signals::defer();
         let (bar, due) = match (when, ProgressDrawTarget::stderr().is_hidden()) {

@@ -21,7 +21,7 @@ const WIDE_SQUARES_UP_TO: u32 = 13;
 pub struct Grid {
     pub labels: bool,
     coloured: bool,
-    /// In ascending order.
+    /// The blocked squares, in ascending order.
     blocked: Vec<Square>,
 }
 

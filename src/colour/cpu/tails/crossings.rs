@@ -25,7 +25,7 @@ pub fn slice_at(column: usize, index: usize) -> usize {
 
 #[derive(Clone, Copy)]
 pub struct Crossing {
-    /// Their slices, counted from those of the first column. If any is dead, the first is.
+    /// The squares' slices, counted from those of the first column. If any is dead, the first is.
     pub squares: [[u16; 3]; 3],
     /// The tail's index among a target's tallies.
     pub tally: u16,
@@ -64,7 +64,7 @@ impl Crossings {
         Crossings { all, kinds }
     }
 
-    /// Those of the columns x < y < z: with no dead square, and with one.
+    /// The crossings of the columns x < y < z: those with no dead square, and those with one.
     #[inline(always)]
     pub fn of(&self, x: u32, y: u32, z: u32) -> [&[Crossing]; 2] {
         let [whole, with_dead] = &self.kinds[(y - x) as usize * MAX_TRACKS + (z - x) as usize];
@@ -73,7 +73,7 @@ impl Crossings {
     }
 }
 
-/// Rows come with their indexes. Both they and the columns ascend.
+/// The slices of a crossing. Each row comes with its index, and both rows and columns ascend.
 fn squares(rows: [(usize, usize); 3], columns: [usize; 3]) -> [[u16; 3]; 3] {
     let others_apart = |[a, b, c]: [usize; 3]| [c - b, c - a, b - a];
     let down = others_apart(rows.map(|(row, _)| row));

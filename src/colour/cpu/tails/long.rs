@@ -23,7 +23,7 @@ const MAX_WORDS: usize = 5;
 const LAYER: usize = MAX_TRACKS * COLUMN + 3 * CACHE_LINE;
 
 /// The slices from one column on. Every offset of 16 bits lies within, so none needs a check.
-type Window = [u8; (1 << 16) + MAX_WORDS * LAYER];
+type Reach = [u8; (1 << 16) + MAX_WORDS * LAYER];
 
 #[repr(C, align(64))]
 pub struct Slices {
@@ -32,7 +32,7 @@ pub struct Slices {
     /// For each diagonal, the states of that word that take it.
     taken: [CacheLine; CACHE_LINE],
     /// By word, column and tail row, the states that leave that square open.
-    open: [u8; size_of::<Window>() + LAYER],
+    open: [u8; size_of::<Reach>() + LAYER],
     completions: Completions,
 }
 
@@ -127,7 +127,7 @@ impl Kernel<'_> {
             let ahead = self.table.tallies.as_ptr().wrapping_add(head.tallies(later).start);
             let tallies = &mut self.table.tallies[head.tallies(target)];
             let open = open[usize::from(x) * COLUMN..].first_chunk();
-            let open = open.expect("there is a window for each column");
+            let open = open.expect("every column has its reach");
             let [whole, with_dead] = self.crossings.of(x.into(), y.into(), z.into());
             macro_rules! add_ways {
                 ($crossings:expr, $is_whole:literal) => {
@@ -151,7 +151,7 @@ impl Kernel<'_> {
 #[inline(always)]
 fn ways<I: CountOps, const WORDS: usize, const WHOLE: bool>(
     isa: I,
-    open: &Window,
+    open: &Reach,
     Crossing { squares: [a, b, c], .. }: &Crossing,
 ) -> I::Bytes {
     let mut counts = isa.splat(0);

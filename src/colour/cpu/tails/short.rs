@@ -43,7 +43,7 @@ impl Slices {
 struct Pair {
     /// The indexes of its rows in [`HeadLayout::tail_rows`].
     rows: [u8; 2],
-    /// Its index among a target's tallies.
+    /// The tail's index among a target's tallies.
     tally: u8,
 }
 
@@ -120,8 +120,8 @@ fn find_open<I: LaneOps, const WORDS: usize>(
     let lattice = &pass.join.of_q;
     let rows = &pass.head.tail_rows;
     let mut states = [isa.splat(0); WORDS];
-    for word in 0..WORDS {
-        states[word] = isa.load(&Vector(filled(&pass.lanes.lens, first + word)));
+    for (word, states) in (first..).zip(&mut states) {
+        *states = isa.load(&Vector(filled(&pass.lanes.lens, word)));
     }
     let open = slices.open.as_chunks_mut::<WORDS>().0;
     for (index, &row) in rows.iter().enumerate() {

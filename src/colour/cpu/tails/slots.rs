@@ -28,8 +28,9 @@ impl Slots {
     pub fn deal(lanes: &Lanes, left: &mut [u16; LANES], most_words: usize) -> Self {
         // The slots that the lanes take, if each stops once it has only a `few` states left.
         let needed = |words: usize, few: usize| {
-            let begun =
-                |own| left.iter().filter(|&&len| len > (own * words * BLOCK + few) as u16).count();
+            let begun = |turn| {
+                left.iter().filter(|&&len| len > (turn * words * BLOCK + few) as u16).count()
+            };
             (0..MOST_FOR_A_LANE).map(begun).sum::<usize>()
         };
         let all = usize::from(left.iter().sum::<u16>()).div_ceil(CACHE_LINE * BLOCK);
@@ -47,13 +48,13 @@ impl Slots {
         let picks = [CacheLine([NO_PICK; _]); 2];
         let mut slots = Slots { words, sources: [(0, 0); _], lens: [0; _], picks };
         let mut slot = 0;
-        for own in 0..MOST_FOR_A_LANE {
+        for turn in 0..MOST_FOR_A_LANE {
             let wanting = bits(longer_than(left, few as u16)).map(|lane| lane as usize);
             for lane in wanting.take(CACHE_LINE - slot) {
                 let first = (lanes.lens[lane] as usize - usize::from(left[lane])) / BLOCK;
                 slots.sources[slot] = (lane as u8, first as u8);
                 slots.lens[slot] = left[lane];
-                slots.picks[own / 2].0[2 * lane + own % 2] = slot as u8;
+                slots.picks[turn / 2].0[2 * lane + turn % 2] = slot as u8;
                 left[lane] = left[lane].saturating_sub((words * BLOCK) as u16);
                 slot += 1;
             }

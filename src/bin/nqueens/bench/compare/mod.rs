@@ -84,7 +84,7 @@ fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
             continue;
         };
         differs("its back end", pair.key.backend.clone(), key.backend.clone());
-        for (other, base) in work(pair.own).into_iter().zip(work(timing)) {
+        for (other, base) in work(pair.timing).into_iter().zip(work(timing)) {
             differs("its work", other, base);
         }
     }
@@ -96,7 +96,7 @@ fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
         let rows = words::counted(unmatched.len(), "row");
         all.insert(format!("{how}{verb} {rows}, from {}", name(first)));
     }
-    let is_rounded = |pair: &Pair| pair.base.is_some_and(|it| it.differs_by_rounding(pair.own));
+    let is_rounded = |pair: &Pair| pair.base.is_some_and(|it| it.differs_by_rounding(pair.timing));
     if let Some(pair) = saved.against(base).find(is_rounded) {
         let row = name(&pair);
         all.insert(format!("cannot be told from the base at {row}, since a median was rounded"));
@@ -129,7 +129,7 @@ fn gate(saved: &Saved, base: &Saved, least: f64) -> Result<()> {
     for pair in saved.against(base) {
         let expected =
             pair.base.and_then(|it| it.count).or(nqueens::published_count(pair.key.n, false));
-        if let Some((count, expected)) = pair.own.count.zip(expected) {
+        if let Some((count, expected)) = pair.timing.count.zip(expected) {
             ensure!(
                 count == expected,
                 "its count is {count}, and not {expected}, at {}",
@@ -137,9 +137,9 @@ fn gate(saved: &Saved, base: &Saved, least: f64) -> Result<()> {
             );
         }
         // Another split gives a search other shards.
-        let same_pieces = pair.base.filter(|base| base.split_rows == pair.own.split_rows);
+        let same_pieces = pair.base.filter(|base| base.split_rows == pair.timing.split_rows);
         if let Some((subtotal, expected)) =
-            pair.own.subtotal.zip(same_pieces.and_then(|base| base.subtotal))
+            pair.timing.subtotal.zip(same_pieces.and_then(|base| base.subtotal))
         {
             ensure!(
                 subtotal == expected,

@@ -21,7 +21,7 @@ const MOST_MEBIBYTES: usize = 64;
 /// The characters that are kept of a name or a cell. The output repeats names in every row.
 const LONGEST_TEXT: usize = 200;
 
-/// From a nanosecond to thirty thousand years.
+/// The times that a run can have: from a nanosecond to thirty thousand years.
 const SECONDS: RangeInclusive<f64> = 1e-9..=1e12;
 
 /// A median this many times that of its own runs has lost its decimal point.

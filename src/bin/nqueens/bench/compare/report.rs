@@ -14,7 +14,7 @@ use crate::output::Format;
 const RANKING_HEADING: [&str; 7] =
     ["file", "one-core", "ratio", "all-core", "ratio", "nqueens", "back end"];
 
-/// Each is said once, if the tables have its word or mark.
+/// The notes under the tables. Each is said once, if a table has its mark.
 const NOTES: [(&str, &str); 3] = [
     ("ratio", "A ratio is the first file's time over this one's, so above 1 is faster."),
     ("≈", "A difference marked ≈ is within the noise: the ranges of the runs overlap."),
@@ -61,31 +61,32 @@ fn record(saved: &Saved, pair: &Pair, is_base: bool) -> Value {
         "n": pair.key.n,
         "method": pair.key.method,
         "threads": pair.threads,
-        "median": pair.own.times.median,
+        "median": pair.timing.times.median,
         "ratio": pair.ratio(),
         "within_noise": pair.within_noise().filter(|_| !is_base),
         "backend": pair.key.backend,
         "processor": Some(&saved.processor).filter(|name| !name.is_empty()),
-        "score": pair.own.score().map(|score| (100.0 * score).round() / 100.0),
-        "noisy": pair.own.noisy,
+        "score": pair.timing.score().map(|score| (100.0 * score).round() / 100.0),
+        "noisy": pair.timing.noisy,
         "shard": Some(&pair.key.shard).filter(|shard| !shard.is_empty()),
     })
 }
 
 fn rank(Scores { saved, key, rows }: &Scores, base: Option<&Scores>) -> Vec<String> {
     let mut cells = vec![saved.file.clone()];
-    for (score, own) in rows.iter().enumerate() {
+    for (score, timing) in rows.iter().enumerate() {
         let base = base.and_then(|base| base.rows[score]);
-        cells.extend([own.map_or("-".into(), describe::score), ratio(*own, base)]);
+        cells.extend([timing.map_or("-".into(), describe::score), ratio(*timing, base)]);
     }
     cells.extend([saved.version.clone(), key.backend.clone()]);
     cells
 }
 
-fn ratio(own: Option<&Timing>, base: Option<&Timing>) -> String {
-    let Some((own, base)) = own.zip(base) else { return "-".into() };
-    let within_noise = own.times.within_noise_of(&base.times) == Some(true) && !ptr::eq(own, base);
-    let ratio = describe::figure(own.ratio(base), 3, own.doubt().max(base.doubt()));
+fn ratio(timing: Option<&Timing>, base: Option<&Timing>) -> String {
+    let Some((timing, base)) = timing.zip(base) else { return "-".into() };
+    let within_noise =
+        timing.times.within_noise_of(&base.times) == Some(true) && !ptr::eq(timing, base);
+    let ratio = describe::figure(timing.ratio(base), 3, timing.doubt().max(base.doubt()));
     if within_noise { format!("≈{ratio}") } else { ratio }
 }
 
@@ -116,11 +117,11 @@ fn table(columns: &[Column], base: &Saved, format: Format, room: usize) -> Strin
         heading.push(&saved.file);
         heading.extend(base.map(|_| "ratio"));
         for (line, threads) in lines.iter_mut().zip(&all_threads) {
-            let own = timings.get(threads);
+            let timing = timings.get(threads);
             let median =
                 |it: &Timing| describe::marked(it, describe::seconds(it.times.median, it.doubt()));
-            line.push(own.map_or("-".into(), median));
-            line.extend(base.map(|base| ratio(own, base.get(threads))));
+            line.push(timing.map_or("-".into(), median));
+            line.extend(base.map(|base| ratio(timing, base.get(threads))));
         }
     }
     format.table(heading, lines, room)

@@ -14,7 +14,7 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// From 0 to a little above `top`.
+    /// An axis from 0 to a little above `top`.
     pub fn from_zero(name: &'static str, top: f64) -> Self {
         Self::linear(name, [0.0, 1.06 * top], 0.01)
     }

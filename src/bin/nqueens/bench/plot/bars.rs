@@ -14,7 +14,7 @@ const ROW_HEIGHT: u32 = 58;
 /// Where the bars of the two scores begin.
 const COLUMNS: [(&str, u32); 2] = [("one-core score", 420), ("all-core score", 690)];
 
-/// It leaves room for the figure.
+/// The length of the longest bar, which leaves room for its figure.
 const LONGEST_BAR: f64 = 150.0;
 
 /// Returns its height too.

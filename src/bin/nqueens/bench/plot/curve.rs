@@ -10,7 +10,7 @@ use crate::bench::statistics::{Amdahl, Times};
 pub struct Curve<'a> {
     pub saved: &'a Saved,
     pub key: &'a Key,
-    /// At least one.
+    /// The curve's timings, of which there is at least one.
     pub timings: &'a Timings,
 }
 

@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::pen::{Pen, Pixel};
 use crate::output::drawing::{moved, text};
 
-/// With the ticks and the titles of the axes.
+/// A panel's height, with the ticks and the titles of its axes.
 pub const HEIGHT: u32 = 370;
 
 /// Marks that are fewer pixels apart would merge into a band, so some are left out.
@@ -24,7 +24,7 @@ pub struct Point {
 pub struct Panel {
     pub x: Axis,
     pub y: Axis,
-    /// They lie under the curves.
+    /// The lines that lie under the curves, such as the ideal speed-up.
     pub guides: Vec<(Pen, Vec<(f64, f64)>)>,
     pub curves: Vec<(Pen, Vec<Point>)>,
 }
@@ -41,7 +41,7 @@ pub fn heights(curves: &[(Pen, Vec<Point>)]) -> [f64; 2] {
 }
 
 impl Panel {
-    /// It is `width` wide, with its top left corner at `(left, top)`.
+    /// Draws the panel `width` wide, with its top left corner at `(left, top)`.
     pub fn draw(&self, (left, top): (u32, u32), width: u32) -> Group {
         let across = width as i32 - 104;
         let up = HEIGHT as i32 - 70;

@@ -27,10 +27,10 @@ impl Pen {
     pub const IDEAL: Pen = Pen { colour: GREY, width: 2, dashes: "8 6", mark: "" };
     pub const AMDAHL: Pen = Pen { dashes: "2 3", ..Pen::IDEAL };
     pub const CORES: Pen = Pen { width: 1, dashes: "none", ..Pen::IDEAL };
-    /// For the legend's sample of a noisy point.
+    /// The pen for the legend's sample of a noisy point.
     pub const NOISY: Pen = Pen { width: 0, ..Pen::IDEAL };
 
-    /// For the measured curve with this number. Colours and marks go round at different rates.
+    /// The pen for the curve with this number. Colours and marks go round at different rates.
     pub fn curve(number: usize) -> Self {
         let colour = COLOURS[number % COLOURS.len()];
         let mark = MARKS[number % MARKS.len()];

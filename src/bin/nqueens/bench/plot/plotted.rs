@@ -21,7 +21,7 @@ pub struct Plotted<'a> {
 }
 
 impl<'a> Plotted<'a> {
-    /// Of more curves than there are colours, only each family's largest size.
+    /// Chooses the curves to plot. If there are more than colours, each family keeps its largest size.
     pub fn of(all: &[Curve<'a>]) -> Self {
         let largest = BTreeMap::from_iter(all.iter().map(|curve| (curve.family(), curve.key.n)));
         let is_plotted =
@@ -35,10 +35,10 @@ impl<'a> Plotted<'a> {
 
     /// Where physical cores end: in grey if the curves agree, and else in the colour of a curve.
     fn core_marks(&self) -> BTreeMap<usize, Pen> {
-        let own = |(pen, curve): &(Pen, Curve)| {
+        let mark = |(pen, curve): &(Pen, Curve)| {
             Some((curve.saved.physical_cores?, Pen { colour: pen.colour, ..Pen::CORES }))
         };
-        let mut marks = BTreeMap::from_iter(self.curves.iter().rev().filter_map(own));
+        let mut marks = BTreeMap::from_iter(self.curves.iter().rev().filter_map(mark));
         if marks.len() == 1 {
             marks.values_mut().for_each(|pen| *pen = Pen::CORES);
         }

@@ -50,7 +50,7 @@ pub struct Args {
     format: FormatOption,
 }
 
-/// In lower case, since `10M` would otherwise be ten months.
+/// Reads a length of time in lower case, since `10M` would otherwise be ten months.
 fn length(text: &str) -> Result<Duration, &'static str> {
     let length = humantime::parse_duration(&text.trim().to_lowercase()).ok();
     length.filter(|length| !length.is_zero()).ok_or("a time has a unit, as in 30s, 10m or 1h30m")
@@ -164,7 +164,7 @@ impl Report {
             return Ok(format!("{details}\n{machine}\n{}\n", self.conclusion()));
         }
         format.records(self.workers.iter().map(|worker| {
-            let own = json!({
+            let measured = json!({
                 "worker": worker.number,
                 "core": worker.core,
                 "counts": worker.counts,
@@ -174,7 +174,7 @@ impl Report {
                 "seconds": (self.seconds * 1e3).round() / 1e3,
                 "backend": self.backend,
             });
-            output::all_fields([own, json!(self.machine)])
+            output::all_fields([measured, json!(self.machine)])
         }))
     }
 }

@@ -88,7 +88,7 @@ fn opened(line: &str) -> isize {
     line.matches(OPENING).count() as isize - line.matches(CLOSING).count() as isize
 }
 
-/// In colour, an empty square is nothing but its background.
+/// A line as plain text. In colour, an empty square is nothing but its background.
 fn without_colour(line: &str) -> String {
     let line = line.replace(SQUARE_COLOURS[1], SQUARE_COLOURS[0]);
     let plain = |text: &str| strip_str(text).to_string();

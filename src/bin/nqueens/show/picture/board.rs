@@ -51,7 +51,7 @@ impl Drawing {
         shape("#queen", square).set("fill", if fixed { RED } else { INK })
     }
 
-    /// Those of the columns, and of these rows. The first of them is at the top.
+    /// The numbers of the columns, and of these rows. The first of the rows is at the top.
     pub fn numbers(&self, rows: Range<u32>) -> Group {
         let middle = |index: u32| (index * SQUARE + SQUARE / 2) as i32;
         let top = (SQUARE * rows.start) as i32;

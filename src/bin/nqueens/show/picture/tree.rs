@@ -21,7 +21,7 @@ const KEY_HEIGHT: u32 = 76;
 #[derive(Clone, Copy, PartialEq)]
 enum Leaf {
     DeadEnd,
-    /// With its number, unless `--unique` or `--symmetry` passes over it.
+    /// A solution with its number, unless `--unique` or `--symmetry` passes over it.
     Solution(Option<usize>),
 }
 

@@ -33,7 +33,7 @@ fn is_background_job() -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct ScreenSize {
     pub width: usize,
     pub height: usize,
 }
@@ -49,11 +49,11 @@ impl<'a> Screen<'a> {
         Ok(screen)
     }
 
-    pub fn window(&self) -> io::Result<Window> {
+    pub fn window(&self) -> io::Result<ScreenSize> {
         // A terminal that was never told its size reports 0.
         let known = |length: u16| if length == 0 { usize::MAX } else { length.into() };
         terminal::size()
-            .map(|(width, height)| Window { width: known(width), height: known(height) })
+            .map(|(width, height)| ScreenSize { width: known(width), height: known(height) })
     }
 
     pub fn draw(&mut self, text: &str) -> io::Result<()> {

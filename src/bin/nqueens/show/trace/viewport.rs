@@ -6,14 +6,19 @@ use anstream::adapter::strip_str;
 use anstyle::Reset;
 use nqueens::Step;
 
-use super::screen::Window;
+use super::screen::ScreenSize;
 use crate::show::frame::Frame;
 use crate::show::printer::Printer;
 
 const KEYS: &str = "space: pause or play   left, right: step   + -: speed   q: quit";
 
 /// Text that fits the window. A board that is too tall scrolls with the search.
-pub fn text(printer: &Printer, frame: &Frame, state: &str, window: Window) -> io::Result<String> {
+pub fn text(
+    printer: &Printer,
+    frame: &Frame,
+    state: &str,
+    window: ScreenSize,
+) -> io::Result<String> {
     let mut text = Vec::new();
     printer.frame(frame, &mut text)?;
     let mut lines = Vec::from_iter(String::from_utf8_lossy(&text).lines().map(String::from));

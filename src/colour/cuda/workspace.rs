@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::block_size::{BLOCK_SIZES, BlockSize};
 use super::description::{Cells, Description, JoinHeader, word};
 use super::driver::{Buffer, Context, Kernel, Stream};
 use super::error::Failure;
 use super::memory::Sizes;
-use super::shape::{SHAPES, Shape};
 use crate::colour::math::cell::spot_check;
 use crate::colour::math::class::{COLOURS, Colour, Unit};
 use crate::colour::plan::Batch;
@@ -36,16 +36,16 @@ struct Launch {
 
 const _: () = assert!(size_of::<Launch>() == 144);
 
-pub struct Slot {
-    pub shape: Shape,
+pub struct Workspace {
+    pub block_size: BlockSize,
     pub sizes: Sizes,
     /// The room of a level can be held down, so that small boards fill theirs in rounds too.
     pub most_room: u32,
     multiprocessors: u32,
     stream: Stream,
-    /// White's and black's.
+    /// White's kernel and black's.
     kernels: [Kernel; 2],
-    /// In the order of [`Launch`].
+    /// The device's buffers, in the order of [`Launch`].
     buffers: [Buffer; 6],
 }
 
@@ -83,7 +83,7 @@ impl Results {
     }
 }
 
-impl Slot {
+impl Workspace {
     pub fn new(
         context: &Arc<Context>,
         kernels: [Kernel; 2],
@@ -93,7 +93,7 @@ impl Slot {
         let allocate = |bytes| context.allocate(bytes);
         let stream = Stream::new(context, sizes.description() / 4)?;
         let tables = allocate(sizes.tables())?;
-        stream.clear(tables, tables.bytes)?;
+        stream.clear(tables, tables.bytes())?;
         let buffers = [
             allocate(sizes.description())?,
             allocate(8 * RESULT_WORDS)?,
@@ -102,8 +102,8 @@ impl Slot {
             allocate(sizes.lists())?,
             allocate(sizes.states())?,
         ];
-        Ok(Slot {
-            shape: SHAPES[0],
+        Ok(Workspace {
+            block_size: BLOCK_SIZES[0],
             sizes,
             most_room: u32::MAX,
             multiprocessors,
@@ -137,7 +137,7 @@ impl Slot {
     ) -> Result<Results, Error> {
         let [words, results, ..] = self.buffers;
         self.stream.upload(&description.words, words)?;
-        self.stream.clear(results, results.bytes)?;
+        self.stream.clear(results, results.bytes())?;
         let share_of_a_lane = share / description.lanes() as f64;
         let mut latest = [0; RESULT_WORDS];
         for colour in [Colour::Black, Colour::White] {
@@ -173,8 +173,8 @@ impl Slot {
         (colour, index): (Colour, usize),
         [lane_step, lane_count]: [u32; 2],
     ) -> Result<(), Failure> {
-        let Slot { sizes, shape, .. } = self;
-        let blocks = shape.blocks(self.multiprocessors).min(lane_count);
+        let Workspace { sizes, block_size, .. } = self;
+        let blocks = block_size.blocks(self.multiprocessors).min(lane_count);
         let planned = &batch.side(colour).joins[index];
         let join = description.joins[colour as usize][index];
         let [ss, ts] = batch.columns;
@@ -184,7 +184,7 @@ impl Slot {
         assert!(4 * blocks as usize * planned.layout.tallies <= sizes.tables());
         assert!(4 * ss.len() * ts.len() * row_sets <= sizes.black());
         let launch = Launch {
-            buffers: self.buffers.map(|buffer| buffer.address),
+            buffers: self.buffers.map(Buffer::address),
             lists_of_a_block: sizes.lists_of_a_block(),
             room: sizes.room(blocks, join.depths).min(self.most_room),
             lane_step,
@@ -193,7 +193,7 @@ impl Slot {
             join,
             cells: description.cells,
         };
-        let form = [blocks, shape.threads, shape.shared_bytes(join.tail_rows)];
+        let form = [blocks, block_size.threads, block_size.shared_bytes(join.tail_rows)];
         // SAFETY: both kernels take a `Launch`, and the batch fits the buffers as asserted.
         unsafe { self.stream.launch(self.kernels[colour as usize], form, &launch) }
     }

@@ -1,4 +1,4 @@
-//! The shapes of a launch. None can change a count.
+//! The block sizes of a launch. None can change a count.
 
 use crate::colour::plan::MAX_TRACKS;
 
@@ -8,20 +8,20 @@ const THREADS_OF_A_MULTIPROCESSOR: u32 = 768;
 /// How many threads share a lane. Wide blocks keep fewer lanes in hand, whose levels so stay in
 /// the cache. Narrow ones wait less for each other.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct BlockSize {
     pub name: &'static str,
     pub threads: u32,
 }
 
-/// The narrowest first.
-pub const SHAPES: [Shape; 3] = [
-    Shape { name: "narrow", threads: 128 },
-    Shape { name: "medium", threads: 384 },
-    Shape { name: "wide", threads: 768 },
+/// Every block size, the narrowest first.
+pub const BLOCK_SIZES: [BlockSize; 3] = [
+    BlockSize { name: "narrow", threads: 128 },
+    BlockSize { name: "medium", threads: 384 },
+    BlockSize { name: "wide", threads: 768 },
 ];
 
-impl Shape {
-    /// As many as can run at once.
+impl BlockSize {
+    /// As many blocks as can run at once.
     pub fn blocks(self, multiprocessors: u32) -> u32 {
         multiprocessors * (THREADS_OF_A_MULTIPROCESSOR / self.threads)
     }
