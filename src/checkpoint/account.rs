@@ -390,7 +390,7 @@ impl Account {
         let mut kept = 0;
         for index in 0..entries.len() {
             let entry = &entries[index];
-            let alike = entries[..kept].iter().rev().take_while(|it| it.key() == entry.key());
+            let alike = entries[..kept].iter().rev().take_while(|other| other.key() == entry.key());
             // Only the lines of tiny pieces agree to the microsecond by chance, and only a few.
             match alike.take(MOST_ALIKE).find(|original| entry.is_copy_of(original)) {
                 Some(original) => witnesses.learn_from_copy(entry, original),

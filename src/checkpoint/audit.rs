@@ -14,6 +14,7 @@ use super::entry::Entry;
 use super::header::Header;
 use super::join::Pass;
 use super::line::LineFormat;
+use super::reader::Reader;
 use super::{disk, side};
 use crate::error::Error;
 use crate::run::{Notice, Observer, Progress};
@@ -93,8 +94,8 @@ impl Account {
 struct Keeper {
     /// For each audited piece, the line that stood before.
     earlier: BTreeMap<u32, Entry>,
-    /// A phrase for each piece whose subtotal differs.
-    differences: Vec<String>,
+    /// For each piece whose subtotal differs, the audit's line and a phrase that says so.
+    differences: BTreeMap<u32, (Entry, String)>,
     /// The side files that have been tried. One that has failed is `None`.
     files: BTreeMap<PathBuf, Option<File>>,
 }
@@ -105,20 +106,53 @@ impl Keeper {
         if differing == 0 {
             return Ok(());
         }
-        let named = self.differences[..differing.min(MOST_NAMED)].join("; ");
+        let phrases = self.differences.values().map(|(_, phrase)| phrase.as_str());
+        let named = Vec::from_iter(phrases.take(MOST_NAMED)).join("; ");
         Err(Error::Miscount(format!("{differing} of {audited} differ: {named}")))
     }
 
-    fn append(&mut self, path: PathBuf, header: &Header, line: &str, observer: &mut dyn Observer) {
-        let mut tell = |cause| observer.notice(Notice::AuditNotKept(Defect::Io(cause).at(&path)));
-        let file = self.files.entry(path.clone());
-        let file = file.or_insert_with(|| begin(&path, header).map_err(&mut tell).ok());
+    /// Keeps each line that differs beside every file that it contradicts. Such a file may later be
+    /// read without its folder, or without the others.
+    fn warn_contradicted_files(&mut self, account: &Account, observer: &mut dyn Observer) {
+        let header = account.header(None);
+        for path in account.files() {
+            let mut lines = BTreeMap::new();
+            // A file that can no longer be read gives no total either.
+            let _ = Reader::open(path).and_then(|reader| {
+                reader.read(|entry| match self.differences.get(&entry.piece) {
+                    Some((line, _)) if line.subtotal != entry.subtotal => {
+                        lines.insert(entry.piece, line.clone());
+                    }
+                    _ => {}
+                })
+            });
+            let side = side::beside(path, &header);
+            if Some(&side) != side_file(account).as_ref() {
+                lines.values().for_each(|line| self.append(&side, &header, line, observer));
+            }
+        }
+    }
+
+    fn append(&mut self, path: &Path, header: &Header, entry: &Entry, observer: &mut dyn Observer) {
+        let line = LineFormat::under(header).spell(entry);
+        let mut tell = |cause| observer.notice(Notice::AuditNotKept(Defect::Io(cause).at(path)));
+        let file = self.files.entry(path.into());
+        let file = file.or_insert_with(|| begin(path, header).map_err(&mut tell).ok());
         if let Some(open) = file
             && let Err(cause) = open.write_all(line.as_bytes())
         {
             tell(cause);
             *file = None;
         }
+    }
+}
+
+/// The side file that takes all of an audit's lines.
+fn side_file(account: &Account) -> Option<PathBuf> {
+    let header = account.header(None);
+    match &account.folder {
+        Some(folder) => Some(side::inside(folder, &header)),
+        None => account.files().next().map(|first| side::beside(first, &header)),
     }
 }
 
@@ -140,29 +174,24 @@ impl Destination for Keeper {
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         let Some(entry) = new else { return Ok(()) };
-        let header = account.header(None);
-        let mut paths = BTreeSet::from_iter(match &account.folder {
-            Some(folder) => Some(side::inside(folder, &header)),
-            None => account.files().next().map(|first| side::beside(first, &header)),
-        });
         if let Some(earlier) = self.earlier.get(&entry.piece)
             && earlier.subtotal != entry.subtotal
         {
             let Entry { piece, subtotal, .. } = entry;
-            let before = account.describe(earlier);
-            self.differences.push(format!("piece {piece} has {subtotal} here, but {before}"));
-            // The wrong line's file may later be read without its folder, or without the others.
-            let file = earlier.file.map(|file| &account.files[file as usize].path);
-            paths.extend(file.map(|path| side::beside(path, &header)));
+            let phrase =
+                format!("piece {piece} has {subtotal} here, but {}", account.describe(earlier));
+            self.differences.insert(*piece, (entry.clone(), phrase));
         }
-        let line = LineFormat::under(&header).spell(entry);
-        for path in paths {
-            self.append(path, &header, &line, observer);
+        if let Some(path) = side_file(account) {
+            self.append(&path, &account.header(None), entry, observer);
         }
         Ok(())
     }
 
-    fn finish(&mut self, _: &mut Account, observer: &mut dyn Observer) -> Result<(), Error> {
+    fn finish(&mut self, account: &mut Account, observer: &mut dyn Observer) -> Result<(), Error> {
+        if !self.differences.is_empty() {
+            self.warn_contradicted_files(account, observer);
+        }
         for (path, file) in &self.files {
             if let Some(Err(cause)) = file.as_ref().map(disk::sync) {
                 observer.notice(Notice::AuditNotKept(Defect::Io(cause).at(path)));

@@ -58,7 +58,8 @@ impl Account {
         let whole: f64 = (0..self.workload.len()).map(|piece| self.workload.cost(piece)).sum();
         for lines in self.by_piece() {
             let piece = lines[0].piece();
-            let audits = Vec::from_iter(lines.iter().filter(|it| it.purpose() == Purpose::Audit));
+            let audits =
+                Vec::from_iter(lines.iter().filter(|line| line.purpose() == Purpose::Audit));
             let is_wrong = |line: &&Entry| match self.ledger.subtotal(piece) {
                 Some(subtotal) => line.subtotal != subtotal,
                 None => {

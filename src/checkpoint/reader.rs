@@ -99,7 +99,8 @@ impl Reader {
                 }
                 formats.entry(header.version).or_insert_with(|| LineFormat::under(&header));
                 contents.is_log = true;
-                contents.shard_count = contents.shard_count.max(header.shards.map(|it| it.of));
+                contents.shard_count =
+                    contents.shard_count.max(header.shards.map(|shards| shards.of));
                 room = room.saturating_add(BYTES_FOR_A_HEADER);
             } else {
                 // In a log, one shard's whole line can follow straight on another's torn one.

@@ -11,7 +11,7 @@
 //! last factor is the chance that they are safe, for k queens whose rows lie this far out.
 //!
 //! The constants are fitted to 4100 timed samples of pieces, a group of each colour from each, on
-//! one head with AVX2. They are of n = 16 to 28, on bare boards and with up to four fixed queens.
+//! one core with AVX2. They are of n = 16 to 28, on bare boards and with up to four fixed queens.
 //! Half of the samples are within a factor of 1.5 of the formula.
 
 use super::math::class::{COLOURS, Class, Colour, Set, Tracks};
@@ -27,7 +27,7 @@ pub const PLANNING: f64 = 7e5;
 const ORDERS: f64 = 0.314;
 const CROWDING: f64 = 0.165;
 
-/// Units share their cores, and targets their levels. So a part of either takes this power of its
+/// Units share their heads, and targets their levels. So a part of either takes this power of its
 /// share of the time.
 const UNITS: f64 = 0.6;
 const TARGETS: f64 = 0.16;
@@ -42,7 +42,7 @@ pub struct Costs(Vec<[ColourCosts; 2]>);
 
 /// One colour of one class.
 struct ColourCosts {
-    /// Raised to its power.
+    /// The orders of the colour's rows, raised to their power.
     orders: f64,
     /// The sum of the rows' [`spread`]: for each p, and for all q before each one.
     of_p: Vec<f64>,
@@ -129,7 +129,8 @@ fn orders(Class { board, .. }: &Class, colour: Colour, tracks: Tracks) -> f64 {
     let share = f64::from(squares.iter().sum::<u32>()) / (squares.len() * columns).max(1) as f64;
 
     let all = if colour == Colour::White { tracks.white } else { tracks.width - tracks.white };
-    let is_own = |&(row, column): &_| row % 2 == tracks.parity && column % 2 == column_parity;
-    let open = all as usize - board.queens().filter(is_own).count();
+    let is_in_lattice =
+        |&(row, column): &_| row % 2 == tracks.parity && column % 2 == column_parity;
+    let open = all as usize - board.queens().filter(is_in_lattice).count();
     (1..=open).map(|choices| choices as f64 * share).product()
 }

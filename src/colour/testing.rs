@@ -99,7 +99,8 @@ pub fn alike(class: &Class, colour: Colour, all: &[Columns], wanted: Set) -> Vec
         let set = tracks.used_by(colour, set);
         [set, tracks.reversed(set)].map(|set| set >> set.trailing_zeros()).into_iter().max()
     };
-    let mut alike = Vec::from_iter(all.iter().copied().filter(|it| shape(it.set) == shape(wanted)));
+    let mut alike =
+        Vec::from_iter(all.iter().copied().filter(|other| shape(other.set) == shape(wanted)));
     alike.sort_by_key(|other| other.set != wanted);
     alike.truncate(4);
     alike

@@ -37,6 +37,16 @@ fn a_miscount_that_an_audit_found_is_remembered_however_the_file_is_named() {
 }
 
 #[test]
+fn a_miscount_is_remembered_beside_every_file_that_has_it() {
+    let folder = miscounted("");
+    folder.run("merge c -o record").ok();
+    folder.run_on("good", "status c record --piece 3").refused(1, "differ");
+    for file in ["c", "record"] {
+        folder.run(&format!("merge {file}")).refused(1, "two different");
+    }
+}
+
+#[test]
 fn one_machine_settles_a_dispute_with_itself() {
     for options in ["", "-m recursive"] {
         let folder = miscounted(options);

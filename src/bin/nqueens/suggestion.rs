@@ -32,9 +32,10 @@ pub fn for_error(error: &Error, program: &Command, arguments: &[OsString]) -> Op
         let rest = [&typed[..index], &typed[index + 1..]].concat();
         let is_meant = likeness >= ALIKE && !argument.starts_with('-');
         let line = is_meant.then(|| corrected(name, &rest))??;
-        Some(match name == *argument {
-            true => format!("the command comes first; try `{line}`"),
-            false => format!("{argument:?} is neither a size nor a command; try `{line}`"),
+        Some(if name == *argument {
+            format!("the command comes first; try `{line}`")
+        } else {
+            format!("{argument:?} is neither a size nor a command; try `{line}`")
         })
     };
     typed.iter().enumerate().find_map(misplaced).or_else(|| {

@@ -313,7 +313,8 @@ impl<'a, S: Stages> Schedule<'a, S> {
             let done = Mutex::default();
             let piece = Arc::new(PieceInHand { number, handle, batches: batches.len(), done });
             for units in batches {
-                let is_twins = |owners: &Owners| owners.iter().all(|it| it.0.number != number);
+                let is_twins =
+                    |owners: &Owners| owners.iter().all(|(owner, _)| owner.number != number);
                 match unplanned.last_mut() {
                     Some((owners, all))
                         if is_twins(owners) && all.len() + units.len() <= row_sets =>

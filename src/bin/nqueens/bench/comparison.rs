@@ -56,7 +56,8 @@ impl Timing {
     /// Whether the two medians differ, but one could be the other after rounding.
     pub fn differs_by_rounding(&self, other: &Timing) -> bool {
         let gap = (self.times.median - other.times.median).abs();
-        gap > 0.0 && [self, other].iter().any(|it| it.rounded && gap <= 0.501 * it.last_digit)
+        gap > 0.0
+            && [self, other].iter().any(|timing| timing.rounded && gap <= 0.501 * timing.last_digit)
     }
 
     /// The base's time over this one's, so that more is faster.
@@ -144,7 +145,7 @@ pub struct Scores<'a> {
 
 impl Scores<'_> {
     fn best_first(&self, other: &Self) -> std::cmp::Ordering {
-        let merit = |it: &Self| [1, 0].map(|score| it.rows[score].and_then(Timing::score));
+        let merit = |scores: &Self| [1, 0].map(|score| scores.rows[score].and_then(Timing::score));
         merit(other).partial_cmp(&merit(self)).expect("scores are finite")
     }
 }

@@ -12,16 +12,17 @@ pub fn joined<const N: usize>(parts: [&str; N], separator: &str) -> String {
 
 fn processor(name: &str, physical: Option<usize>, logical: Option<usize>) -> String {
     let number = |(count, noun): (Option<_>, _)| count.map(|count| counted(count, noun));
-    let [cores, threads] =
-        [(physical, "core"), (logical, "thread")].map(|it| number(it).unwrap_or_default());
+    let [cores, threads] = [(physical, "core"), (logical, "thread")]
+        .map(|counted| number(counted).unwrap_or_default());
     joined([if name.is_empty() { "an unknown processor" } else { name }, &cores, &threads], ", ")
 }
 
 /// A few lines.
 pub fn machine(machine: &Machine) -> Vec<String> {
     let Machine { cores, version, os, date, .. } = machine;
-    let named =
-        |name, value: Option<&str>| value.map(|it| format!("{name} {it}")).unwrap_or_default();
+    let named = |name, value: Option<&str>| {
+        value.map(|value| format!("{name} {value}")).unwrap_or_default()
+    };
     let processor = processor(&machine.processor, Some(cores.physical), Some(cores.logical));
     let caches = named("Caches", machine.caches.as_deref());
     let nodes = machine.numa_nodes.map(|nodes| counted(nodes, "NUMA node")).unwrap_or_default();

@@ -52,7 +52,10 @@ impl Machine {
             compiler: option_env!("NQUEENS_COMPILER"),
             commit: option_env!("NQUEENS_COMMIT"),
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            caches: cores.pinning_order.first().and_then(|it| caches(&folder(it).join("cache"))),
+            caches: cores
+                .pinning_order
+                .first()
+                .and_then(|core| caches(&folder(core).join("cache"))),
             numa_nodes: numa_nodes(&devices.join("node")),
             governor: listed(&Vec::from_iter(governors)),
             cores,

@@ -72,8 +72,8 @@ impl Amdahl {
     /// Threads that share a core are slow for another reason, so they are left out if that leaves
     /// two thread counts.
     pub fn fit(points: &[(usize, f64)], physical_cores: usize) -> Option<Self> {
-        let own_cores = points.partition_point(|&(threads, _)| threads <= physical_cores);
-        let points = if own_cores >= 2 { &points[..own_cores] } else { points };
+        let unshared = points.partition_point(|&(threads, _)| threads <= physical_cores);
+        let points = if unshared >= 2 { &points[..unshared] } else { points };
         // Ideally serial · x + parallel · y = 1 at every point.
         let terms = points.iter().map(|&(threads, time)| (1.0 / time, 1.0 / time / threads as f64));
         let sum = |term: fn(f64, f64) -> f64| terms.clone().map(|(x, y)| term(x, y)).sum::<f64>();

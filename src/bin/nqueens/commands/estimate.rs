@@ -74,7 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
 
     let (size, unit) = unit_of_work(core_seconds, first.backend());
-    let [work, low, high] = [core_seconds, least, most].map(|it| words::three_digits(it / size));
+    let [work, low, high] =
+        [core_seconds, least, most].map(|seconds| words::three_digits(seconds / size));
     let lines = [
         format!("time     about {} on this machine", words::duration(seconds)),
         format!("work     about {work} {unit}; the samples support {low} to {high}"),

@@ -11,7 +11,7 @@ use crate::output::words;
   nqueens forget                               deletes all the runs that `nqueens status` lists
   nqueens forget 22..24")]
 pub struct Args {
-    /// The sizes whose saved runs to delete, as 23 or 22..24 [default: all]
+    /// The sizes to forget, as 23 or 22..24 [default: all]
     #[arg(value_parser = values::sizes)]
     sizes: Vec<List>,
 }

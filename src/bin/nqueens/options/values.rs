@@ -115,10 +115,14 @@ pub fn picture(needs_ending: bool) -> impl TypedValueParser<Value = PathBuf> {
     const OTHER_FORMATS: &str =
         "apng avif bmp eps gif heic ico jpeg jpg mov mp4 pdf png ps svgz tif tiff webm webp";
     PathBufValueParser::new().try_map(move |path| {
-        let ends_in = |format| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(format));
-        match if needs_ending { !ends_in("svg") } else { OTHER_FORMATS.split(' ').any(ends_in) } {
-            true => Err(format!("pictures are SVG, so name it {:?}", path.with_extension("svg"))),
-            false => Ok(path),
+        let ends_in =
+            |format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format));
+        let is_misnamed =
+            if needs_ending { !ends_in("svg") } else { OTHER_FORMATS.split(' ').any(ends_in) };
+        if is_misnamed {
+            Err(format!("pictures are SVG, so name it {:?}", path.with_extension("svg")))
+        } else {
+            Ok(path)
         }
     })
 }

@@ -40,7 +40,7 @@ impl Format {
     ) -> String {
         let lines = [heading.into_iter().map(String::from).collect()].into_iter().chain(lines);
         let lines =
-            lines.map(|line: Vec<_>| line.iter().map(|it| self.escape(it)).collect()).collect();
+            lines.map(|line: Vec<_>| line.iter().map(|cell| self.escape(cell)).collect()).collect();
         if self == Format::Markdown { table::markdown(lines) } else { table::text(lines, room) }
     }
 

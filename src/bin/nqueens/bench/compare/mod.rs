@@ -96,7 +96,8 @@ fn warnings(saved: &Saved, base: &Saved) -> BTreeSet<String> {
         let rows = words::counted(unmatched.len(), "row");
         all.insert(format!("{how}{verb} {rows}, from {}", name(first)));
     }
-    let is_rounded = |pair: &Pair| pair.base.is_some_and(|it| it.differs_by_rounding(pair.timing));
+    let is_rounded =
+        |pair: &Pair| pair.base.is_some_and(|base| base.differs_by_rounding(pair.timing));
     if let Some(pair) = saved.against(base).find(is_rounded) {
         let row = name(&pair);
         all.insert(format!("cannot be told from the base at {row}, since a median was rounded"));
@@ -128,7 +129,7 @@ fn name(pair: &Pair) -> String {
 fn gate(saved: &Saved, base: &Saved, least: f64) -> Result<()> {
     for pair in saved.against(base) {
         let expected =
-            pair.base.and_then(|it| it.count).or(nqueens::published_count(pair.key.n, false));
+            pair.base.and_then(|base| base.count).or(nqueens::published_count(pair.key.n, false));
         if let Some((count, expected)) = pair.timing.count.zip(expected) {
             ensure!(
                 count == expected,

@@ -109,7 +109,7 @@ fn tables(files: &[Saved]) -> BTreeMap<&Key, Vec<Column<'_>>> {
 }
 
 fn table(columns: &[Column], base: &Saved, format: Format, room: usize) -> String {
-    let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|it| it.timings.keys()));
+    let all_threads = BTreeSet::from_iter(columns.iter().flat_map(|column| column.timings.keys()));
     let mut heading = vec!["threads"];
     let mut lines = Vec::from_iter(all_threads.iter().map(|threads| vec![threads.to_string()]));
     for (index, Column { saved, timings, .. }) in columns.iter().enumerate() {
@@ -118,8 +118,9 @@ fn table(columns: &[Column], base: &Saved, format: Format, room: usize) -> Strin
         heading.extend(base.map(|_| "ratio"));
         for (line, threads) in lines.iter_mut().zip(&all_threads) {
             let timing = timings.get(threads);
-            let median =
-                |it: &Timing| describe::marked(it, describe::seconds(it.times.median, it.doubt()));
+            let median = |timing: &Timing| {
+                describe::marked(timing, describe::seconds(timing.times.median, timing.doubt()))
+            };
             line.push(timing.map_or("-".into(), median));
             line.extend(base.map(|base| ratio(timing, base.get(threads))));
         }

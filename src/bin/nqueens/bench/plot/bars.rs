@@ -39,7 +39,9 @@ pub fn draw(ranking: &[Scores], plotted: &Plotted, width: u32) -> (Group, u32) {
             .add(text_from(shortened(&kernel, 66), (20, 41), 11));
         let curve = plotted.curves.iter().find(|(_, curve)| std::ptr::eq(curve.key, *key));
         for (column, (_, left)) in COLUMNS.into_iter().enumerate() {
-            let Some((timing, score)) = rows[column].and_then(|it| Some((it, it.score()?))) else {
+            let Some((timing, score)) =
+                rows[column].and_then(|timing| Some((timing, timing.score()?)))
+            else {
                 continue;
             };
             let length = (LONGEST_BAR * score / best[column]).ceil() as u32;

@@ -25,7 +25,7 @@ impl<'a> Plotted<'a> {
     pub fn of(all: &[Curve<'a>]) -> Self {
         let largest = BTreeMap::from_iter(all.iter().map(|curve| (curve.family(), curve.key.n)));
         let is_plotted =
-            |it: &Curve| all.len() <= COLOURS.len() || largest[&it.family()] == it.key.n;
+            |curve: &Curve| all.len() <= COLOURS.len() || largest[&curve.family()] == curve.key.n;
         let mut plotted = all.iter().copied().filter(is_plotted);
         let curves = Vec::from_iter((0..MOST_CURVES).map(Pen::curve).zip(&mut plotted));
         let threads = curves.iter().flat_map(|(_, curve)| curve.timings.keys());
@@ -70,9 +70,12 @@ impl<'a> Plotted<'a> {
 
     pub fn speedup(&self) -> Panel {
         let ends @ [fewest, most] = self.threads;
-        let axis = |[least, top]: [f64; 2]| match Axis::threads(ends).logarithmic {
-            true => Axis::doubling("speed-up", [least, top.max(most / fewest)]),
-            false => Axis::from_zero("speed-up", top.max(most / fewest)),
+        let axis = |[least, top]: [f64; 2]| {
+            if Axis::threads(ends).logarithmic {
+                Axis::doubling("speed-up", [least, top.max(most / fewest)])
+            } else {
+                Axis::from_zero("speed-up", top.max(most / fewest))
+            }
         };
         let mut panel = self.against_threads(|curve, _, time| curve.base().1 / time, axis);
         // Speed-up is against a curve's own fewest threads.

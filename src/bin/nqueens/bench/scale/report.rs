@@ -121,7 +121,8 @@ fn summary(results: &Results, series @ Series { work, rows, .. }: &Series) -> Ve
 /// How the serial fractions were found, and the fraction itself where no summary has it.
 fn serial_fractions(results: &Results) -> String {
     let physical = results.machine.cores.physical;
-    let laws = results.series.iter().filter_map(|it| Some((results.amdahl(it)?, &it.rows)));
+    let laws =
+        results.series.iter().filter_map(|series| Some((results.amdahl(series)?, &series.rows)));
     let laws = Vec::from_iter(laws);
     let mut text = match (&laws[..], results.series.len()) {
         ([], _) => return String::new(),

@@ -173,7 +173,8 @@ impl Results {
             let noisy = Some(self.noise(row).is_some());
             (row.threads, Timing { times: row.times(), noisy, ..Timing::default() })
         };
-        let series = |it: &Series| (it.work.clone(), it.rows.iter().map(timing).collect());
+        let series =
+            |series: &Series| (series.work.clone(), series.rows.iter().map(timing).collect());
         Saved {
             processor: self.machine.processor.clone(),
             logical_cores: Some(self.machine.cores.logical),

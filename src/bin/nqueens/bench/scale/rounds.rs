@@ -87,7 +87,7 @@ impl Rounds {
     /// Warms up with the most threads, and then times the rounds.
     pub fn measure(&mut self, args: &Args) -> Result<()> {
         let times = |turn: &Turn| f64::from(args.runs + args.warmup * u32::from(turn.warms_up));
-        let expected: f64 = self.turns.iter().map(|it| times(it) * it.expected_seconds).sum();
+        let expected: f64 = self.turns.iter().map(|turn| times(turn) * turn.expected_seconds).sum();
         let rounds = words::counted(args.runs as usize, "round");
         let label = format!("n = {}", words::ranges(&args.sizes()));
         let mut watch = Watch::new(args.progress.progress, label);

@@ -36,16 +36,18 @@ pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
         for (column, &count) in (0..).zip(counts) {
             let square = (row, column);
             let is_queen = board.column(row) == Some(column);
-            let heat = match is_queen || count == 0 {
-                true => 0.0,
-                false => 0.15 + 0.85 * (count - least) as f64 / (most - least).max(1) as f64,
+            let heat = if is_queen || count == 0 {
+                0.0
+            } else {
+                0.15 + 0.85 * (count - least) as f64 / (most - least).max(1) as f64
             };
             let (x, y) = corner(square);
             let ground = rectangle((x, y), (SQUARE, SQUARE), &colour(heat)).set("stroke", "white");
             let cell = Group::new().add(Title::new(format!("{row},{column}: {count}"))).add(ground);
-            let figure = match is_spelled {
-                true => count.to_string(),
-                false => format!("{:.1}", 100.0 * count as f64 / total as f64),
+            let figure = if is_spelled {
+                count.to_string()
+            } else {
+                format!("{:.1}", 100.0 * count as f64 / total as f64)
             };
             let figure = text(figure, (x + SQUARE / 2, y + SQUARE / 2 + 4), 11);
             squares = squares.add(match (is_queen, board.is_blocked(square)) {

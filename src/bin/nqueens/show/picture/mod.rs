@@ -45,9 +45,10 @@ pub(super) fn write(options: &Options, selection: &Selection) -> Result<()> {
         (1..paths.len()).all(|index| !paths[..index].contains(&paths[index])),
         Usage("each picture needs a file of its own".into())
     );
-    let frames = match animation.is_some() || tree.is_some() {
-        true => record(selection).map_err(|solutions| too_long(selection, solutions))?,
-        false => Vec::new(),
+    let frames = if animation.is_some() || tree.is_some() {
+        record(selection).map_err(|solutions| too_long(selection, solutions))?
+    } else {
+        Vec::new()
     };
 
     let drawing = Drawing { start: selection.board, labels: options.labels };
