@@ -106,6 +106,7 @@ fn kills_in_the_middle_of_a_count_lose_no_finished_piece() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_file_cut_at_any_byte_resumes() {
     let folder = Folder::new();
     folder.run("4 --checkpoint c").ok();

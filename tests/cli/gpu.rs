@@ -175,6 +175,7 @@ fn the_script_for_a_device_checks_totals_and_skips_a_block_size_that_does_not_fi
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_script_for_a_device_goes_on_after_a_fault_and_fails_at_its_end() {
     let ran = run_script(stand_in!(), &[("FAKE_LAUNCH_RESULT", "700")]);
     assert!(ran.status == Some(1) && ran.out.contains("== whole counts"), "{ran:?}");

@@ -2,8 +2,11 @@
 
 use crate::support::{Folder, run, skipped, subtotals};
 
-/// Counts each piece on every instruction set that this processor has.
-fn count_pieces(fixture: &str) {
+const QUICK: &str = include_str!("../fixtures/large-pieces-quick.txt");
+const SLOW: &str = include_str!("../fixtures/large-pieces-slow.txt");
+
+/// The instruction sets that this processor has, the fastest first.
+fn instruction_sets() -> Vec<&'static str> {
     let mut present = Vec::new();
     for simd in ["avx512", "avx2", "neon", "portable"] {
         let ran = run(&format!("14 -m colour --simd {simd}"));
@@ -15,6 +18,10 @@ fn count_pieces(fixture: &str) {
         }
     }
     assert!(present.contains(&"portable"));
+    present
+}
+
+fn count_pieces(fixture: &str, instruction_sets: &[&str]) {
     let lines = Vec::from_iter(fixture.lines().filter(|line| !line.starts_with('#')));
     assert!(!lines.is_empty());
     for line in lines {
@@ -22,7 +29,7 @@ fn count_pieces(fixture: &str) {
         let [edition, n, pieces, piece, subtotal] = numbers[..] else { panic!("{line}") };
         // With as many shards as pieces, each shard is one piece.
         let count = format!("{n} -m colour --edition {edition} --shard {}/{pieces}", piece + 1);
-        for simd in &present {
+        for simd in instruction_sets {
             let folder = Folder::new();
             folder.run(&format!("{count} --simd {simd} --checkpoint c")).ok();
             assert_eq!(subtotals(&folder.read("c")), [(piece, subtotal.into())], "{line}, {simd}");
@@ -32,11 +39,13 @@ fn count_pieces(fixture: &str) {
 
 #[test]
 fn quick_pieces_have_their_known_subtotals() {
-    count_pieces(include_str!("../fixtures/large-pieces-quick.txt"));
+    count_pieces(QUICK, &instruction_sets()[..1]);
 }
 
 #[test]
 #[ignore = "takes minutes and gigabytes; .ci/run calls it"]
-fn slow_pieces_have_their_known_subtotals() {
-    count_pieces(include_str!("../fixtures/large-pieces-slow.txt"));
+fn all_pieces_have_their_known_subtotals_on_every_instruction_set() {
+    let all = instruction_sets();
+    count_pieces(QUICK, &all[1..]);
+    count_pieces(SLOW, &all);
 }

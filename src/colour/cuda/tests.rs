@@ -36,6 +36,7 @@ fn count(workspace: &mut Workspace, batch: Batch) -> u128 {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn batches_of_both_editions_match_a_plain_search_with_any_views_and_room() {
     let mut rng = Rng::with_seed(1);
     let mut with_solutions = 0;

@@ -120,9 +120,10 @@ fn on_board(values: &[Squares], n: u32) -> Result<Vec<(u32, u32)>, Usage> {
 
 #[derive(clap::Args)]
 pub struct SymmetryOption {
-    /// Only solutions that look the same after a half or quarter turn
+    /// Only solutions that look the same when turned
     ///
-    /// TURN is `half` for a turn of the board by 180 degrees, or `quarter` for 90 degrees.
+    /// It keeps the solutions that look the same after a half or quarter turn. TURN is `half` for
+    /// 180 degrees, or `quarter` for 90 degrees.
     #[arg(long, value_name = "TURN", value_parser = values::symmetry(), hide_short_help = true)]
     pub symmetry: Option<Symmetry>,
 }
