@@ -183,6 +183,23 @@ fn the_script_for_a_device_goes_on_after_a_fault_and_fails_at_its_end() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
+fn the_script_for_a_device_keeps_what_the_sanitizer_found_before_it_ran_out_of_time() {
+    let folder = Folder::new();
+    let finds = "[ $2 != memcheck ] || echo '========= Invalid __global__ read of size 4 bytes'";
+    folder.write(
+        "compute-sanitizer",
+        format!("#!/bin/sh\necho '========= COMPUTE-SANITIZER'\n{finds}\nexec sleep 60\n"),
+    );
+    folder.shell("chmod +x compute-sanitizer").ok();
+    let path = format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap());
+    let settings = [("PATH", &*path), ("BUDGET", "100"), ("FAKE_LAUNCH_RESULT", "700")];
+    let ran = run_script(stand_in!(), &settings);
+    assert!(ran.out.contains("FAILED: memcheck found errors"), "{ran:?}");
+    assert!(ran.out.contains("Invalid __global__") && ran.out.contains("SKIPPED: racecheck"));
+}
+
+#[test]
 fn a_real_device_has_the_subtotals_of_the_processor() {
     let check = Folder::new().run("selftest -f json").json().pop().unwrap();
     assert_eq!(check["backend"], "cuda");

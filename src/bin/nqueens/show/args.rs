@@ -134,7 +134,7 @@ pub struct ListArgs {
     #[arg(long, value_name = "K")]
     pub(super) limit: Option<usize>,
 
-    /// Leave out the turns and reflections of earlier solutions
+    /// Leave out turns and reflections of earlier solutions
     #[arg(long)]
     pub(super) unique: bool,
 }
