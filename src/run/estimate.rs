@@ -26,7 +26,7 @@ const LONGEST_SHARD: f64 = 7200.0;
 const ENOUGH_SHARDS: f64 = 100.0;
 
 /// With fewer pieces than this, shards would differ much in their time.
-const FEWEST_PIECES_IN_A_SHARD: f64 = 16.0;
+const FEWEST_PIECES_IN_A_SHARD: f64 = 12.0;
 
 /// What a count is expected to take on this machine.
 #[derive(Clone, Debug)]
