@@ -1,4 +1,4 @@
-// The colour join on a GPU. docs/colour-join.md teaches it, and docs/gpu.md says what differs here.
+// The colour join on a GPU. docs/kernel.md explains the kernel, and says what differs here.
 //
 // A block counts one lane at a time. Its warps share the column sets of each level, and a warp's
 // threads take 32 states of one set. As a lane ends, its counts are read under each of its views:

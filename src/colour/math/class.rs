@@ -162,7 +162,7 @@ impl Class {
     }
 
     /// The bound on classes: the diagonals of k queens of one colour need a spread that grows as
-    /// k(k² − 1), and the two colours share a fixed amount. `docs/colour-join.md` has the proof.
+    /// k(k² − 1), and the two colours share a fixed amount. `docs/kernel.md` has the proof.
     fn can_have_solutions(&self) -> bool {
         let spread = |colour| self.queens(colour).pow(3) - self.queens(colour);
         2 * (spread(Colour::White) + spread(Colour::Black)) <= self.n.pow(3) - self.n
