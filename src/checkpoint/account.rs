@@ -1,25 +1,18 @@
 //! All that some checkpoints say of one job.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::belief::{Finding, Witnesses, agree};
-use super::defect::Defect;
-use super::entry::{Entry, Stamp, is_anonymous};
+use super::belief::{Witnesses, agree};
+use super::entry::{Entry, Stamp};
 use super::header::Header;
-use super::reader::Reader;
-use super::side;
 use crate::error::Error;
 use crate::run::{Count, Job, Ledger, Shards, Workload, shard_of};
 
 /// A message names at most so many lines of one piece.
 const MOST_LINES_NAMED: usize = 6;
-
-/// A line is compared with at most so many that have its very figures, to see if it is a copy.
-const MOST_ALIKE: usize = 64;
 
 /// One of an account's files.
 pub(super) struct Source {
@@ -27,11 +20,11 @@ pub(super) struct Source {
     /// The shards that the file is for, or `None` if it is for any piece.
     pub shards: Option<Shards>,
     /// The greatest number of shards that the file names.
-    shard_count: Option<u32>,
+    pub shard_count: Option<u32>,
     pub version: u32,
     pub is_log: bool,
     /// The number of its sound lines.
-    lines: usize,
+    pub lines: usize,
     /// The time for which the file was worked on.
     pub elapsed: Duration,
 }
@@ -178,6 +171,19 @@ impl Account {
 
 /// What the other modules of `checkpoint` ask of a settled account.
 impl Account {
+    pub(super) fn new(workload: Workload) -> Self {
+        Account {
+            ledger: Ledger::new(&workload),
+            workload: Arc::new(workload),
+            files: Vec::new(),
+            is_abandoned: false,
+            folder: None,
+            entries: Vec::new(),
+            witnesses: Witnesses::default(),
+            disputed: BTreeSet::new(),
+        }
+    }
+
     /// The header of a new file for some shards of the job, or for all.
     pub(super) fn header(&self, shards: Option<Shards>) -> Header {
         Header::new(&self.workload, shards)
@@ -261,146 +267,6 @@ impl Account {
         }
         let lines = Vec::from_iter(lines.into_iter().map(|line| self.describe(line)));
         format!("piece {piece} has two different subtotals, {}", lines.join(" and "))
-    }
-}
-
-/// How an account gains lines.
-impl Account {
-    pub(super) fn new(workload: Workload) -> Self {
-        Account {
-            ledger: Ledger::new(&workload),
-            workload: Arc::new(workload),
-            files: Vec::new(),
-            is_abandoned: false,
-            folder: None,
-            entries: Vec::new(),
-            witnesses: Witnesses::default(),
-            disputed: BTreeSet::new(),
-        }
-    }
-
-    /// Adds a file of this job, and returns the number of its damaged lines. Its lines count once
-    /// the account is settled.
-    pub(super) fn add_file(&mut self, path: &Path, reader: Reader) -> Result<usize, Defect> {
-        self.read(self.files.len(), path, reader, 0)
-    }
-
-    /// Adds the lines that a file of this job and its side file have gained, and settles the
-    /// account. Returns the file's index.
-    pub(super) fn catch_up_with(&mut self, path: &Path) -> Result<u32, Error> {
-        let index = self.read_again(path)?;
-        let side = side::beside(path, &self.header(None));
-        if side::has_lines(&side) {
-            self.read_again(&side)?;
-        }
-        Ok(index as u32)
-    }
-
-    fn read_again(&mut self, path: &Path) -> Result<usize, Error> {
-        self.settle();
-        let known = self.files.iter().position(|file| {
-            file.path == path || same_file::is_same_file(&file.path, path).unwrap_or(false)
-        });
-        let index = known.unwrap_or(self.files.len());
-        let settled = self.entries.len();
-        let read = Reader::open(path).and_then(|reader| self.read(index, path, reader, settled));
-        read.map_err(|defect| defect.at(path))?;
-        if self.entries.len() > settled {
-            self.settle();
-        }
-        Ok(index)
-    }
-
-    /// Reads a file as the one with that index. Lines that are among the first `settled` entries
-    /// are not stored again, which would double a run's memory.
-    fn read(
-        &mut self,
-        index: usize,
-        path: &Path,
-        reader: Reader,
-        settled: usize,
-    ) -> Result<usize, Defect> {
-        let header = reader.header.clone();
-        if header.job != *self.job() {
-            return Err(Defect::mismatch(header.job, self.job()));
-        }
-        if header.pieces != self.workload.len() {
-            return Err(Defect::DamagedHeader);
-        }
-        let length_before = self.entries.len();
-        let mut lines = 0;
-        let mut elapsed_millis = 0;
-        let contents = reader.read(|entry| {
-            let entry = Entry { file: Some(index as u32), ..entry };
-            lines += 1;
-            elapsed_millis = elapsed_millis.max(entry.elapsed_millis);
-            let known = &self.entries[..settled];
-            let from = known.partition_point(|known| known.key() < entry.key());
-            let mut alike = known[from..].iter().take_while(|known| known.key() == entry.key());
-            if !alike.any(|known| *known == entry) {
-                self.entries.push(entry);
-            }
-        });
-        let contents = contents.inspect_err(|_| self.entries.truncate(length_before))?;
-        let source = Source {
-            path: path.into(),
-            shards: header.shards.filter(|_| !contents.is_log),
-            shard_count: contents.shard_count,
-            version: header.version,
-            is_log: contents.is_log,
-            lines,
-            elapsed: Duration::from_millis(elapsed_millis),
-        };
-        match self.files.get_mut(index) {
-            Some(known) => *known = source,
-            None => self.files.push(source),
-        }
-        Ok(contents.damaged_lines)
-    }
-
-    /// Works out from all the lines which subtotals stand.
-    pub(super) fn settle(&mut self) {
-        self.drop_copies();
-        let by_piece = || self.entries.chunk_by(|a, b| a.piece == b.piece);
-        self.witnesses.find_outvoted(by_piece());
-        self.disputed.clear();
-        for lines in by_piece() {
-            let piece = lines[0].piece();
-            let finding = self.witnesses.finding(lines);
-            match finding {
-                Finding::Stands(subtotal) => self.ledger.set(piece, Some(subtotal)),
-                Finding::Disputed | Finding::Missing => self.ledger.set(piece, None),
-            }
-            if finding == Finding::Disputed {
-                self.disputed.insert(piece);
-            }
-        }
-    }
-
-    /// Sorts the lines, and keeps of each set of copies the one that says most about its witness.
-    fn drop_copies(&mut self) {
-        let Account { entries, files, witnesses, .. } = self;
-        let preference = |entry: &Entry| {
-            let lines = entry.file.map(|file| files[file as usize].lines);
-            (is_anonymous(entry.machine()), entry.stamp.is_none(), Reverse(lines), entry.file)
-        };
-        entries.sort_unstable_by(|a, b| {
-            a.key().cmp(&b.key()).then_with(|| preference(a).cmp(&preference(b)))
-        });
-        let mut kept = 0;
-        for index in 0..entries.len() {
-            let entry = &entries[index];
-            let alike = entries[..kept].iter().rev().take_while(|other| other.key() == entry.key());
-            // Only the lines of tiny pieces agree to the microsecond by chance, and only a few.
-            match alike.take(MOST_ALIKE).find(|original| entry.is_copy_of(original)) {
-                Some(original) => witnesses.learn_from_copy(entry, original),
-                None => {
-                    entries.swap(kept, index);
-                    kept += 1;
-                }
-            }
-        }
-        entries.truncate(kept);
     }
 }
 

@@ -26,6 +26,7 @@ mod recount;
 mod resume;
 mod saved;
 mod saving;
+mod settle;
 mod side;
 pub(crate) mod total;
 mod writer;
