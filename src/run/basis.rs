@@ -22,7 +22,7 @@ pub enum Basis {
         agrees: bool,
     },
     /// The total fits the published numbers of symmetric solutions modulo 8, and is near what
-    /// the [`Growth`](crate::Growth) of the smaller counts predicts.
+    /// the [`Growth`] of the smaller counts predicts.
     Symmetries,
     /// The total is only known to be at most n!.
     Nothing,

@@ -60,7 +60,7 @@ pub struct Args {
     #[command(flatten)]
     pub format: FormatOption,
 
-    /// Also write a .json, .csv or .md file; may be repeated
+    /// Also write a .json, .csv, .md or .txt; may be repeated
     #[arg(long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
 
