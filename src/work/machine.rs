@@ -36,13 +36,18 @@ pub fn most_threads() -> usize {
     usize::try_from(threads).unwrap_or(usize::MAX)
 }
 
-/// The lesser of the soft limits that `ulimit -v` and `ulimit -d` set.
+/// The lesser of the soft limits that `ulimit -v` and `ulimit -d` set on Linux.
 fn address_space() -> u64 {
-    #[cfg(unix)]
-    let limits = [rlimit::Resource::AS.get_soft(), rlimit::Resource::DATA.get_soft()];
-    #[cfg(not(unix))]
-    let limits: [Option<u64>; 0] = [];
-    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
+    let table = fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let soft_limit = |name| {
+        let limits = table.lines().find_map(|line| line.strip_prefix(name))?;
+        limits.split_whitespace().next()?.parse().ok()
+    };
+    ["Max address space", "Max data size"]
+        .into_iter()
+        .filter_map(soft_limit)
+        .min()
+        .unwrap_or(u64::MAX)
 }
 
 /// The least limit of the process's cgroup and its ancestors. sysinfo reads only the root's, and
