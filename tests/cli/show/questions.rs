@@ -146,6 +146,7 @@ fn questions_that_make_no_sense_are_refused() {
         ("solve 10000001 --any", "10000000"),
         ("solve 8 --any --place a1", "--place"),
         ("solve 8 --any --block a1", "--block"),
+        ("solve 8 --any --white-rows 0", "--white-rows"),
         ("solve 8 --any --symmetry half", "--symmetry"),
         ("solve 8 --any -m bitmask", "--method"),
         ("solve 8 --any --trace", "--trace"),

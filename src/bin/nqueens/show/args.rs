@@ -33,7 +33,7 @@ pub struct Args {
     pub(super) n: u32,
 
     /// Construct some solution, without a search
-    #[arg(long, conflicts_with_all = ["place", "block", "symmetry", "method"])]
+    #[arg(long, conflicts_with_all = ["place", "block", "white_rows", "symmetry", "method"])]
     #[arg(conflicts_with_all = ["trace", "attacks", "delay", "animate", "tree"])]
     pub(super) any: bool,
 
@@ -146,8 +146,17 @@ impl Options {
 
     /// The option that asks for the steps on standard output, if one does.
     pub(super) fn trace_option(&self) -> Option<&'static str> {
-        let implied = self.attacks.then_some("--attacks").or(self.delay.map(|_| "--delay"));
-        self.trace.then_some("--trace").or(implied.filter(|_| self.animate.is_none()))
+        if self.trace {
+            return Some("--trace");
+        }
+        // The other two then apply to the picture.
+        if self.animate.is_some() {
+            return None;
+        }
+        if self.attacks {
+            return Some("--attacks");
+        }
+        self.delay.map(|_| "--delay")
     }
 
     pub(super) fn printer(&self, n: u32, usual_style: Style, numbered: bool) -> Result<Printer> {
@@ -157,27 +166,30 @@ impl Options {
         let wants_board = text_needs_labels || self.attacks && trace.is_some();
         let style = self.style.unwrap_or(if wants_board { Style::Board } else { usual_style });
         let is_text = format == Format::Text;
-        refuse([
-            (
-                trace.is_some() && format == Format::Csv,
-                &format!("{} cannot be used with --format csv", trace.unwrap_or_default()),
-            ),
-            (self.style.is_some() && !is_text, "--style cannot be used with --format json or csv"),
-            (style == Style::Chess && n > 26, "--style chess has letters for sizes up to 26"),
-            (
-                style.is_drawn() && n > MOST_DRAWN,
-                &format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}"),
-            ),
-            (self.svg.is_some() && n > MAX_SIZE, "--svg draws sizes up to 32"),
-            (
-                self.attacks && style != Style::Board && self.animate.is_none(),
-                "--attacks needs --style board, --format json or --animate",
-            ),
-            (
-                text_needs_labels && !(is_text && style == Style::Board),
-                "--labels needs --style board, or a picture",
-            ),
-        ])?;
+        if let Some(trace) = trace
+            && format == Format::Csv
+        {
+            return refuse(&format!("{trace} cannot be used with --format csv"));
+        }
+        if self.style.is_some() && !is_text {
+            return refuse("--style cannot be used with --format json or csv");
+        }
+        if style == Style::Chess && n > 26 {
+            return refuse("--style chess has letters for sizes up to 26");
+        }
+        if style.is_drawn() && n > MOST_DRAWN {
+            return refuse(&format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}"));
+        }
+        if self.svg.is_some() && n > MAX_SIZE {
+            return refuse("--svg draws sizes up to 32");
+        }
+        if self.attacks && style != Style::Board && self.animate.is_none() {
+            return refuse("--attacks needs --style board, --format json or --animate");
+        }
+        if text_needs_labels && !(is_text && style == Style::Board) {
+            return refuse("--labels needs --style board, or a picture");
+        }
+
         let blocked =
             if n > MAX_SIZE { Vec::new() } else { self.queens.board(n)?.blocked().collect() };
         let grid = Grid::new(self.labels, blocked);
@@ -194,7 +206,6 @@ impl Options {
     }
 }
 
-/// Fails with the first message whose condition holds.
-fn refuse<const N: usize>(faults: [(bool, &str); N]) -> Result<(), Usage> {
-    faults.into_iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Usage(fault.1.into())))
+fn refuse<T>(why: &str) -> Result<T> {
+    Err(Usage(why.into()).into())
 }
