@@ -44,9 +44,11 @@ impl Count {
         self.check()?;
         let board = self.problem.board;
         let n = board.size();
-        let shard = self.shards.as_ref().map(|_| "shard");
-        if let Some(option) = self.problem.unique.then_some("unique").or(shard) {
-            return Err(Error::conflict(option, "squares"));
+        if self.problem.unique {
+            return Err(Error::conflict("unique", "squares"));
+        }
+        if self.shards.is_some() {
+            return Err(Error::conflict("shard", "squares"));
         }
         if let Some(row) = rows.clone().next_back().filter(|&row| row >= n) {
             return Err(Error::OffBoard { square: (row, 0), n });
@@ -154,7 +156,7 @@ fn images(board: &Board, square: Square) -> BTreeSet<Square> {
     symmetries.map(|motion| motion.apply(board.size(), square)).collect()
 }
 
-/// Every solution has one queen on the row.
+/// Passes a row's counts on if they add up to the total, since every solution has one queen there.
 fn checked(row: u32, counts: Vec<u128>, total: u128) -> Result<Vec<u128>, Error> {
     match counts.iter().sum::<u128>() {
         sum if sum == total => Ok(counts),

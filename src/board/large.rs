@@ -51,10 +51,10 @@ pub fn check_solution(columns: &[u32]) -> Result<(), Error> {
         }
         let row = square.0 as usize;
         let column = square.1 as usize;
-        for line in [column, size + row + column, 4 * size + row - column] {
-            if std::mem::replace(&mut taken[line], true) {
+        for index in [column, size + row + column, 4 * size + row - column] {
+            if std::mem::replace(&mut taken[index], true) {
                 let attacker = queens.clone().find(|&queen| attack(queen, square));
-                return Err(Error::Attack(attacker.expect("a queen took the line"), square));
+                return Err(Error::Attack(attacker.expect("a queen took it"), square));
             }
         }
     }

@@ -106,7 +106,7 @@ impl Board {
         !self.is_blocked(square) && self.masks[row as usize] >> column & 1 == 0
     }
 
-    /// Whether it has a queen or a blocked square.
+    /// Whether the board has a queen or a blocked square.
     pub fn has_restrictions(&self) -> bool {
         self.open_row_count() < self.n || self.blocked().next().is_some()
     }

@@ -46,7 +46,8 @@ impl Solution {
         self.image(|(row, column), last| (row, last - column))
     }
 
-    /// `symmetry` gets a square, and the number of the last row.
+    /// The solution with each queen moved by `symmetry`, which gets her square and the number of
+    /// the last row.
     fn image(&self, symmetry: impl Fn(Square, u32) -> Square) -> Self {
         let mut image = *self;
         for (row, &column) in (0..).zip(self.columns()) {

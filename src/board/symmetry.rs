@@ -16,7 +16,7 @@ impl Symmetry {
     /// Both turns.
     pub const ALL: [Symmetry; 2] = [Symmetry::Half, Symmetry::Quarter];
 
-    /// `half` or `quarter`. Checkpoints hold it, so it may never change.
+    /// The turn's name, `half` or `quarter`. Checkpoints hold it, so it may never change.
     pub fn name(self) -> &'static str {
         match self {
             Symmetry::Half => "half",
@@ -24,7 +24,7 @@ impl Symmetry {
         }
     }
 
-    /// The turns that make a whole one.
+    /// How many of these turns make a whole one.
     pub(crate) fn order(self) -> u32 {
         match self {
             Symmetry::Half => 2,

@@ -23,7 +23,7 @@ pub(super) struct Source {
     pub shard_count: Option<u32>,
     pub version: u32,
     pub is_log: bool,
-    /// The number of its sound lines.
+    /// The number of the file's sound lines.
     pub lines: usize,
     /// The time for which the file was worked on.
     pub elapsed: Duration,

@@ -202,7 +202,8 @@ impl Destination for Keeper {
     }
 }
 
-/// The random pieces are taken from each witness in turn, so that a small one is not passed over.
+/// Chooses an audit's pieces: the `named` ones that are finished, and so many `random` others.
+/// Those are taken from each witness in turn, so that a small one is not passed over.
 fn choose(by_witness: &[Vec<usize>], named: &[usize], random: usize, seed: u64) -> BTreeSet<usize> {
     let mut rng = Rng::with_seed(seed);
     let mut lists = by_witness.to_vec();

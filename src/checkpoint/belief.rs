@@ -116,7 +116,8 @@ pub fn agree(lines: &[Entry]) -> bool {
     lines.iter().all(|line| line.subtotal == lines[0].subtotal)
 }
 
-/// A lone witness decides. Among several, a subtotal needs two votes, and more than any other.
+/// What the votes on a piece decide. A lone witness decides. Among several, a subtotal needs two
+/// votes, and more than any other.
 fn decide(votes: &BTreeMap<Witness, Option<u128>>) -> Finding {
     let needed = votes.len().min(2);
     match most_frequent(votes.values().copied().flatten()) {

@@ -141,7 +141,8 @@ impl Entry {
         (self.piece, self.purpose(), self.subtotal, self.core_micros, self.elapsed_millis)
     }
 
-    /// Whether both tell of one and the same count, as when a record lies beside its sources.
+    /// Whether two lines tell of one and the same count of a piece, as when a record lies beside
+    /// its sources.
     pub fn is_copy_of(&self, other: &Entry) -> bool {
         if self.key() != other.key() {
             return false;

@@ -69,12 +69,21 @@ impl Header {
     }
 
     fn fits_its_version(&self) -> bool {
+        if self.job != self.job.in_edition(edition_of(self.version)) {
+            return false;
+        }
+        self.version >= 2 || self.fits_version_1()
+    }
+
+    fn fits_version_1(&self) -> bool {
         let Problem { board, symmetry, .. } = self.job.problem;
-        let one_shard = self.shards.as_ref().is_none_or(|shards| shards.count() == 1);
-        let old_board = board.blocked().next().is_none()
-            && (self.job.method != Method::Colour || !board.has_restrictions());
-        self.job == self.job.in_edition(edition_of(self.version))
-            && (self.version >= 2 || old_board && symmetry.is_none() && one_shard)
+        if symmetry.is_some() || board.blocked().next().is_some() {
+            return false;
+        }
+        if self.job.method == Method::Colour && board.has_restrictions() {
+            return false;
+        }
+        self.shards.as_ref().is_none_or(|shards| shards.count() == 1)
     }
 
     /// Fails unless a file with this header can go on as one of that job and those shards.

@@ -47,7 +47,7 @@ impl LineFormat {
         seal(self.seed, &text)
     }
 
-    /// `None` if the line is damaged.
+    /// Reads a piece's line. Returns `None` if it is damaged.
     pub fn parse(&mut self, line: &[u8]) -> Option<Entry> {
         // Bounds that no real entry comes near keep every sum from overflowing.
         let mut fields = unseal(self.seed, line)?.splitn(5, ' ');

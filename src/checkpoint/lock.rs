@@ -19,7 +19,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// [`Defect::Io`] means that there can be no lock here.
+    /// Locks a checkpoint. [`Defect::Io`] means that there can be no lock in its folder.
     pub fn take(checkpoint: &Path) -> Result<Self, Defect> {
         let path = lock_path(checkpoint)?;
         let file = File::options().write(true).create(true).truncate(false).open(&path)?;

@@ -16,19 +16,19 @@ pub struct MachineReport {
     pub machine: String,
     /// The instruction set, or `cuda`.
     pub backend: String,
-    /// The pieces that it has counted, other than for an audit.
+    /// The pieces that the back end has counted, other than for an audit.
     pub pieces: usize,
-    /// The share of all the work that those pieces are.
+    /// The share of all the work that `pieces` stands for.
     pub share: f64,
-    /// The time that its cores or GPUs spent, on audits too.
+    /// The time that the back end's cores or GPUs spent, on audits too.
     pub core_time: Duration,
-    /// When it last finished a piece, if the files know.
+    /// When the back end last finished a piece, if the files know.
     pub last: Option<SystemTime>,
-    /// How many of its pieces have been audited.
+    /// How many of the back end's pieces have been audited.
     pub audited: usize,
-    /// For how many pieces it has a line that was overruled, or that an audit disputes.
+    /// The pieces for which the back end has a line that was overruled, or that an audit disputes.
     pub wrong: usize,
-    /// Whether it has been outvoted, so that none of its lines count.
+    /// Whether the back end has been outvoted, so that none of its lines count.
     pub is_outvoted: bool,
 }
 

@@ -55,7 +55,8 @@ fn file_for_the_rest(account: &Account, shards: Option<&Shards>) -> (PathBuf, Op
     }
 }
 
-/// A log takes no lines, since a shell may be appending to it without a lock.
+/// Whether lines may be appended to a file. A log takes none, since a shell may be appending to it
+/// without a lock.
 fn takes_lines(file: &&Source) -> bool {
     let is_marked_writable =
         file.path.metadata().is_ok_and(|metadata| !metadata.permissions().readonly());
@@ -65,7 +66,8 @@ fn takes_lines(file: &&Source) -> bool {
         && std::fs::File::options().append(true).open(&file.path).is_ok()
 }
 
-/// Machines that share out a rest get different names, so their folders can be copied into one.
+/// A free name in a folder, for the pieces that an account lacks. Machines that count different
+/// shards get different names, so their folders can be copied into one.
 fn new_name(folder: &Path, account: &Account, shards: Option<&Shards>) -> PathBuf {
     let shard = shards.map(|shards| format!("-shard{}-of-{}", shards.first(), shards.of));
     let stem = format!("route{}{}-rest", account.job().route, shard.unwrap_or_default());

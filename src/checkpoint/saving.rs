@@ -106,7 +106,7 @@ impl Saving {
             Err(Error::Miscount(why)) => {
                 let files = self.files.split_off(earlier_files);
                 let set_aside = files.iter().filter_map(|path| saved::set_aside(path).ok());
-                if let Some(path) = set_aside.fold(None, |_, path| Some(path)) {
+                if let Some(path) = Vec::from_iter(set_aside).last() {
                     return Err(Error::Miscount(format!(
                         "{why}; the saved run is set aside as {path:?}, so the next count starts afresh"
                     )));
@@ -139,8 +139,10 @@ impl Saving {
                 observer.notice(Notice::TooSlowToResume(account.files[0].path.clone()));
             }
         }
-        for (path, lines) in collection.damaged.into_iter().filter(|_| !found.is_empty()) {
-            observer.notice(Notice::DamagedLines(path, lines));
+        if !found.is_empty() {
+            for (path, lines) in collection.damaged {
+                observer.notice(Notice::DamagedLines(path, lines));
+            }
         }
         Ok(found)
     }

@@ -105,8 +105,11 @@ impl Total {
         if std::mem::replace(&mut problem.unique, true) {
             return Ok(self);
         }
-        if let Some(option) = problem.restriction().or(problem.symmetry.map(|_| "symmetry")) {
+        if let Some(option) = problem.restriction() {
             return Err(Error::conflict("unique", option));
+        }
+        if problem.symmetry.is_some() {
+            return Err(Error::conflict("unique", "symmetry"));
         }
         let n = problem.board.size();
         let count = Count::new(n).resources(Resources { device: Device::Cpu, ..resources.clone() });

@@ -66,8 +66,8 @@ impl Costs {
         let class = &limits.class;
         let columns = limits.columns(piece.p);
         let lanes = columns[colour as usize].len().max(LANES) as f64;
-        let [targets, all_targets] =
-            [columns, limits.all_columns()].map(|both| both[1 - colour as usize].len() as f64);
+        let targets = columns[1 - colour as usize].len() as f64;
+        let all_targets = limits.all_columns()[1 - colour as usize].len() as f64;
         let cells = lanes * SPAN as f64 * all_targets;
         let used = (piece.counted_qs() as f64 / SPAN as f64).powf(UNITS)
             * (targets / all_targets.max(1.0)).powf(TARGETS);

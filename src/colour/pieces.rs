@@ -42,7 +42,7 @@ enum Spans {
 }
 
 impl ClassPieces {
-    /// `None` if the class has no pieces.
+    /// The pieces of a class, numbered from `first`. Returns `None` if it has none.
     fn new(class: Class, route: Route, edition: Edition, first: usize) -> Option<Self> {
         let Class { n, lead, other, is_bare, .. } = class;
         let order = match (edition, route) {
@@ -143,7 +143,8 @@ impl Spans {
     }
 }
 
-/// A q goes with p only if this is no greater for q. On an odd board every q does.
+/// The necklace that limits a set: a q goes with p only if q's is no greater. On an odd board every
+/// q does.
 fn limiting_necklace(Limits { class, order, .. }: &Limits, set: Set) -> Set {
     let necklace = |set| order.necklace(class.lead, set);
     match (class.is_odd(), class.is_balanced()) {
@@ -173,7 +174,7 @@ pub struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// How many of its q have a unit, or nearly so. It is quick to find.
+    /// How many of the piece's q have a unit, or nearly so. That is quicker to find than the units.
     pub fn counted_qs(&self) -> usize {
         match self.class.spans {
             Spans::Shared => self.units().len(),
@@ -219,8 +220,8 @@ impl Numbering {
         pieces
     }
 
-    /// The second edition orders a bare board's sets by necklace, and leaves out the sets that
-    /// are impossible on any other.
+    /// Whether the editions have different pieces on a board. The second edition orders a bare
+    /// board's sets by necklace, and leaves out the sets that are impossible on any other.
     pub fn has_two_editions(board: &Board) -> bool {
         let classes = Class::all(board, Route::First);
         classes.iter().any(|class| {

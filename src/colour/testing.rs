@@ -25,7 +25,7 @@ pub fn restricted_board(n: u32, rng: &mut Rng) -> Board {
         .unwrap()
 }
 
-/// On either route and of either edition, for a board that is bare as often as not.
+/// Pieces on either route and of either edition, of a board that is bare as often as not.
 pub fn random_pieces(n: u32, rng: &mut Rng) -> Numbering {
     let board = if rng.bool() { bare(n) } else { restricted_board(n, rng) };
     Numbering::new(&board, rng.choice(ROUTES).unwrap(), rng.choice(EDITIONS).unwrap())

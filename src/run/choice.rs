@@ -22,7 +22,7 @@ const SHORT_PIECE_SECONDS: f64 = 5.0;
 /// How many times as long a textbook search takes as the bitmask search.
 const TEXTBOOK_SLOWNESS: f64 = 100.0;
 
-/// Beyond this split there are too many pieces to store.
+/// The deepest default split. A deeper one has too many pieces to store.
 const MOST_SPLIT_ROWS: u32 = 5;
 
 /// Below this size the bitmask search is done before the colour join has made its plans.
@@ -40,13 +40,19 @@ fn fastest(board: &Board) -> Method {
     if !board.has_restrictions() {
         return Method::Colour;
     }
-    let mut best = (Method::Bitmask, cycles(Method::Bitmask));
+    let mut best = Method::Bitmask;
+    let mut fewest_cycles = cycles(best);
     for &method in Method::ALL.iter().filter(|&&method| method != Method::Bitmask) {
-        if best.1 > QUICK {
-            best = std::cmp::min_by(best, (method, cycles(method)), |a, b| a.1.total_cmp(&b.1));
+        if fewest_cycles <= QUICK {
+            break;
+        }
+        let its_cycles = cycles(method);
+        if its_cycles < fewest_cycles {
+            best = method;
+            fewest_cycles = its_cycles;
         }
     }
-    best.0
+    best
 }
 
 impl Count {

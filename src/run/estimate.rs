@@ -145,7 +145,8 @@ pub(super) struct Sample {
 }
 
 impl Backend<'_> {
-    /// Threads beyond the cores only take turns: they would slow each sample, and speed up nothing.
+    /// The workers that can really count at once. Threads beyond the cores only take turns: they
+    /// would slow each sample, and speed up nothing.
     fn real_workers(&self) -> usize {
         self.setup.workers.min(Resources::usable_cores())
     }

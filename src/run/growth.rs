@@ -23,7 +23,8 @@ pub struct Growth {
 }
 
 impl Growth {
-    /// `None` unless the problem is a whole bare board that has no confirmed count.
+    /// Holds a total against the prediction. Returns `None` unless the problem is a whole bare
+    /// board that has no confirmed count.
     pub fn of(problem: &Problem, total: u128) -> Option<Self> {
         let n = problem.board.size();
         let is_whole_board = !problem.board.has_restrictions() && problem.symmetry.is_none();

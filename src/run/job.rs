@@ -6,7 +6,7 @@ use super::methods::Method;
 use crate::board::{Board, Symmetry};
 use crate::work::{Edition, Route};
 
-/// The question.
+/// What a count is asked: a board, and which of its solutions count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
@@ -19,13 +19,18 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The first option that names a square, if it has one.
+    /// The first of the problem's options that names a square, if there is one.
     pub(crate) fn restriction(&self) -> Option<&'static str> {
         if self.board.white_rows().is_some() {
             return Some("white_rows");
         }
-        let block = self.board.blocked().next().map(|_| "block");
-        self.board.queens().next().map(|_| "place").or(block)
+        if self.board.queens().next().is_some() {
+            return Some("place");
+        }
+        if self.board.blocked().next().is_some() {
+            return Some("block");
+        }
+        None
     }
 
     /// The ways to give each open row a column of its own.
@@ -56,13 +61,14 @@ impl fmt::Display for Problem {
 pub struct Job {
     /// What is counted.
     pub problem: Problem,
-    /// How it is counted.
+    /// The method that counts the problem.
     pub method: Method,
     /// The rows that a search fills before it splits, or 0 for a job that has no split.
     pub(crate) split_rows: u32,
-    /// Which of the two ways to the count it takes.
+    /// Which of the two ways to the count the job takes.
     pub route: Route,
-    /// The default wherever the method has only one, so that such a job has one spelling.
+    /// The edition of the pieces. It is the default wherever the method has only one, so that such
+    /// a job has one spelling.
     pub edition: Edition,
 }
 
@@ -78,7 +84,7 @@ impl Job {
         self.splits().then_some(self.split_rows)
     }
 
-    /// Symmetric solutions have a split of their own.
+    /// Whether the job has a split into rows. Symmetric solutions are split in a way of their own.
     pub(crate) fn splits(&self) -> bool {
         self.method.abilities().splits() && self.problem.symmetry.is_none()
     }
@@ -86,11 +92,15 @@ impl Job {
     /// Whether a count can lead to this job.
     pub(crate) fn is_valid(&self) -> bool {
         let Problem { board, unique, symmetry } = self.problem;
+        if unique && board.has_restrictions() {
+            return false;
+        }
+        if symmetry.is_some() && self.method.search().is_none() {
+            return false;
+        }
         let open = board.open_row_count();
         let splits = if self.splits() { open.min(2)..=open } else { 0..=0 };
         splits.contains(&self.split_rows)
-            && !(unique && board.has_restrictions())
-            && (symmetry.is_none() || self.method.search().is_some())
     }
 }
 

@@ -12,7 +12,7 @@ use super::workload::Workload;
 pub struct Progress {
     /// The share of the work that earlier runs on the same checkpoint did.
     pub(crate) earlier_share: f64,
-    /// The time that those runs took.
+    /// The time that earlier runs on the same checkpoint took.
     pub(crate) earlier_time: Duration,
     /// The share of this run's work that is done.
     pub(crate) done: f64,
@@ -25,7 +25,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// For work of your own, of which this share is done after this time.
+    /// The progress of work of your own, of which this share is done after this time.
     pub fn new(share: f64, elapsed: Duration) -> Self {
         Progress { done: share, running: elapsed, ..Progress::default() }
     }

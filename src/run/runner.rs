@@ -20,7 +20,8 @@ pub enum Event {
     Tick(f64),
 }
 
-/// If an observer panics, the scope would otherwise wait for the whole count before it unwinds.
+/// Stops a run when it is dropped. If an observer panics, the scope would otherwise wait for the
+/// whole count before it unwinds.
 struct StopOnDrop<'a>(&'a RunHandle);
 
 impl Drop for StopOnDrop<'_> {
@@ -30,8 +31,9 @@ impl Drop for StopOnDrop<'_> {
 }
 
 impl Backend<'_> {
-    /// The first error, of a piece or of `observe`, stops the run, as cancelling does. Pieces that
-    /// finish meanwhile are still observed, so no finished work is lost. `Ok` means that all were.
+    /// Counts some pieces, and tells `observe` of each that is finished. The first error, of a
+    /// piece or of `observe`, stops the run, as cancelling does. Pieces that finish meanwhile are
+    /// still observed, so no finished work is lost. `Ok` means that all were.
     pub(super) fn run(
         &self,
         pieces: &[usize],
@@ -59,7 +61,8 @@ impl Backend<'_> {
         Ok(all.into_inner().unwrap())
     }
 
-    /// Finished pieces go into `gathered` if there is one, and otherwise to `observe`.
+    /// Counts some pieces. Finished pieces go into `gathered` if there is one, and otherwise to
+    /// `observe`.
     fn run_into(
         &self,
         gathered: Option<&Mutex<Vec<Finished>>>,

@@ -14,8 +14,8 @@ const DESCENTS: u32 = 300;
 const CYCLES_ABOVE_LEAVES: f64 = 7000.0;
 const CYCLES_IN_A_LEAF: f64 = 2.8;
 
-/// A random descent meets a board that stands for as many as there were choices on the way to it
-/// (Knuth, 1975).
+/// The expected cycles of a board, from random descents. A random descent meets a board that stands
+/// for as many as there were choices on the way to it (Knuth, 1975).
 pub fn cycles(board: &Board) -> f64 {
     let mut rng = Rng::with_seed(0);
     let mut cycles = 0.0;

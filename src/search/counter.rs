@@ -36,11 +36,12 @@ pub struct SearchCounter<'a> {
     pieces: &'a Subtrees,
     simd: Simd,
     threads: usize,
-    /// As many as would work if there were the memory.
+    /// The threads that would work if there were the memory.
     wanted_threads: usize,
     /// In a simulation, the seconds that leaves sleep for each unit of cost.
     pace: Option<f64>,
-    /// Restrictions can leave any row or column with few squares. Without them, it is the next.
+    /// Whether to fill the tightest row or column first. Restrictions can leave any with few
+    /// squares, but without them it is the next row.
     looks_ahead: bool,
 }
 

@@ -26,7 +26,7 @@ const PROVEN_ABOVE_LEAF: u32 = 3;
 pub struct Solutions {
     search: Search,
     simd: Simd,
-    /// Restrictions can leave a dead end far below the next row.
+    /// Whether to look for dead ends. Restrictions can leave a dead end far below the next row.
     looks_ahead: bool,
     /// The subtrees still to search, the next one last.
     waiting: Vec<Subtree>,
@@ -67,7 +67,8 @@ impl Solutions {
         }
     }
 
-    /// A queen that all of a subtree's solutions share does not change their order.
+    /// A subtree, unless it is seen to have no solution. It may gain queens that all its solutions
+    /// share, which does not change their order.
     fn unless_dead(&self, tree: Subtree) -> Option<Subtree> {
         if !self.looks_ahead {
             return tree
@@ -76,15 +77,19 @@ impl Solutions {
                 .all(|row| tree.board.safe_columns(row) != 0)
                 .then_some(tree);
         }
-        let tree =
-            tree.with_forced_queens().filter(|tree| !tree.is_dead_end(&mut { LOOK_AHEAD }))?;
+        let tree = tree.with_forced_queens()?;
+        let mut budget = LOOK_AHEAD;
+        if tree.is_dead_end(&mut budget) {
+            return None;
+        }
         let is_small =
             tree.board.open_row_count() < tree.leaf_rows(self.search) + PROVEN_ABOVE_LEAF;
         (is_small || self.has_solution(tree, &AtomicBool::new(false))).then_some(tree)
     }
 
-    /// Any solution will do, so this can take the tightest row or column first, as a count does. That
-    /// rules a subtree out many times sooner than a search in order. `found` stops the other threads.
+    /// Whether a subtree has a solution. Any solution will do, so this can take the tightest row or
+    /// column first, as a count does. That rules a subtree out many times sooner than a search in
+    /// order. `found` stops the other threads.
     fn has_solution(&self, tree: Subtree, found: &AtomicBool) -> bool {
         if found.load(Ordering::Relaxed) {
             return true;
@@ -94,8 +99,10 @@ impl Solutions {
             let squares = tree.tightest_squares().into_par_iter().with_max_len(1);
             return squares.any(|square| self.has_solution(tree.with(square), found));
         }
-        let is_solved = tree.count(self.search, self.simd) > 0;
-        found.fetch_or(is_solved, Ordering::Relaxed) || is_solved
+        if tree.count(self.search, self.simd) > 0 {
+            found.store(true, Ordering::Relaxed);
+        }
+        found.load(Ordering::Relaxed)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Split {
 }
 
 impl Split {
-    /// `rows` is at most the board's open rows.
+    /// Splits a board at its first open rows. It must have at least so many.
     pub fn new(board: Board, rows: u32, route: Route) -> Self {
         // Where the mirror cannot halve the board, route 2 searches its image.
         let root = if route == Route::Second { board.mirrored() } else { board };
@@ -56,7 +56,8 @@ impl Split {
         split
     }
 
-    /// While a board is its own mirror image, only one half of the next row is kept.
+    /// The squares on which the next queen is tried. While a board is its own mirror image, only
+    /// one half of the next row is kept.
     fn kept_squares(&self, board: Board) -> impl Iterator<Item = Square> + use<> {
         let halved = board == board.mirrored();
         let route = self.route;

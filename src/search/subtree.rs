@@ -21,7 +21,8 @@ impl From<Board> for Subtree {
 }
 
 impl Subtree {
-    /// `None` if it plainly has no solution.
+    /// The solutions of a board that a turn leaves unchanged. Returns `None` if there plainly are
+    /// none.
     pub fn symmetric(board: &Board, symmetry: Symmetry) -> Option<Self> {
         Some(Subtree { board: symmetry.impose(board)?, symmetry: Some(symmetry) })
     }
@@ -105,8 +106,8 @@ impl Subtree {
         Some(self)
     }
 
-    /// Whether a search that takes the tightest lines first ends within `budget` boards, and
-    /// without a solution.
+    /// Whether a search that takes the tightest rows and columns first ends within `budget`
+    /// boards, and without a solution.
     pub fn is_dead_end(&self, budget: &mut u32) -> bool {
         if self.is_full() || *budget == 0 {
             return false;

@@ -47,7 +47,7 @@ pub fn split(board: &Board, symmetry: Symmetry, route: Route) -> Vec<(Subtree, u
 pub struct SymmetricPieces(Vec<(Symmetry, Board)>);
 
 impl SymmetricPieces {
-    /// The board is bare.
+    /// Lays out the pieces of a bare board.
     pub fn new(board: Board, route: Route) -> Self {
         // Central queens attack the most, so they prune soonest.
         let n = board.size();

@@ -130,11 +130,11 @@ fn check_counts<I: CountOps>(isa: I, seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let lines: [CacheLine; CACHE_LINE] = from_fn(|_| CacheLine(from_fn(|_| rng.u8(..))));
     let mut turned = [CacheLine::ZERO; CACHE_LINE];
-    slice_lines(isa, &lines, 64, &mut turned);
+    slice_cache_lines(isa, &lines, 64, &mut turned);
     for bit in 0..64 {
         let of_word = |i: usize, j: usize| (lines[i].0[8 * j + bit / 8] >> (bit % 8) & 1) << j;
         let plain: [u8; CACHE_LINE] = from_fn(|i| (0..8).map(|j| of_word(i, j)).sum());
-        assert_eq!(turned[line_of_bit(bit as u32)].0, plain);
+        assert_eq!(turned[cache_line_of_bit(bit as u32)].0, plain);
     }
 
     let [a, b]: [[u8; CACHE_LINE]; 2] = from_fn(|_| from_fn(|_| rng.u8(..)));

@@ -37,7 +37,8 @@ pub fn slice_vectors<'a, I: LaneOps>(
     }
 }
 
-/// Eight lanes have 64 words, so slicing them is turning a square of 64 × 64 bits.
+/// Slices words without zips. Eight lanes have 64 words, so slicing them is turning a square of 64
+/// × 64 bits.
 #[inline(always)]
 fn slice_by_shifts<'a>(from: impl Fn(usize) -> &'a [u64; BLOCK], slices: &mut [Vector; 64]) {
     type Row = [u64; LANES / 8];
@@ -68,10 +69,10 @@ fn slice_by_shifts<'a>(from: impl Fn(usize) -> &'a [u64; BLOCK], slices: &mut [V
     }
 }
 
-/// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[line_of_bit(d)]`
+/// Slices the low `bits` bits of 512 words, eight to a line. Bit j of byte i of `to[cache_line_of_bit(d)]`
 /// becomes bit d of word j in `from[i]`.
 #[inline(always)]
-pub fn slice_lines<I: CountOps>(
+pub fn slice_cache_lines<I: CountOps>(
     isa: I,
     from: &[CacheLine; CACHE_LINE],
     bits: usize,
@@ -93,9 +94,9 @@ pub fn slice_lines<I: CountOps>(
     }
 }
 
-/// Where [`slice_lines`] leaves the slice of a bit.
+/// Where [`slice_cache_lines`] leaves the slice of a bit.
 #[inline(always)]
-pub fn line_of_bit(bit: u32) -> usize {
+pub fn cache_line_of_bit(bit: u32) -> usize {
     (bit % 8 * 8 + bit / 8 % 8) as usize
 }
 

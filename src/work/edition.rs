@@ -1,6 +1,7 @@
 //! Which of a method's sets of pieces a count has.
 
-/// A begun count keeps its pieces, so a method that gains better ones still has the earlier.
+/// Which of a method's sets of pieces a count has. A begun count keeps its pieces, so a method that
+/// gains better ones still has the earlier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Edition {

@@ -54,8 +54,8 @@ impl<'a> Feed<'a> {
         (self.deliver)(Err(error));
     }
 
-    /// Each thread of the pool takes whole pieces while there are any, and only then steals what
-    /// `count` has handed to rayon.
+    /// Counts every piece with `count`. Each thread of the pool takes whole pieces while there are
+    /// any, and only then steals what `count` has handed to rayon.
     pub fn count_each(&self, count: impl Fn(usize, &PieceHandle) -> Result<u128, Error> + Sync) {
         rayon::broadcast(|_| {
             while let Some((piece, handle)) = self.next() {

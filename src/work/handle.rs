@@ -27,7 +27,8 @@ pub struct RunHandle {
     done: AtomicU64,
 }
 
-/// The kernels poll it, so no write to a neighbour may take its pair of cache lines from them.
+/// The flag that stops a run. The kernels poll it, so no write to a neighbour may take its pair of
+/// cache lines from them.
 #[derive(Default)]
 #[repr(align(128))]
 struct Stop(AtomicBool);
@@ -92,14 +93,14 @@ pub struct PieceHandle<'a> {
 }
 
 impl PieceHandle<'_> {
-    /// For work outside any run, which nothing stops.
+    /// A handle for work outside any run, which nothing stops.
     pub fn unwatched() -> PieceHandle<'static> {
         static NO_RUN: RunHandle =
             RunHandle { stop: Stop(AtomicBool::new(false)), done: AtomicU64::new(0) };
         NO_RUN.for_piece(0.0)
     }
 
-    /// To be called at least every few hundredths of a second.
+    /// Fails if the run is stopping. A kernel calls it at least every few hundredths of a second.
     #[inline(always)]
     pub fn check(&self) -> Result<(), Stopped> {
         if self.run.stop.0.load(Relaxed) { Err(Stopped) } else { Ok(()) }

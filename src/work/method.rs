@@ -20,7 +20,8 @@ pub trait Algorithm: Sync {
 
     fn abilities(&self) -> Abilities;
 
-    /// The split is within its abilities. Where it has one edition, either gives the same pieces.
+    /// Lays out the pieces of a board. The split is within the method's abilities. Where the method
+    /// has one edition, either gives the same pieces.
     fn pieces(
         &self,
         board: &Board,
@@ -44,12 +45,13 @@ pub trait Algorithm: Sync {
 /// What a method can be asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Abilities {
-    /// Whether it has kernels for the instruction sets.
+    /// Whether the method has kernels for the instruction sets.
     pub vectors: bool,
-    /// Whether this processor can run it on an instruction set.
+    /// Whether this processor can run the method on an instruction set.
     pub runs_on: fn(Simd) -> bool,
     pub gpu: bool,
-    /// If it splits the board at a row: the open rows of a piece that takes a minute or so at most.
+    /// For a method that splits the board at a row, the open rows of a piece that takes a minute or
+    /// so at most.
     pub short_piece_rows: Option<u32>,
     /// Whether [`Pieces::cost`] is in processor cycles, and not only in proportion to them.
     pub costs_in_cycles: bool,
@@ -98,7 +100,7 @@ pub trait Pieces: Send + Sync {
 pub struct Setup {
     /// The instruction set, or `cuda`.
     pub backend: String,
-    /// As many as were asked for, or as fit the memory.
+    /// The threads: as many as were asked for, or as fit the memory.
     pub threads: usize,
     /// How many can count at once: the threads, unless they wait for GPUs.
     pub workers: usize,
@@ -128,8 +130,9 @@ pub trait Counter: Sync {
     /// Estimates a piece's processor time, or its seconds on one GPU, from a small part of it.
     fn sample(&self, piece: usize, rng: &mut Rng, handle: &PieceHandle) -> Result<f64, Error>;
 
-    /// From now on its threads share these pieces as usual, but only sleep: `pace` seconds for each
-    /// unit of [`Pieces::cost`]. Returns the share of its full speed that a thread's memory allows.
+    /// Makes the counter's threads share these pieces as usual, but only sleep: `pace` seconds for
+    /// each unit of [`Pieces::cost`]. Returns the share of its full speed that a thread's memory
+    /// allows.
     fn simulate(&mut self, _pieces: &[usize], _pace: f64) -> Result<f64, Error> {
         Err(Error::conflict("simulate", "device gpu"))
     }

@@ -36,7 +36,7 @@ impl Cancel {
         self.0.store(true, Relaxed);
     }
 
-    /// Whether it has been used.
+    /// Whether the switch has been used.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }
@@ -82,8 +82,9 @@ impl Resources {
         self.threads.unwrap_or_else(Self::usable_cores)
     }
 
-    /// Idle rayon threads all search each other for work, so thousands of them on a few cores
-    /// would take a minute to settle, and would not hear of a stop meanwhile.
+    /// The threads that are worth starting. Idle rayon threads all search each other for work, so
+    /// thousands of them on a few cores would take a minute to settle, and would not hear of a stop
+    /// meanwhile.
     pub(crate) fn useful_threads(&self) -> usize {
         const ALWAYS_GRANTED: usize = 512;
         match self.threads().min(machine::most_threads()) {

@@ -5,10 +5,10 @@ use std::fmt;
 /// One of two ways to the same count, through different intermediate results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Route {
-    /// The usual one.
+    /// The usual route.
     #[default]
     First = 1,
-    /// The one that confirms it.
+    /// The route that confirms the first.
     Second = 2,
 }
 

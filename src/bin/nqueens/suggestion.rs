@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::Command;
 use clap::error::{ContextKind, Error, ErrorKind};
 
-/// The Jaro similarity from which a argument is taken for a misspelt command.
+/// The Jaro similarity from which an argument is taken for a misspelt command.
 const ALIKE: f64 = 0.8;
 
 pub fn for_error(error: &Error, program: &Command, arguments: &[OsString]) -> Option<String> {

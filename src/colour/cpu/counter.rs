@@ -184,11 +184,13 @@ impl<'a> Stages for Processor<'a> {
 
 impl Counter for Processor<'_> {
     fn setup(&self) -> Setup {
-        let Allowance { threads, bytes_for_all_threads: memory_for_all_threads, .. } =
-            self.allowance;
-        let backend = self.simd.to_string();
-        let peak_memory = self.allowance.bytes();
-        Setup { backend, threads, workers: threads, peak_memory, memory_for_all_threads }
+        Setup {
+            backend: self.simd.to_string(),
+            threads: self.allowance.threads,
+            workers: self.allowance.threads,
+            peak_memory: self.allowance.bytes(),
+            memory_for_all_threads: self.allowance.bytes_for_all_threads,
+        }
     }
 
     fn simulate(&mut self, pieces: &[usize], pace: f64) -> Result<f64, Error> {

@@ -21,12 +21,12 @@ const PADDINGS: [Block; BLOCK + 1] = {
     paddings
 };
 
-/// The states of a lane that one byte holds once they are sliced.
-pub const WORD: usize = 8;
+/// The states that each lane has in one *layer*. Once they are sliced, one byte holds them.
+pub const LAYER: usize = 8;
 
 /// The most states in a lane. All lanes are emptied when one is full, so with half as many they are
 /// emptier, and n = 28 is up to 4% slower.
-pub const CAPACITY: usize = 64 * WORD;
+pub const CAPACITY: usize = 64 * LAYER;
 
 #[repr(C, align(64))]
 pub struct Lanes {
@@ -58,11 +58,11 @@ impl Lanes {
         isa.with_bit(&differences, u16::BITS - 1)
     }
 
-    /// A lane's states in one word, and dead ones where it has no more.
+    /// A lane's states in one layer, and dead ones where it has no more.
     #[inline(always)]
-    pub fn padded_block(&self, lane: usize, word: usize) -> Block {
-        let states = usize::from(self.lens[lane]).wrapping_sub(word * BLOCK).min(BLOCK);
-        let mut block = Block(self.states[lane].as_chunks().0[word]);
+    pub fn padded_block(&self, lane: usize, layer: usize) -> Block {
+        let states = usize::from(self.lens[lane]).wrapping_sub(layer * BLOCK).min(BLOCK);
+        let mut block = Block(self.states[lane].as_chunks().0[layer]);
         for (state, padding) in block.0.iter_mut().zip(&PADDINGS[states].0) {
             *state |= padding;
         }
@@ -90,12 +90,12 @@ pub fn longer_than<T: PartialOrd>(lens: &[T; LANES], len: T) -> u32 {
     (0..LANES).fold(0, |all, lane| all | u32::from(lens[lane] > len) << lane)
 }
 
-/// For lists of these lengths, the bits of a word that hold a state.
+/// For lists of these lengths, the bits of a layer that hold a state.
 #[inline(always)]
-pub fn filled<const N: usize>(lens: &[u16; N], word: usize) -> [u8; N] {
+pub fn filled<const N: usize>(lens: &[u16; N], layer: usize) -> [u8; N] {
     let mut filled = [0; N];
     for (bits, len) in filled.iter_mut().zip(lens) {
-        *bits = !(u16::MAX << len.saturating_sub((word * WORD) as u16).min(WORD as u16)) as u8;
+        *bits = !(u16::MAX << len.saturating_sub((layer * LAYER) as u16).min(LAYER as u16)) as u8;
     }
     filled
 }

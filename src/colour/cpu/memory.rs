@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::simd::Block;
 use crate::work::BYTES_FOR_A_PIECE;
 
-/// The program itself and the limits of its classes, and a thread's stack. Both are
+/// The bytes of the program with the limits of its classes, and of a thread's stack. Both are
 /// rounded up from the resident memory of counts at n = 12 to 32.
 const PROGRAM: usize = 12 << 20;
 const THREAD: usize = 256 << 10;
@@ -62,8 +62,8 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// The fastest that fits the limit, with at most so many threads. More of either only adds to
-    /// the choices, so it is never slower.
+    /// The fastest allowance that fits the limit, with at most so many threads. More memory or
+    /// threads only add to the choices, so they never make it slower.
     pub fn new(pieces: &Numbering, limit: usize, threads: usize) -> Result<Self, Error> {
         let most = Self::unlimited(pieces);
         let least_blocks = Workspace::least_blocks(most.extent.n);

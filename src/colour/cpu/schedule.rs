@@ -153,7 +153,7 @@ impl<S: Stages> Drop for FailOnDrop<'_, '_, S> {
 }
 
 impl<'a, S: Stages> Schedule<'a, S> {
-    /// `spare` are the tables of an earlier run.
+    /// A schedule for the pieces of a feed. It reuses the `spare` tables of an earlier run.
     pub fn new(
         stages: &'a S,
         feed: &'a Feed<'a>,
@@ -183,7 +183,7 @@ impl<'a, S: Stages> Schedule<'a, S> {
         std::mem::take(&mut self.lock().spare)
     }
 
-    /// One thread's part. It returns when the feed is finished, or the run has failed.
+    /// Does one thread's part of the work, until the feed is finished or the run has failed.
     pub fn work(&self, worker: &mut S::Worker) {
         let guard = FailOnDrop(self);
         let mut held = None;
@@ -205,7 +205,8 @@ impl<'a, S: Stages> Schedule<'a, S> {
         self.changed.notify_all();
     }
 
-    /// `held` is the group of white whose counts the thread has.
+    /// Waits for a thread's next work, unless there will be none. `held` is the group of white
+    /// whose counts the thread has.
     fn take(&self, held: &mut Option<Group<'a, S>>) -> Option<Work<'a, S>> {
         let mut queues = self.lock();
         let idle = usize::from(held.is_none());

@@ -20,7 +20,7 @@ use crate::work::PieceHandle;
 /// The share of a batch's time that its products take, as at n = 24.
 const PRODUCTS: f64 = 0.05;
 
-/// A batch's seconds.
+/// The seconds that each step of a batch takes.
 #[derive(Clone)]
 pub struct Times {
     planning: f64,
@@ -80,7 +80,7 @@ fn shared(side: &Side, seconds: f64) -> Vec<f64> {
     side.groups.iter().map(|group| seconds * weight(group) / all).collect()
 }
 
-fn pass(seconds: f64, handle: &PieceHandle) -> Result<(), Error> {
+fn sleep_through(seconds: f64, handle: &PieceHandle) -> Result<(), Error> {
     sleep(Duration::from_secs_f64(seconds));
     Ok(handle.check()?)
 }
@@ -101,14 +101,14 @@ impl Stages for Sleeper {
     }
 
     fn black(&self, stage: Stage<Self>, _: Option<()>) -> Result<(), Error> {
-        pass(stage.task.groups[1][stage.group], stage.handle)
+        sleep_through(stage.task.groups[1][stage.group], stage.handle)
     }
 
     fn white(&self, stage: Stage<Self>) -> Result<(), Error> {
-        pass(stage.task.groups[0][stage.group], stage.handle)
+        sleep_through(stage.task.groups[0][stage.group], stage.handle)
     }
 
     fn multiply(&self, stage: Stage<Self>, _: &[()], units: Range<usize>) -> Result<u128, Error> {
-        pass(stage.task.products * units.len() as f64, stage.handle).map(|()| 0)
+        sleep_through(stage.task.products * units.len() as f64, stage.handle).map(|()| 0)
     }
 }

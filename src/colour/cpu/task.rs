@@ -46,7 +46,8 @@ impl<'a> Task<'a> {
         self.batch.sides.each_ref().map(|side| side.groups.len())
     }
 
-    /// The counts are whole only if the step between the seeds that it takes is 1.
+    /// Counts a group of one colour into a table. It takes one seed in every `seed_step`, so the
+    /// counts are whole only if that is 1.
     pub fn count(
         &self,
         (colour, group): (Colour, usize),

@@ -214,7 +214,7 @@ fn slow_large_pieces_are_the_same_without_views() {
     confirm_without_views(include_str!("../../../tests/fixtures/large-pieces-slow.txt"));
 }
 
-/// `selftest` and `stress` count it.
+/// `selftest` and `stress` count n = 18 for this reason.
 #[test]
 fn size_18_takes_every_view_and_both_lengths_of_tail() {
     let pieces = bare_pieces(18);

@@ -36,7 +36,7 @@ impl<'a> Gpus<'a> {
         for device in 0..devices {
             workspaces.extend(device::open(&driver, device, pieces)?.into_iter().enumerate());
         }
-        // Slots are taken from the end, so each device gets work before any gets a second batch.
+        // Workspaces are taken from the end, so each device gets work before any gets a second batch.
         workspaces.sort_by_key(|&(index, _)| std::cmp::Reverse(index));
         let workspaces = Vec::from_iter(workspaces.into_iter().map(|(_, workspace)| workspace));
         let row_sets = workspaces

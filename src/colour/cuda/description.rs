@@ -45,10 +45,11 @@ pub struct Cells {
 }
 
 pub struct Description<'a> {
-    /// The kernels have short tails only, and keep black's counts by cell, whatever its groups.
+    /// The batch that is described. The kernels have short tails only, and keep black's counts by
+    /// cell, whatever its groups.
     pub batch: Batch<'a>,
     pub words: Vec<u32>,
-    /// White's and black's.
+    /// The headers of white's joins, and of black's.
     pub joins: [Vec<JoinHeader>; 2],
     pub cells: Cells,
 }
@@ -61,13 +62,14 @@ struct SearchRow {
     depth: u32,
     parent: u32,
     sibling: u32,
-    /// The offset of its column sets, and their number.
+    /// The offset of the row's column sets, and their number.
     sets: [u32; 2],
     makes_seeds: bool,
     head: u32,
 }
 
-/// No number in a description is near 2^32, but none may wrap unseen.
+/// A number as a word of a description. No number in a description is near 2^32, but none may wrap
+/// unseen.
 pub fn word(number: usize) -> u32 {
     u32::try_from(number).expect("a description has a few million words at most")
 }
@@ -76,7 +78,7 @@ fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }
 
-/// A `Part`.
+/// The words of the kernels' `Part`, which is a unit, an s or a t of a cell.
 fn part(images: &Images, ties: bool, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> + use<> {
     images.0.into_iter().flat_map(halves).chain([ties.into(), a, b, 0])
 }
@@ -102,7 +104,7 @@ impl<'a> Description<'a> {
 }
 
 impl Words {
-    /// Returns the list's offset, which suits words of 64 bits too.
+    /// Appends a list, and returns its offset, which suits words of 64 bits too.
     fn add(&mut self, list: impl IntoIterator<Item = u32>) -> u32 {
         let offset = self.0.len().next_multiple_of(2);
         self.0.resize(offset, 0);

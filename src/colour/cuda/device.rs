@@ -17,13 +17,13 @@ use crate::work::PieceHandle;
 /// Built from `kernels.cu` by `scripts/ptx`. The driver compiles it for the card.
 const PTX: &str = include_str!("kernels.ptx");
 
-/// What that PTX needs.
+/// The oldest compute capability that can run the PTX.
 const OLDEST_DEVICE: [u32; 2] = [7, 0];
 
 const WORKSPACES: usize = 2;
 
-/// The names of these block sizes limit the choice, for measurements.
-const SHAPE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
+/// The variable that names the one block size to use, for measurements.
+const BLOCK_SIZE_VARIABLE: &str = "NQUEENS_GPU_SHAPE";
 
 /// A device's workspaces, each in the fastest block size for these pieces.
 pub fn open(
@@ -34,16 +34,17 @@ pub fn open(
     let check = SelfCheck::new();
     let classes = pieces.limits().chain(check.classes());
     let (mut workspaces, mut block_sizes) = workspaces(driver, device, Extent::of(classes))?;
-    if let Ok(asked) = std::env::var(SHAPE_VARIABLE) {
+    if let Ok(asked) = std::env::var(BLOCK_SIZE_VARIABLE) {
         let known = Vec::from_iter(block_sizes.iter().map(|block_size| block_size.name)).join(", ");
         block_sizes.retain(|block_size| block_size.name.eq_ignore_ascii_case(asked.trim()));
         if block_sizes.is_empty() {
             return Err(Error::Gpu(format!(
-                "{SHAPE_VARIABLE} is {asked:?}, but GPU {device} has the block sizes {known}"
+                "{BLOCK_SIZE_VARIABLE} is {asked:?}, but GPU {device} has the block sizes {known}"
             )));
         }
     }
-    let mut fastest = (f64::INFINITY, block_sizes[0]);
+    let mut fastest = block_sizes[0];
+    let mut least_time = f64::INFINITY;
     for &block_size in &block_sizes {
         workspaces[0].block_size = block_size;
         if !check.passes(&mut workspaces[0])? {
@@ -53,14 +54,17 @@ pub fn open(
         }
         if block_sizes.len() > 1 {
             let time = time_typical_batch(&mut workspaces[0], pieces)?;
-            fastest = std::cmp::min_by(fastest, (time, block_size), |a, b| a.0.total_cmp(&b.0));
+            if time < least_time {
+                fastest = block_size;
+                least_time = time;
+            }
         }
     }
-    workspaces.iter_mut().for_each(|workspace| workspace.block_size = fastest.1);
+    workspaces.iter_mut().for_each(|workspace| workspace.block_size = fastest);
     Ok(workspaces)
 }
 
-/// Slots that have room for this extent, and the block sizes that fit the device.
+/// Workspaces that have room for this extent, and the block sizes that fit the device.
 pub fn workspaces(
     driver: &Arc<Driver>,
     device: i32,

@@ -120,11 +120,11 @@ impl Driver {
 
     fn message_for(&self, code: c_int) -> Option<String> {
         type Call = unsafe extern "system" fn(c_int, &mut *const c_char) -> c_int;
-        let mut words = ptr::null();
+        let mut message = ptr::null();
         // SAFETY: the call writes the address of a constant string, or null for an unknown code.
         unsafe {
-            self.0.get::<Call>("cuGetErrorString").ok()?(code, &mut words);
-            (!words.is_null()).then(|| CStr::from_ptr(words).to_string_lossy().into_owned())
+            self.0.get::<Call>("cuGetErrorString").ok()?(code, &mut message);
+            (!message.is_null()).then(|| CStr::from_ptr(message).to_string_lossy().into_owned())
         }
     }
 

@@ -8,12 +8,12 @@ pub const NO_DRIVER: i32 = 34;
 pub const NO_DEVICE: i32 = 100;
 pub const OLD_DRIVER: i32 = 222;
 
-/// A `CUresult` other than 0, with the driver's own words. Later drivers add numbers of their own.
+/// A `CUresult` other than 0, with the driver's own message. Later drivers add numbers of their own.
 #[derive(Debug)]
 pub struct Failure(pub i32, pub Option<String>);
 
 impl From<Failure> for Error {
-    fn from(Failure(code, words): Failure) -> Self {
+    fn from(Failure(code, message): Failure) -> Self {
         let (kind, text): (fn(String) -> Error, _) = match code {
             NO_DRIVER => (Error::NoGpu, "no NVIDIA driver was found; install one"),
             NO_DEVICE => (
@@ -40,8 +40,8 @@ impl From<Failure> for Error {
                 "a watchdog ended the GPU's work (CUDA error 702); use a GPU that drives no display, or a wider NQUEENS_GPU_SHAPE",
             ),
             _ => {
-                let words = words.map(|words| format!(": {words}")).unwrap_or_default();
-                return Error::Gpu(format!("the GPU failed with CUDA error {code}{words}"));
+                let message = message.map(|message| format!(": {message}")).unwrap_or_default();
+                return Error::Gpu(format!("the GPU failed with CUDA error {code}{message}"));
             }
         };
         kind(text.into())

@@ -2,7 +2,7 @@
 
 use crate::colour::plan::Extent;
 
-/// The most that a batch can have of one colour.
+/// The most row sets that a batch can have of one colour.
 const MOST_ROW_SETS: usize = 128;
 
 /// The least room of a level, in states. Less would still count, but in very many rounds.
@@ -21,7 +21,7 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    /// The fastest that fit the limit, or else the bytes that the smallest need.
+    /// The fastest sizes that fit the limit, or else the bytes that the smallest need.
     pub fn new(extent: Extent, blocks: u32, limit: usize) -> Result<Self, usize> {
         let mut sizes =
             Sizes { extent, row_sets: MOST_ROW_SETS, blocks: blocks as usize, room: LEAST_ROOM };
@@ -55,7 +55,8 @@ impl Sizes {
         4 * self.blocks * self.extent.targets * self.row_sets
     }
 
-    /// The sets of a lane's columns, and then those of q's lattice.
+    /// The lists of one block: one for each set of a lane's columns, and then one for each of q's
+    /// lattice.
     pub fn lists_of_a_block(&self) -> u32 {
         2 << self.extent.width
     }
@@ -64,12 +65,13 @@ impl Sizes {
         8 * self.blocks * self.lists_of_a_block() as usize
     }
 
-    /// A join has no more levels than its colour has queens.
+    /// The bytes of all levels. A join has no more levels than its colour has queens.
     pub fn states(&self) -> usize {
         8 * self.blocks * self.extent.n as usize * self.room
     }
 
-    /// The room of each level in a launch, of which a block's all have numbers under 2^32.
+    /// The states that each level has room for in a launch. All of a block's states have numbers
+    /// under 2^32.
     pub fn room(&self, blocks: u32, depths: u32) -> u32 {
         (self.states() / 8 / blocks as usize / depths as usize).min(1 << 26) as u32
     }

@@ -64,7 +64,7 @@ impl SelfCheck {
         SelfCheck(CASES.map(Case::new).into())
     }
 
-    /// A workspace's buffers must hold these too.
+    /// The classes of the check's cases, which a workspace's buffers must hold too.
     pub fn classes(&self) -> impl Iterator<Item = &Limits> {
         self.0.iter().map(|case| &case.limits)
     }

@@ -39,7 +39,8 @@ const _: () = assert!(size_of::<Launch>() == 144);
 pub struct Workspace {
     pub block_size: BlockSize,
     pub sizes: Sizes,
-    /// The room of a level can be held down, so that small boards fill theirs in rounds too.
+    /// A limit on the room of a level, so that a check can make small boards fill theirs in rounds
+    /// too.
     pub most_room: u32,
     multiprocessors: u32,
     stream: Stream,

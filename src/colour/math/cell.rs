@@ -7,7 +7,7 @@ use crate::board::bits;
 use crate::error::Error;
 use crate::work::{PieceHandle, Stopped};
 
-/// (p, q, s, t).
+/// A cell, as its four sets p, q, s and t.
 pub type Cell = [Set; 4];
 
 /// The sum of weight × White × Black over the cells of some units.
@@ -47,7 +47,7 @@ pub fn spot_check(
     }
 }
 
-/// White(cell) or Black(cell).
+/// Counts White(cell) or Black(cell).
 pub fn count(
     class: &Class,
     colour: Colour,

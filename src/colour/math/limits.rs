@@ -16,7 +16,7 @@ pub struct Columns {
     pub set: Set,
     pub images: Images,
     key: u16,
-    /// Whether it ties with every p.
+    /// Whether the set ties with every p.
     always_ties: bool,
 }
 
@@ -77,9 +77,13 @@ impl Limits {
     /// Whether no symmetry makes a greater set of p alone.
     pub fn counts_p(&self, p: Set) -> bool {
         let Class { lead, is_bare, .. } = self.class;
-        !is_bare
-            || (!self.class.is_odd() || p >= lead.reversed(p))
-                && (!self.class.is_balanced() || self.rank(p) > self.rank(lead.complement(p)))
+        if is_bare && self.class.is_odd() {
+            return p >= lead.reversed(p);
+        }
+        if is_bare && self.class.is_balanced() {
+            return self.rank(p) > self.rank(lead.complement(p));
+        }
+        true
     }
 
     /// Whether a unit, whose p is counted, can hold a counted cell.

@@ -24,7 +24,7 @@ pub enum Part {
 pub struct Images(pub [u64; SYMMETRIES]);
 
 impl Images {
-    /// `ranks` are those of the sets in p's place.
+    /// The images of one part of a cell. `ranks` are those of the sets in p's place.
     pub fn of_part(class: &Class, ranks: &[u16], part: Part, set: Set) -> Self {
         let is_column = matches!(part, Part::S | Part::T);
         let is_other = matches!(part, Part::Q | Part::T);

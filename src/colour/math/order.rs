@@ -2,7 +2,7 @@
 
 use super::class::{Set, Tracks};
 
-/// Checkpoints depend on these, so none may change.
+/// The ways to rank sets. Checkpoints depend on them, so none may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     ByValue,
@@ -14,7 +14,8 @@ pub enum Order {
 }
 
 impl Order {
-    /// The first thing that it compares. It is the same for a set, its reverse and their turns.
+    /// A set's necklace, which the order compares first. It is the same for a set, its reverse and
+    /// their turns.
     pub fn necklace(self, tracks: Tracks, set: Set) -> Set {
         let turns = |set| (0..tracks.width).map(move |by| tracks.turned(set, by));
         let greatest = || turns(set).chain(turns(tracks.reversed(set))).fold(0, Set::max);

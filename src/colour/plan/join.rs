@@ -19,7 +19,7 @@ pub struct Join {
     pub of_q: Lattice,
     pub window: Window,
     pub views: Vec<View>,
-    /// The heaviest first, so that neighbours have about as many states.
+    /// The lanes, with the heaviest first, so that neighbours have about as many states.
     pub lanes: Vec<Lane>,
     /// The column sets in the lattice of q.
     pub targets: Vec<Set>,

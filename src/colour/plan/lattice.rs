@@ -38,7 +38,8 @@ pub fn fits(rows: &Window, columns: &Window) -> bool {
 }
 
 impl Lattice {
-    /// The windows [fit](fits). Unless the board is bare, they are the board itself.
+    /// The lattice of p or of q, with these rows. The windows must [fit](fits). Unless the board is
+    /// bare, they are the board itself.
     pub fn new(board: &Board, of: Of, [rows, columns]: [&Window; 2], its_rows: Set) -> Self {
         let (first_row, height) = rows.tracks(of);
         let (first_column, width) = columns.tracks(of);

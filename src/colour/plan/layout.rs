@@ -28,7 +28,7 @@ impl Layout {
         layout
     }
 
-    /// The tally of its first target, and the step to the next.
+    /// The tally of a row set's first target, and the step to the next.
     #[inline(always)]
     pub fn row_set(&self, row_set: usize) -> (usize, usize) {
         self.row_sets[row_set]

@@ -57,7 +57,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// The class has tails. There are 1 to 128 units, each with the first one's p or its reverse.
+    /// Plans 1 to 128 units of a class that has tails. Each has the first one's p, or its reverse.
     pub fn new(limits: &'a Limits, units: &[Unit], tuning: Tuning) -> Self {
         Self::of_columns(limits, units, limits.columns(units[0].p), tuning)
     }

@@ -31,7 +31,7 @@ pub struct Group {
 /// One colour's rows in the lattice of q.
 pub struct Rows {
     window: Window,
-    /// Two units can have the same, one of them in the mirror.
+    /// The row sets. Two units can have the same one, if one of them has it in the mirror.
     pub sets: Vec<Set>,
     /// For each unit, the index of its row set.
     pub of_unit: Vec<usize>,
@@ -164,7 +164,7 @@ impl Extent {
         most
     }
 
-    /// A head's tails lie in so many rows at most.
+    /// The most rows in which the tails of one head can lie.
     pub fn tail_rows(&self) -> u32 {
         self.n / 2 + 1
     }

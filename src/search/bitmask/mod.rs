@@ -15,7 +15,7 @@ struct Row {
     number: u32,
     /// The columns that the board itself leaves safe. So its restrictions prune from the start.
     safe: u32,
-    /// How far it lies below the open row before it.
+    /// How far the row lies below the open row before it.
     gap: u32,
 }
 

@@ -27,6 +27,9 @@ const MOST_ROWS: usize = 16;
 /// To count, a board has four fields: the free columns, the two diagonals, and the squares that are
 /// still to try.
 const COUNTING: usize = 4;
+const FREE: usize = 0;
+const LEFT: usize = 1;
+const RIGHT: usize = 2;
 const OPEN: usize = 3;
 
 /// To list, it has four more. Field 4 + i has the columns whose queen's depth, counted from 1, has
@@ -87,8 +90,8 @@ pub fn list<const TURNED: bool>(board: &Board, simd: Simd) -> Vec<Solution> {
     solutions
 }
 
-/// `finish` gets the boards that reach the last row, where each open square is a solution. The
-/// stacks are empty before and after.
+/// Fills these rows. `finish` gets the boards that reach the last row, where each open square is a
+/// solution. The stacks are empty before and after.
 fn search<const FIELDS: usize, const TURNED: bool>(
     n: u32,
     rows: &[Row],
@@ -100,7 +103,7 @@ fn search<const FIELDS: usize, const TURNED: bool>(
     stacks.resize_with(stacks.len().max(rows.len()), || Stack::EMPTY);
     let first = &mut stacks[0];
     first.fields.iter_mut().for_each(|field| field.0[0] = 0);
-    first.fields[0].0[0] = u32::MAX;
+    first.fields[FREE].0[0] = u32::MAX;
     first.fields[OPEN].0[0] = rows[0].safe;
     first.len = usize::from(rows[0].safe != 0);
     with_words!(simd, |isa| empty_stacks::<_, _, TURNED>(isa, n, rows, stacks, finish))
@@ -167,9 +170,9 @@ fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
                 boards[OPEN] = rest;
                 kept = stack.put(isa, kept, &boards, isa.both_nonzero(rest, rest));
 
-                let mut free = isa.without(boards[0], queen);
-                let mut left = isa.shift_left(isa.or(boards[1], queen), gap);
-                let mut right = isa.shift_right(isa.or(boards[2], queen), gap);
+                let mut free = isa.without(boards[FREE], queen);
+                let mut left = isa.shift_left(isa.or(boards[LEFT], queen), gap);
+                let mut right = isa.shift_right(isa.or(boards[RIGHT], queen), gap);
                 if TURNED {
                     let image = isa.shift_right(reversed(isa, queen), isa.splat(32 - n));
                     let distance = isa.splat(2 * next.number - next.gap + 1 - n);
@@ -181,7 +184,10 @@ fn step<I: WordOps, const FIELDS: usize, const TURNED: bool>(
                 let attacked =
                     isa.or(isa.shift_left(left, gap_after), isa.shift_right(right, gap_after));
                 let open_after = isa.without(isa.and(free, isa.splat(after.safe)), attacked);
-                (boards[0], boards[1], boards[2], boards[OPEN]) = (free, left, right, open);
+                boards[FREE] = free;
+                boards[LEFT] = left;
+                boards[RIGHT] = right;
+                boards[OPEN] = open;
                 for (bit, columns) in boards[COUNTING..].iter_mut().enumerate() {
                     let mark = if (depth + 1) >> bit & 1 == 1 { u32::MAX } else { 0 };
                     *columns = isa.or(*columns, isa.and(queen, isa.splat(mark)));

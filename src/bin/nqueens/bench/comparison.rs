@@ -16,7 +16,7 @@ pub struct Key {
 }
 
 impl Key {
-    /// Whether both count the same, on whatever back end.
+    /// Whether two keys stand for the same count, on whatever back end.
     pub fn is_same_work(&self, other: &Key) -> bool {
         self.n == other.n && self.method == other.method && self.shard == other.shard
     }
@@ -28,7 +28,8 @@ pub struct Timing {
     pub times: Times,
     /// What the median's last digit is worth, if the file may lack the digits after it, or else 0.
     pub last_digit: f64,
-    /// Whether such a median was measured by `scale`, and not typed, so that digits were lost.
+    /// Whether `scale` measured the median and a spreadsheet may have rounded it. A typed one lost
+    /// no digits.
     pub rounded: bool,
     pub count: Option<u128>,
     /// The sum of a shard's pieces.

@@ -10,14 +10,14 @@ pub struct Cores {
     /// The logical cores that affinity and the cgroup's quota allow.
     #[serde(rename = "logical_cores")]
     pub logical: usize,
-    /// The physical cores among those.
+    /// The physical cores to which the logical ones belong.
     #[serde(rename = "physical_cores")]
     pub physical: usize,
     /// The cores in the affinity mask.
     #[serde(skip)]
     pub pinning_order: Vec<usize>,
-    /// Whether that order has one of each physical core first, and then their siblings. Only Linux
-    /// tells which cores are siblings.
+    /// Whether `pinning_order` has one of each physical core first, and then their siblings. Only
+    /// Linux tells which cores are siblings.
     #[serde(skip)]
     pub physical_first: bool,
 }
@@ -34,7 +34,8 @@ impl Cores {
         Self::new(mask, siblings, logical, num_cpus::get_physical())
     }
 
-    /// Siblings have the same `family`.
+    /// Orders the cores of an affinity mask. `family` is the same for the siblings of one physical
+    /// core.
     fn new(
         mut mask: Vec<usize>,
         family: impl Fn(usize) -> Option<String>,

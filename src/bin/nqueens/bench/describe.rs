@@ -11,13 +11,12 @@ pub fn joined<const N: usize>(parts: [&str; N], separator: &str) -> String {
 }
 
 fn processor(name: &str, physical: Option<usize>, logical: Option<usize>) -> String {
-    let number = |(count, noun): (Option<_>, _)| count.map(|count| counted(count, noun));
-    let [cores, threads] = [(physical, "core"), (logical, "thread")]
-        .map(|counted| number(counted).unwrap_or_default());
+    let cores = physical.map(|cores| counted(cores, "core")).unwrap_or_default();
+    let threads = logical.map(|threads| counted(threads, "thread")).unwrap_or_default();
     joined([if name.is_empty() { "an unknown processor" } else { name }, &cores, &threads], ", ")
 }
 
-/// A few lines.
+/// Describes a machine in a few lines.
 pub fn machine(machine: &Machine) -> Vec<String> {
     let Machine { cores, version, os, date, .. } = machine;
     let named = |name, value: Option<&str>| {

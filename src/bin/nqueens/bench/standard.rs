@@ -10,7 +10,7 @@ use nqueens::Method;
 
 use super::statistics::{self, Times};
 
-/// Goes up with any change to the work or to the score's unit.
+/// The standard run's version, which goes up with any change to the work or to the score's unit.
 pub const VERSION: u32 = 1;
 pub const SIZE: u32 = 15;
 pub const METHOD: Method = Method::Bitmask;

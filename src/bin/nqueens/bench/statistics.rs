@@ -60,9 +60,9 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// Amdahl's law: on p threads, the time is in proportion to s + (1 − s) / p.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Amdahl {
-    /// s, from 0 to 1.
+    /// The s of the law, from 0 to 1.
     pub serial_fraction: f64,
-    /// How many of the thread counts it was fitted to, from the smallest.
+    /// The number of thread counts that the law was fitted to, from the smallest.
     pub fitted: usize,
 }
 
@@ -87,7 +87,7 @@ impl Amdahl {
             .then_some(Amdahl { serial_fraction, fitted: points.len() })
     }
 
-    /// Any two points fit the law, so they do not test it.
+    /// Whether the fit is only a hint. Any two points fit the law, so they do not test it.
     pub fn is_hint(&self) -> bool {
         self.fitted < 3
     }

@@ -52,7 +52,7 @@ impl Auditing {
         Ok(())
     }
 
-    /// Returns the fields for each account.
+    /// Audits each account, if that was asked for, and returns the fields that tell of it.
     pub fn run(&self, accounts: &mut [Account]) -> Result<Vec<Audited>> {
         if !self.is_asked_for() {
             return Ok(vec![Audited::default(); accounts.len()]);

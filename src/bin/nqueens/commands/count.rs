@@ -137,7 +137,8 @@ impl<'a> Report<'a> {
         let format = args.format.format;
         let is_for_a_person = format == Format::Text && io::stdout().is_terminal();
         let has_table = args.time && sizes.len() > 1 && is_for_a_person;
-        let table = sizes.iter().max().filter(|_| has_table).map(|&n| TimeTable::up_to(n));
+        let largest = sizes.iter().copied().fold(1, u32::max);
+        let table = has_table.then(|| TimeTable::up_to(largest));
         if let Some(table) = &table {
             Stdout::new().finish_with(format!("{}\n", table.heading()).as_bytes())?;
         }

@@ -96,7 +96,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// On a terminal the columns line up. A program gets one space between numbers.
+/// Prints the rows from `first` on. On a terminal the columns line up. A program gets one space
+/// between numbers.
 fn print(args: &Args, first: u32, counts: &[Vec<u128>]) -> io::Result<()> {
     let most = counts.iter().flatten().max().filter(|_| io::stdout().is_terminal());
     let width = most.map_or(0, |most| most.to_string().len());

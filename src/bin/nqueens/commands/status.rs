@@ -53,12 +53,14 @@ pub fn collect(paths: &[PathBuf]) -> Result<Collection> {
 }
 
 fn not_empty(mut collection: Collection, paths: &[PathBuf]) -> Result<Collection> {
-    let last_failure = collection.accounts.is_empty().then(|| collection.unreadable.pop());
-    let collection = warn(collection);
+    if !collection.accounts.is_empty() {
+        return Ok(warn(collection));
+    }
+    let last_failure = collection.unreadable.pop();
+    warn(collection);
     match last_failure {
-        Some(Some(failure)) => bail!(failure),
-        Some(None) => bail!("there is no checkpoint in {:?}", paths[0]),
-        None => Ok(collection),
+        Some(failure) => bail!(failure),
+        None => bail!("there is no checkpoint in {:?}", paths[0]),
     }
 }
 
@@ -184,7 +186,9 @@ fn text(account: &Account, names_files: bool) -> String {
         lines.push(format!("nothing has finished for {silence}, so nothing seems to be running"));
     }
     lines.extend(missing_shards(account));
-    lines.extend(names_files.then(|| format!("saved in {}", file_names(account))));
+    if names_files {
+        lines.push(format!("saved in {}", file_names(account)));
+    }
 
     let wrapping = textwrap::Options::new(table::room()).break_words(false);
     let wrapping = wrapping.word_splitter(textwrap::WordSplitter::NoHyphenation);

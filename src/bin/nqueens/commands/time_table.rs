@@ -7,7 +7,8 @@ use crate::output::words;
 /// No count has more digits than Q(32).
 const MOST_DIGITS: usize = 23;
 
-/// Each row is printed as its count ends, so the widths are fixed beforehand.
+/// The layout of the table. Each row is printed as its count ends, so the widths are fixed
+/// beforehand.
 pub struct TimeTable {
     count_width: usize,
 }

@@ -64,7 +64,8 @@ pub fn squares(mut text: &str) -> Option<Vec<WrittenSquare>> {
     }
 }
 
-/// A pair must stand apart from the next, since `1,3,0,2` and `1, 3, 0, 2` are the columns of a board.
+/// Reads the row and column that a text begins with, and returns the rest. A pair must stand apart
+/// from the next, since `1,3,0,2` and `1, 3, 0, 2` are the columns of a board.
 fn pair(text: &str, is_opened: bool) -> Option<(WrittenSquare, &str)> {
     let (row, rest) = number(text)?;
     let after_comma = rest.trim_start().strip_prefix(',');

@@ -33,7 +33,7 @@ pub fn threads(text: &str) -> Result<u32, String> {
 #[derive(Clone)]
 pub struct List {
     pub numbers: Vec<u32>,
-    /// Whether it was written as one bare number.
+    /// Whether the list was written as one bare number.
     pub single: bool,
 }
 

@@ -31,7 +31,7 @@ pub fn rectangle((x, y): (u32, u32), (width, height): (u32, u32), fill: &str) ->
         .set("fill", fill)
 }
 
-/// Around the origin.
+/// A circle around the origin.
 pub fn circle(radius: u32, fill: &str) -> Circle {
     Circle::new().set("r", radius).set("fill", fill)
 }

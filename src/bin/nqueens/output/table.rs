@@ -14,7 +14,8 @@ pub fn markdown(mut lines: Vec<Vec<String>>) -> String {
     lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
 }
 
-/// A table that is wider than `room` is cut into several, which each repeat the first column.
+/// Lays out a table as text. One that is wider than `room` is cut into several, which each repeat
+/// the first column.
 pub fn text(mut lines: Vec<Vec<String>>, room: usize) -> String {
     align(&mut lines);
     let columns = lines[0].len();

@@ -37,7 +37,7 @@ pub struct ProgressOption {
     pub progress: When,
 }
 
-/// Tells notices, and nothing else. It holds the count's name.
+/// An observer that tells notices and no progress. It holds the count's name.
 pub struct Notices<'a>(pub &'a str);
 
 impl Observer for Notices<'_> {

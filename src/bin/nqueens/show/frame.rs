@@ -51,7 +51,8 @@ impl Frame {
         }
     }
 
-    /// A row further down may have no safe square either, but the search has not looked there.
+    /// The next row to fill, if it has no square left to try. A row further down may have none
+    /// either, but the search has not looked there.
     pub fn stuck_row(&self) -> Option<StuckRow> {
         let row = self.board.open_rows().next()?;
         let (last_tried, reason) = match self.step {

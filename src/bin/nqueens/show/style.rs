@@ -31,7 +31,7 @@ fn push_number(text: &mut Vec<u8>, number: u32) {
 }
 
 impl Style {
-    /// Whether it takes a line for each row.
+    /// Whether the style takes a line for each row.
     pub fn is_drawn(self) -> bool {
         matches!(self, Style::Board | Style::Matrix)
     }

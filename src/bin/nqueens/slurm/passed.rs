@@ -75,7 +75,7 @@ impl Passed {
         Ok(passed)
     }
 
-    /// sbatch keeps only the last `--gres`, so the GPU must join the user's list.
+    /// Asks for one GPU. sbatch keeps only the last `--gres`, so the GPU must join the user's list.
     fn add_gpu(&mut self) {
         let others = GRES.value(&self.options).unwrap_or_default();
         GRES.take(&mut self.options);
@@ -91,14 +91,16 @@ impl Passed {
         GPUS.iter().any(|flag| self.has(flag)) || lists_gpu(&GRES) || lists_gpu(&TRES_PER_TASK)
     }
 
-    /// Slurm refuses two kinds of request for processors in one job.
+    /// Whether the user has asked for processors. Slurm refuses two kinds of request for processors
+    /// in one job.
     pub fn asks_for_cores(&self) -> bool {
         self.has(&CPUS_PER_TASK)
             || self.has_for_each_gpu(&CPUS_PER_GPU)
             || self.lists(&TRES_PER_TASK, &["cpu"])
     }
 
-    /// Slurm refuses two kinds of request for memory in one job.
+    /// Whether the user has asked for memory. Slurm refuses two kinds of request for memory in one
+    /// job.
     pub fn asks_for_memory(&self) -> bool {
         self.has(&MEM) || self.has(&MEM_PER_CPU) || self.has_for_each_gpu(&MEM_PER_GPU)
     }
@@ -107,7 +109,8 @@ impl Passed {
         flag.value(&self.options).is_some()
     }
 
-    /// A variable may be set for all of a user's jobs, and gives nothing to a job without a GPU.
+    /// Whether an option that asks for something with each GPU has an effect. A variable may be set
+    /// for all of a user's jobs, and gives nothing to a job without a GPU.
     fn has_for_each_gpu(&self, flag: &Flag) -> bool {
         if self.asks_for_gpus() { self.has(flag) } else { flag.is_among(&self.options) }
     }

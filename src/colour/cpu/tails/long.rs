@@ -14,25 +14,27 @@ use super::slots::Slots;
 use crate::board::bits;
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::MAX_TRACKS;
-use crate::simd::{CACHE_LINE, CacheLine, CountOps, line_of_bit, prefetch, slice_lines};
+use crate::simd::{
+    CACHE_LINE, CacheLine, CountOps, cache_line_of_bit, prefetch, slice_cache_lines,
+};
 
-/// The most words that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
-const MAX_WORDS: usize = 5;
+/// The most layers that are sliced at once. A state adds at most 6 to a slot, and 6 × 8 × 5 fits a byte.
+const MOST_LAYERS: usize = 5;
 
-/// The bytes of one word's slices. The spare lines keep a square's words in different cache sets.
-const LAYER: usize = MAX_TRACKS * COLUMN + 3 * CACHE_LINE;
+/// The bytes of one layer's slices. The padding keeps a square's layers in different cache sets.
+const LAYER_BYTES: usize = MAX_TRACKS * COLUMN + 3 * CACHE_LINE;
 
 /// The slices from one column on. Every offset of 16 bits lies within, so none needs a check.
-type Reach = [u8; (1 << 16) + MAX_WORDS * LAYER];
+type Reach = [u8; (1 << 16) + MOST_LAYERS * LAYER_BYTES];
 
 #[repr(C, align(64))]
 pub struct Slices {
-    /// The blocks of one word, slot by slot.
+    /// The blocks of one layer, slot by slot.
     blocks: [CacheLine; CACHE_LINE],
-    /// For each diagonal, the states of that word that take it.
+    /// For each diagonal, the states of that layer that take it.
     taken: [CacheLine; CACHE_LINE],
-    /// By word, column and tail row, the states that leave that square open.
-    open: [u8; size_of::<Reach>() + LAYER],
+    /// By layer, column and tail row, the states that leave that square open.
+    open: [u8; size_of::<Reach>() + LAYER_BYTES],
     completions: Completions,
 }
 
@@ -63,19 +65,19 @@ impl Kernel<'_> {
             let slots = &isa.enable(
                 #[inline(always)]
                 || {
-                    let slots = Slots::deal(self.pass.lanes, &mut left, MAX_WORDS);
-                    for word in 0..slots.words {
-                        self.find_open(isa, &slots, word);
+                    let slots = Slots::deal(self.pass.lanes, &mut left, MOST_LAYERS);
+                    for layer in 0..slots.layers {
+                        self.find_open(isa, &slots, layer);
                     }
                     slots
                 },
             );
-            // With the words as a constant, the loop over them is unrolled.
+            // With the layers as a constant, the loop over them is unrolled.
             macro_rules! count_crossings {
-                ($($words:literal)*) => {
-                    match slots.words {
-                        $($words => isa.enable(#[inline(always)] || self.count_crossings::<I, $words>(isa, slots)),)*
-                        _ => unreachable!("a round has 1 to {MAX_WORDS} words"),
+                ($($layers:literal)*) => {
+                    match slots.layers {
+                        $($layers => isa.enable(#[inline(always)] || self.count_crossings::<I, $layers>(isa, slots)),)*
+                        _ => unreachable!("a round has 1 to {MOST_LAYERS} layers"),
                     }
                 };
             }
@@ -85,20 +87,20 @@ impl Kernel<'_> {
         }
     }
 
-    /// Finds the open squares of a word, and keeps them in its layer.
+    /// Finds the open squares of a layer, and keeps their slices.
     #[inline(always)]
-    fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, word: usize) {
+    fn find_open<I: CountOps>(&mut self, isa: I, slots: &Slots, layer: usize) {
         let Pass { join, head, lanes, .. } = self.pass;
         let Slices { blocks, taken, open, .. } = &mut *self.slices;
         let lattice = &join.of_q;
         for (slot, block) in blocks.iter_mut().enumerate() {
-            *block = isa.store(isa.load_words(slots.block(lanes, slot, word)));
+            *block = isa.store(isa.load_words(slots.block(lanes, slot, layer)));
         }
-        slice_lines(isa, blocks, lattice.diagonals, taken);
+        slice_cache_lines(isa, blocks, lattice.diagonals, taken);
 
-        let filled = isa.load(&slots.filled(word));
+        let filled = isa.load(&slots.filled(layer));
         let free = self.pass.free_columns();
-        let open = &mut open[word % MAX_WORDS * LAYER..][..LAYER];
+        let open = &mut open[layer % MOST_LAYERS * LAYER_BYTES..][..LAYER_BYTES];
         for (index, &row) in head.tail_rows.iter().enumerate() {
             let (rising, falling) = lattice.first_diagonals(row);
             let mut keep = |column: u32, states: CacheLine| {
@@ -106,7 +108,7 @@ impl Kernel<'_> {
                 open[at..][..CACHE_LINE].copy_from_slice(&states.0);
             };
             for column in bits(free & lattice.allowed_columns(row)) {
-                let on = |first: u32| isa.load(&taken[line_of_bit(first + column)]);
+                let on = |first: u32| isa.load(&taken[cache_line_of_bit(first + column)]);
                 let attacked = isa.or(on(rising), on(falling));
                 keep(column, isa.store(isa.without(filled, attacked)));
             }
@@ -116,9 +118,9 @@ impl Kernel<'_> {
         }
     }
 
-    /// Returns the OR of the counts that it changed.
+    /// Adds the ways of every tail to the table. Returns the OR of the counts that it changed.
     #[inline(always)]
-    fn count_crossings<I: CountOps, const WORDS: usize>(&mut self, isa: I, slots: &Slots) -> u16 {
+    fn count_crossings<I: CountOps, const LAYERS: usize>(&mut self, isa: I, slots: &Slots) -> u16 {
         let head = self.pass.head;
         let Slices { open, completions, .. } = &*self.slices;
         let picks = [isa.load(&slots.picks[0]), isa.load(&slots.picks[1])];
@@ -134,7 +136,7 @@ impl Kernel<'_> {
                     for crossing in $crossings {
                         let tally = usize::from(crossing.tally);
                         prefetch(ahead.wrapping_add(tally));
-                        let ways = ways::<I, WORDS, $is_whole>(isa, open, crossing);
+                        let ways = ways::<I, LAYERS, $is_whole>(isa, open, crossing);
                         seen = isa.or(seen, isa.add_picked(&mut tallies[tally].0, ways, picks));
                     }
                 };
@@ -149,16 +151,16 @@ impl Kernel<'_> {
 /// A crossing's ways, slot by slot. Unless it is `WHOLE`, the two orders that use its first square
 /// are left out.
 #[inline(always)]
-fn ways<I: CountOps, const WORDS: usize, const WHOLE: bool>(
+fn ways<I: CountOps, const LAYERS: usize, const WHOLE: bool>(
     isa: I,
     open: &Reach,
     Crossing { squares: [a, b, c], .. }: &Crossing,
 ) -> I::Bytes {
     let mut counts = isa.splat(0);
-    for word in 0..WORDS {
+    for layer in 0..LAYERS {
         macro_rules! slice {
             ($square:expr) => {
-                isa.load_bytes(&open[word * LAYER + usize::from($square)..].as_chunks().0[0])
+                isa.load_bytes(&open[layer * LAYER_BYTES + usize::from($square)..].as_chunks().0[0])
             };
         }
         macro_rules! orders {

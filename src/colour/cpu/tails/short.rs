@@ -10,13 +10,13 @@
 use super::completions::{Completion, Completions};
 use super::pass::{Pass, any_count};
 use crate::board::bits;
-use crate::colour::cpu::lanes::{CAPACITY, WORD, filled};
+use crate::colour::cpu::lanes::{CAPACITY, LAYER, filled};
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::{HeadLayout, MAX_TRACKS};
 use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
 
-/// The most words that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
-const MAX_WORDS: usize = 8;
+/// The most layers that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
+const MOST_LAYERS: usize = 8;
 
 /// Room for every square of a lattice. A power of two spares the checks of indexes.
 const SQUARES: usize = 512;
@@ -24,10 +24,10 @@ const SQUARES: usize = 512;
 /// Some states of a column set, bit-sliced.
 #[repr(C, align(64))]
 pub struct Slices {
-    /// By word and diagonal, the states that take that diagonal.
-    taken: [[Vector; 64]; MAX_WORDS],
-    /// By column, then by tail row, and then by word, the states that leave that square open.
-    open: [Vector; SQUARES * MAX_WORDS],
+    /// By layer and diagonal, the states that take that diagonal.
+    taken: [[Vector; 64]; MOST_LAYERS],
+    /// By column, then by tail row, and then by layer, the states that leave that square open.
+    open: [Vector; SQUARES * MOST_LAYERS],
     completions: Completions,
 }
 
@@ -41,7 +41,7 @@ impl Slices {
 
 #[derive(Clone, Copy)]
 struct Pair {
-    /// The indexes of its rows in [`HeadLayout::tail_rows`].
+    /// The indexes of the tail's two rows in [`HeadLayout::tail_rows`].
     rows: [u8; 2],
     /// The tail's index among a target's tallies.
     tally: u8,
@@ -75,31 +75,31 @@ pub fn count<I: LaneOps>(
     );
     // The rounds are of about one size.
     let longest = pass.lanes.longest();
-    let all = longest.div_ceil(WORD);
-    let rounds = all.div_ceil(MAX_WORDS);
+    let all = longest.div_ceil(LAYER);
+    let rounds = all.div_ceil(MOST_LAYERS);
     for round in 0..rounds {
         let first = round * all / rounds;
-        let words = (round + 1) * all / rounds - first;
+        let layers = (round + 1) * all / rounds - first;
         isa.enable(
             #[inline(always)]
             || {
-                for (word, taken) in (first..first + words).zip(&mut slices.taken) {
-                    let at = word % (CAPACITY / WORD);
+                for (layer, taken) in (first..first + layers).zip(&mut slices.taken) {
+                    let at = layer % (CAPACITY / LAYER);
                     let states = |lane: usize| &pass.lanes.states[lane].as_chunks().0[at];
-                    let wanted = longest - word * WORD;
+                    let wanted = longest - layer * LAYER;
                     slice_vectors(isa, states, wanted, pass.join.of_q.diagonals, taken);
                 }
             },
         );
-        // With the words as a constant, the loops over them are unrolled.
+        // With the layers as a constant, the loops over them are unrolled.
         macro_rules! count_pairs {
-            ($($words:literal)*) => {
-                match words {
-                    $($words => isa.enable(#[inline(always)] || {
-                        find_open::<I, $words>(isa, pass, first, slices);
-                        count_pairs::<I, $words>(isa, pass, pairs, slices, table)
+            ($($layers:literal)*) => {
+                match layers {
+                    $($layers => isa.enable(#[inline(always)] || {
+                        find_open::<I, $layers>(isa, pass, first, slices);
+                        count_pairs::<I, $layers>(isa, pass, pairs, slices, table)
                     }),)*
-                    _ => unreachable!("a round has 1 to {MAX_WORDS} words"),
+                    _ => unreachable!("a round has 1 to {MOST_LAYERS} layers"),
                 }
             };
         }
@@ -109,9 +109,9 @@ pub fn count<I: LaneOps>(
     }
 }
 
-/// Finds the open squares of so many words, from the `first` on.
+/// Finds the open squares of so many layers, from the `first` on.
 #[inline(always)]
-fn find_open<I: LaneOps, const WORDS: usize>(
+fn find_open<I: LaneOps, const LAYERS: usize>(
     isa: I,
     pass: Pass,
     first: usize,
@@ -119,31 +119,32 @@ fn find_open<I: LaneOps, const WORDS: usize>(
 ) {
     let lattice = &pass.join.of_q;
     let rows = &pass.head.tail_rows;
-    let mut states = [isa.splat(0); WORDS];
-    for (word, states) in (first..).zip(&mut states) {
-        *states = isa.load(&Vector(filled(&pass.lanes.lens, word)));
+    let mut states = [isa.splat(0); LAYERS];
+    for (layer, states) in (first..).zip(&mut states) {
+        *states = isa.load(&Vector(filled(&pass.lanes.lens, layer)));
     }
-    let open = slices.open.as_chunks_mut::<WORDS>().0;
+    let open = slices.open.as_chunks_mut::<LAYERS>().0;
     for (index, &row) in rows.iter().enumerate() {
         let (rising, falling) = lattice.first_diagonals(row);
         let allowed = lattice.allowed_columns(row);
         let square = |column: u32| (column as usize * rows.len() + index) % SQUARES;
         for column in bits(pass.free_columns() & allowed) {
-            for word in 0..WORDS {
-                let on = |first: u32| isa.load(&slices.taken[word][(first + column) as usize % 64]);
+            for layer in 0..LAYERS {
+                let on =
+                    |first: u32| isa.load(&slices.taken[layer][(first + column) as usize % 64]);
                 let attacked = isa.or(on(rising), on(falling));
-                open[square(column)][word] = isa.store(isa.without(states[word], attacked));
+                open[square(column)][layer] = isa.store(isa.without(states[layer], attacked));
             }
         }
         for column in bits(pass.free_columns() & !allowed) {
-            open[square(column)] = [Vector::default(); WORDS];
+            open[square(column)] = [Vector::default(); LAYERS];
         }
     }
 }
 
-/// Returns the OR of the counts that it changed.
+/// Adds the ways of every tail to the table. Returns the OR of the counts that it changed.
 #[inline(always)]
-fn count_pairs<I: LaneOps, const WORDS: usize>(
+fn count_pairs<I: LaneOps, const LAYERS: usize>(
     isa: I,
     pass: Pass,
     Pairs(safe_at): &Pairs,
@@ -151,7 +152,7 @@ fn count_pairs<I: LaneOps, const WORDS: usize>(
     table: &mut Table,
 ) -> u16 {
     let Pass { head, .. } = pass;
-    let open = slices.open.as_chunks::<WORDS>().0;
+    let open = slices.open.as_chunks::<LAYERS>().0;
     let rows_of = |x: u8| &open[usize::from(x) * head.tail_rows.len()..].as_chunks::<32>().0[0];
     let mut seen = isa.splat(0);
     for (Completion { columns: [x, y, _], target }, later) in slices.completions.with_later() {
@@ -173,14 +174,14 @@ fn count_pairs<I: LaneOps, const WORDS: usize>(
 
 /// Adds to `sum`, lane by lane, the number of states that leave both squares open.
 #[inline(always)]
-fn add_shared<I: LaneOps, const WORDS: usize>(
+fn add_shared<I: LaneOps, const LAYERS: usize>(
     isa: I,
     mut sum: I::Bytes,
-    a: &[Vector; WORDS],
-    b: &[Vector; WORDS],
+    a: &[Vector; LAYERS],
+    b: &[Vector; LAYERS],
 ) -> I::Bytes {
-    for word in 0..WORDS {
-        sum = isa.add(sum, isa.count_ones(isa.and(isa.load(&a[word]), isa.load(&b[word]))));
+    for layer in 0..LAYERS {
+        sum = isa.add(sum, isa.count_ones(isa.and(isa.load(&a[layer]), isa.load(&b[layer]))));
     }
     sum
 }

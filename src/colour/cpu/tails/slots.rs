@@ -2,7 +2,7 @@
 //!
 //! The longest lane has about twice the states of the mean one. With two slots for every lane, over
 //! half of a slice would so be empty. Here a lane takes as many slots as it needs, up to four. Long
-//! lanes take several *rounds*. Dealing each round anew saves a sixth of the words at n = 28.
+//! lanes take several *rounds*. Dealing each round anew saves a sixth of the layers at n = 28.
 
 use crate::board::bits;
 use crate::colour::cpu::lanes::{CAPACITY, Lanes, State, filled, longer_than};
@@ -11,8 +11,8 @@ use crate::simd::{BLOCK, CACHE_LINE, CacheLine, LANES, NO_PICK};
 const MOST_FOR_A_LANE: usize = 4;
 
 pub struct Slots {
-    /// The blocks in each slot.
-    pub words: usize,
+    /// The layers of the round. Each has a block for each slot.
+    pub layers: usize,
     /// For each slot, its lane and its first block there.
     sources: [(u8, u8); CACHE_LINE],
     /// For each slot, the states of its lane from that block on.
@@ -22,31 +22,32 @@ pub struct Slots {
 }
 
 impl Slots {
-    /// Deals a round of at most so many words, from the states that each lane has `left`. If not all
+    /// Deals a round of at most so many layers, from the states that each lane has `left`. If not all
     /// fit, the lanes with the most come first, which leaves the next round about as many in each.
     #[inline(always)]
-    pub fn deal(lanes: &Lanes, left: &mut [u16; LANES], most_words: usize) -> Self {
+    pub fn deal(lanes: &Lanes, left: &mut [u16; LANES], most_layers: usize) -> Self {
         // The slots that the lanes take, if each stops once it has only a `few` states left.
-        let needed = |words: usize, few: usize| {
+        let needed = |layers: usize, few: usize| {
             let begun = |turn| {
-                left.iter().filter(|&&len| len > (turn * words * BLOCK + few) as u16).count()
+                left.iter().filter(|&&len| len > (turn * layers * BLOCK + few) as u16).count()
             };
             (0..MOST_FOR_A_LANE).map(begun).sum::<usize>()
         };
         let all = usize::from(left.iter().sum::<u16>()).div_ceil(CACHE_LINE * BLOCK);
         let least =
             usize::from(left.iter().copied().fold(0, u16::max)).div_ceil(MOST_FOR_A_LANE * BLOCK);
-        let fitting = (all.max(least)..=most_words).find(|&words| needed(words, 0) <= CACHE_LINE);
-        let words = fitting.unwrap_or(most_words);
+        let fitting =
+            (all.max(least)..=most_layers).find(|&layers| needed(layers, 0) <= CACHE_LINE);
+        let layers = fitting.unwrap_or(most_layers);
         let mut few = 0;
         if fitting.is_none() {
             // The greatest that still fills every slot, by bisection.
             for bit in (0..=CAPACITY.ilog2()).rev() {
-                few += usize::from(needed(words, few + (1 << bit)) >= CACHE_LINE) << bit;
+                few += usize::from(needed(layers, few + (1 << bit)) >= CACHE_LINE) << bit;
             }
         }
         let picks = [CacheLine([NO_PICK; _]); 2];
-        let mut slots = Slots { words, sources: [(0, 0); _], lens: [0; _], picks };
+        let mut slots = Slots { layers, sources: [(0, 0); _], lens: [0; _], picks };
         let mut slot = 0;
         for turn in 0..MOST_FOR_A_LANE {
             let wanting = bits(longer_than(left, few as u16)).map(|lane| lane as usize);
@@ -55,25 +56,25 @@ impl Slots {
                 slots.sources[slot] = (lane as u8, first as u8);
                 slots.lens[slot] = left[lane];
                 slots.picks[turn / 2].0[2 * lane + turn % 2] = slot as u8;
-                left[lane] = left[lane].saturating_sub((words * BLOCK) as u16);
+                left[lane] = left[lane].saturating_sub((layers * BLOCK) as u16);
                 slot += 1;
             }
         }
         slots
     }
 
-    /// The states that a slot has in a word, and perhaps some that are not [filled](Slots::filled).
+    /// The states that a slot has in a layer, and perhaps some that are not [filled](Slots::filled).
     #[inline(always)]
-    pub fn block<'a>(&self, lanes: &'a Lanes, slot: usize, word: usize) -> &'a [State; BLOCK] {
+    pub fn block<'a>(&self, lanes: &'a Lanes, slot: usize, layer: usize) -> &'a [State; BLOCK] {
         let (lane, first) = self.sources[slot];
         let blocks = lanes.states[usize::from(lane) % LANES].as_chunks().0;
-        &blocks[(usize::from(first) + word) % (CAPACITY / BLOCK)]
+        &blocks[(usize::from(first) + layer) % (CAPACITY / BLOCK)]
     }
 
-    /// For each slot, the bits of a word that hold a state.
+    /// For each slot, the bits of a layer that hold a state.
     #[inline(always)]
-    pub fn filled(&self, word: usize) -> CacheLine {
-        CacheLine(filled(&self.lens, word))
+    pub fn filled(&self, layer: usize) -> CacheLine {
+        CacheLine(filled(&self.lens, layer))
     }
 }
 
@@ -94,9 +95,9 @@ mod tests {
                 let slots = Slots::deal(&lanes, &mut left, 5);
                 let picks = slots.picks.iter().flat_map(|picks| picks.0.into_iter().enumerate());
                 for (at, slot) in picks.filter(|&(_, slot)| slot != NO_PICK) {
-                    for word in 0..slots.words {
-                        let block = slots.block(&lanes, slot.into(), word);
-                        let filled = bits(slots.filled(word).0[usize::from(slot)].into());
+                    for layer in 0..slots.layers {
+                        let block = slots.block(&lanes, slot.into(), layer);
+                        let filled = bits(slots.filled(layer).0[usize::from(slot)].into());
                         dealt[at / 2].extend(filled.map(|state| block[state as usize]));
                     }
                 }

@@ -49,7 +49,9 @@ pub fn saved(path: &Path) -> Result<Saved> {
     for row in &rows {
         let (key, threads, timing) = row.read().with_context(|| row.location.clone())?;
         let timings = saved.series.entry(key).or_default();
-        repeated = repeated.or(timings.contains_key(&threads).then_some(&row.location));
+        if repeated.is_none() && timings.contains_key(&threads) {
+            repeated = Some(&row.location);
+        }
         timings.entry(threads).or_insert(timing);
     }
     if let Some(location) = repeated {

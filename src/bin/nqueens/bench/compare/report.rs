@@ -21,7 +21,8 @@ const NOTES: [(&str, &str); 3] = [
     ("(noisy)", "A figure marked (noisy) may not repeat within 3%, so do not quote it."),
 ];
 
-/// The first file is the base. A table in text is at most `room` characters wide.
+/// Sets some files side by side. The first file is the base. A table in text is at most `room`
+/// characters wide.
 pub fn render(files: &[Saved], format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
         let records = |(index, saved): (usize, &Saved)| {

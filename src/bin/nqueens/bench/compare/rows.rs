@@ -20,10 +20,10 @@ const NO_RESULTS: &str = "it is not results of `nqueens scale` in JSON or CSV";
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Row {
-    /// Where it stands, as `line 3`.
+    /// The row's place in its file, as `line 3`.
     #[serde(skip)]
     pub location: String,
-    /// The character between its cells, if it is from a CSV.
+    /// The character between the row's cells, if it is from a CSV.
     #[serde(skip)]
     pub separator: Option<u8>,
     pub n: String,
@@ -66,7 +66,7 @@ fn within_limits(rows: usize, values: usize) -> Result<()> {
     Ok(())
 }
 
-/// An object a line, or what `jq` makes of them.
+/// Reads JSON that has an object on each line, or a list of them as `jq` makes.
 fn json(text: &str) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
@@ -85,7 +85,8 @@ fn json(text: &str) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Spreadsheets save with commas, semicolons or tabs, and people put a title above the heading.
+/// Reads the rows of a CSV. Spreadsheets save with commas, semicolons or tabs, and people put a
+/// title above the heading.
 fn csv(text: &str) -> Result<Vec<Row>> {
     let is_heading = |line: &csv::StringRecord| {
         NEEDED.iter().all(|name| line.iter().any(|cell| cell.trim().eq_ignore_ascii_case(name)))

@@ -1,6 +1,6 @@
 //! An axis with round ticks.
 
-/// More would run into each other.
+/// More ticks than this would run into each other.
 const MOST_TICKS: usize = 9;
 
 /// From this ratio of the most threads to the fewest, a linear axis crowds the powers of two.
@@ -19,7 +19,7 @@ impl Axis {
         Self::linear(name, [0.0, 1.06 * top], 0.01)
     }
 
-    /// For whole numbers.
+    /// An axis whose ticks are whole numbers.
     pub fn whole(name: &'static str, [least, most]: [f64; 2]) -> Self {
         let margin = ((most - least) / 20.0).max(0.15);
         Self::linear(name, [least - margin, most + margin], 1.0)
@@ -33,12 +33,13 @@ impl Axis {
         }
     }
 
-    /// Logarithmic, with ticks at powers of two.
+    /// A logarithmic axis, with ticks at powers of two.
     pub fn doubling(name: &'static str, ends: [f64; 2]) -> Self {
         Self::logarithmic(name, ends, 2.0, &[1.0])
     }
 
-    /// Logarithmic, unless the times lie so close that it would have too few ticks.
+    /// An axis for times. It is logarithmic, unless they lie so close that it would have too few
+    /// ticks.
     pub fn seconds(name: &'static str, ends @ [least, most]: [f64; 2]) -> Self {
         match most / least {
             ..10.0 => Self::linear(name, [0.0, 1.06 * most], 1e-12),

@@ -17,7 +17,7 @@ const COLUMNS: [(&str, u32); 2] = [("one-core score", 420), ("all-core score", 6
 /// The length of the longest bar, which leaves room for its figure.
 const LONGEST_BAR: f64 = 150.0;
 
-/// Returns its height too.
+/// Draws the chart, and returns it with its height.
 pub fn draw(ranking: &[Scores], plotted: &Plotted, width: u32) -> (Group, u32) {
     if ranking.is_empty() {
         return (Group::new(), 0);

@@ -24,7 +24,8 @@ const LINE_HEIGHT: u32 = 22;
 /// The characters that fit the width.
 const LONGEST_LINE: usize = 110;
 
-/// Results that come straight from `scale` have no file name.
+/// Draws the picture of some results, as SVG. Results that come straight from `scale` have no file
+/// name.
 pub fn draw(files: &[Saved]) -> String {
     let curves = Vec::from_iter(files.iter().flat_map(|saved| {
         saved.series.iter().map(move |(key, timings)| Curve { saved, key, timings })
@@ -33,8 +34,13 @@ pub fn draw(files: &[Saved]) -> String {
     let plotted = Plotted::of(&curves);
     let ranking = comparison::ranking(files);
     let mut panels = vec![plotted.speedup(), plotted.efficiency()];
-    panels.extend((!files[0].file.is_empty()).then(|| plotted.time()));
-    panels.extend((sizes.len() > 1).then(|| plotted.growth(&curves)));
+    let is_comparison = !files[0].file.is_empty();
+    if is_comparison {
+        panels.push(plotted.time());
+    }
+    if sizes.len() > 1 {
+        panels.push(plotted.growth(&curves));
+    }
 
     let mut heading = Vec::new();
     for saved in files.iter().filter(|saved| saved.scores().is_none()) {
@@ -43,8 +49,10 @@ pub fn draw(files: &[Saved]) -> String {
         heading.push(describe::joined([&saved.file, &machine], ": "));
     }
     heading.push("Points are medians; whiskers span the least to the greatest time.".into());
-    let left_out = words::counted(plotted.left_out, "more curve");
-    heading.extend((plotted.left_out > 0).then(|| format!("There is no room for {left_out}.")));
+    if plotted.left_out > 0 {
+        let left_out = words::counted(plotted.left_out, "more curve");
+        heading.push(format!("There is no room for {left_out}."));
+    }
 
     let (mut all, mut y) = bars::draw(&ranking, &plotted, WIDTH);
     let title = format!("Scaling of the count of {} queens", words::ranges(&sizes));

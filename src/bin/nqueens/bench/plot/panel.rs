@@ -29,7 +29,7 @@ pub struct Panel {
     pub curves: Vec<(Pen, Vec<Point>)>,
 }
 
-/// The least and the greatest.
+/// The least and the greatest of some positive values.
 pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     let widen = |[least, most]: [f64; 2], value: f64| [least.min(value), most.max(value)];
     values.into_iter().fold([f64::INFINITY, 0.0], widen)

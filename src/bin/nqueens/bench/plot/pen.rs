@@ -43,7 +43,7 @@ impl Pen {
         line(path, self.colour, self.width).set("stroke-dasharray", self.dashes)
     }
 
-    /// A noisy point has a ring around it.
+    /// Draws the mark of a point. A noisy one has a ring around it.
     pub fn point(self, at: Pixel, noisy: bool) -> Group {
         let mark = moved(at).add(Path::new().set("d", self.mark).set("fill", self.colour));
         let ring = circle(9, "none").set("stroke", self.colour).set("stroke-width", 2);

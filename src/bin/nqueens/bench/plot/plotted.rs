@@ -9,14 +9,14 @@ use super::pen::{COLOURS, Pen};
 use crate::bench::comparison::Timing;
 use crate::output::words;
 
-/// Beyond this many, colours and shapes would come round again.
+/// With more curves than this, colours and marks would come round again.
 const MOST_CURVES: usize = 28;
 
 /// The curves that are drawn against threads, each with its pen.
 pub struct Plotted<'a> {
     pub curves: Vec<(Pen, Curve<'a>)>,
     pub left_out: usize,
-    /// The fewest and the most.
+    /// The fewest and the most threads of any curve.
     threads: [f64; 2],
 }
 
@@ -122,7 +122,8 @@ impl<'a> Plotted<'a> {
 
     pub fn legend(&self) -> Vec<(Pen, String)> {
         let curves = || self.curves.iter().map(|(_, curve)| curve);
-        let mut entries = Vec::from_iter(self.curves.iter().map(|(pen, it)| (*pen, it.label())));
+        let mut entries =
+            Vec::from_iter(self.curves.iter().map(|(pen, curve)| (*pen, curve.label())));
         if curves().flat_map(|curve| curve.timings.values()).any(Timing::is_noisy) {
             entries.push((Pen::NOISY, "too noisy to repeat within 3%".into()));
         }

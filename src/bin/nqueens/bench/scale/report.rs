@@ -19,7 +19,7 @@ const SUMMARY_HEADING: [&str; 7] =
 /// Under this many seconds, waking the threads is a visible part of a run.
 const SHORT_RUN: f64 = 0.2;
 
-/// A table in text is at most `room` characters wide.
+/// Writes the report in a format. A table in text is at most `room` characters wide.
 pub fn render(results: &Results, format: Format, room: usize) -> Result<String> {
     if !format.is_for_people() {
         return format.records(results.records());

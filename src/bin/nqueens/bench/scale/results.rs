@@ -13,7 +13,7 @@ use crate::output;
 const MOST_DEVIATION: f64 = 0.05;
 
 pub struct Results {
-    /// Whether they are of the standard run.
+    /// Whether the results are of the standard run.
     pub standard: bool,
     pub machine: Machine,
     /// The series, by ascending size.

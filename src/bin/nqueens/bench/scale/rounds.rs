@@ -20,7 +20,7 @@ use crate::{Usage, signals};
 struct Turn {
     series: usize,
     resources: Resources,
-    /// Whether no turn of its series has more threads.
+    /// Whether this turn warms its series up, which falls to the one with the most threads.
     warms_up: bool,
     expected_seconds: f64,
     row: Row,
@@ -113,7 +113,10 @@ impl Rounds {
                 if !matches!(run, Err(Error::Miscount(_))) {
                     signals::check()?;
                 }
-                turn.row.runs.extend(Some(run?).filter(|_| timed));
+                let run = run?;
+                if timed {
+                    turn.row.runs.push(run);
+                }
                 behind += share;
             }
         }

@@ -20,7 +20,7 @@ use crate::signals;
 /// The length of the bar at the first interval's throughput.
 const BAR: f64 = 40.0;
 
-/// Far more than a worker's small boards take.
+/// A worker's limit of memory, which is far more than its small boards take.
 const WORKER_MEMORY: u64 = 256 << 20;
 
 #[derive(clap::Args)]
@@ -153,7 +153,7 @@ impl Report {
         format!("{verdict}: {workers} made {counts} counts in {time} on {backend}, and {wrong}.")
     }
 
-    /// For people, it begins with the lines of `throughput`.
+    /// Writes the report in a format. One for people begins with the lines of `throughput`.
     fn render(&self, format: Format, throughput: &[String]) -> Result<String> {
         if format.is_for_people() {
             let workers = self.workers.iter().map(|worker| {

@@ -16,7 +16,8 @@ pub const ROUND: [(Method, u32); 4] =
 /// The intervals of throughput in a test, unless that makes them under a second or over a minute.
 const INTERVALS: u32 = 20;
 
-/// A broken core would fill the screen. Its later wrong answers are only added up.
+/// The most wrong answers of a worker that are told one by one. A broken core would fill the
+/// screen.
 const MOST_TOLD: u64 = 10;
 
 /// How often the observer gets to stop the test.
@@ -25,7 +26,7 @@ const TICK: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct Worker {
     pub number: usize,
-    /// Unless it could not be pinned.
+    /// The worker's core, unless it could not be pinned.
     pub core: Option<usize>,
     pub counts: u64,
     pub errors: u64,
@@ -81,7 +82,9 @@ pub fn run(
                 // The last interval waits for the last rounds.
                 let is_due = began.elapsed() >= due && due + interval / 2 < length;
                 let rate = (is_due || running.is_empty()).then(|| end_interval(&workers)).flatten();
-                due = rate.map_or(due, |_| began.elapsed() + interval);
+                if rate.is_some() {
+                    due = began.elapsed() + interval;
+                }
                 observe(rate)?;
             }
             Ok(())

@@ -188,7 +188,8 @@ fn whole_rows<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<Ro
     (rows.len() > 1 && rows.len() == rows[0].width() as usize).then_some(rows)
 }
 
-/// A cell is empty only beside the labels of the columns. Anywhere else, a queen is missing.
+/// Reads a line as a list of numbers. A cell is empty only beside the labels of the columns.
+/// Anywhere else, a queen is missing.
 fn numbers<'a>(text: &str, cells: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<u32>> {
     let filled = cells.clone().filter(|cell| !cell.is_empty());
     let numbers = filled.map(|cell| cell.parse().ok().filter(|_| is_number(cell)));

@@ -112,7 +112,8 @@ impl Position {
     }
 }
 
-/// Labels may be passed over only if they say no more than the order of the rows does.
+/// Refuses the labels of a board's rows unless they count up or down by one. Labels may be passed
+/// over only if they say no more than the order of the rows does.
 fn check_labels(labels: &[Label]) -> Result<(), String> {
     let counts_by = |step: i64| {
         labels.windows(2).all(|pair| match *pair {
@@ -130,7 +131,7 @@ fn check_labels(labels: &[Label]) -> Result<(), String> {
     Err("the labels of a board's rows must count up or down by one, or be left out".into())
 }
 
-/// Numbers that reach n and leave out 0 can only be counted from 1.
+/// Whether some numbers count from 1, as they must if they reach n and leave out 0.
 fn counts_from_1(n: usize, numbers: impl Iterator<Item = u32> + Clone) -> bool {
     numbers.clone().max() == Some(n as u32) && numbers.min() != Some(0)
 }

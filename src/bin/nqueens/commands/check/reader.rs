@@ -48,12 +48,13 @@ impl<R: Read> Reader<R> {
         self.input.must_wait()
     }
 
-    /// The error says where the text is no board, and why.
+    /// Reads the next board. The error says where the text is no board, and why.
     pub fn next_board(&mut self) -> Result<Option<Position>, String> {
         self.whole_board().map_err(|why| format!("line {}: {why}", self.line_number))
     }
 
-    /// A part of a wrong board can be a right one, so what follows a board must be a board too.
+    /// Reads a board, and makes sure that it is all there is of it. A part of a wrong board can be
+    /// a right one, so what follows a board must be a board too.
     fn whole_board(&mut self) -> Result<Option<Position>, String> {
         if self.next.is_none() {
             self.next = self.board()?;

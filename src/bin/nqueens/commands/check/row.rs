@@ -53,7 +53,8 @@ impl Row {
         fits.then_some(Row { marks, labels: [label, None], looks_ruled: false, has_bars: false })
     }
 
-    /// `None` if the text is no row, and an error if it is one that cannot be read with certainty.
+    /// Reads a row. Returns `None` if the text is no row, and an error if it cannot be read with
+    /// certainty.
     pub fn read(text: &str) -> Result<Option<Row>, String> {
         let has_digit_squares = is_matrix(text) || has_zeros_for_squares(text);
         let is_label = |mark: char| !has_digit_squares && mark.is_ascii_digit();

@@ -13,7 +13,7 @@ pub enum StepSentence {
 }
 
 impl StepSentence {
-    /// `None` unless the line is exactly such a sentence.
+    /// Reads a line that is exactly the sentence of a step.
     pub fn read(line: &str) -> Option<Self> {
         let number = |text: &str| text.parse().ok().filter(|_| is_number(text));
         let line = line.trim();

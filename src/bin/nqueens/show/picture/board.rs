@@ -45,7 +45,7 @@ impl Drawing {
         if self.labels { board.add(self.numbers(0..self.start.size())) } else { board }
     }
 
-    /// A fixed queen is red.
+    /// Draws a queen, who is red if she was fixed.
     pub fn queen(&self, square: Square) -> Use {
         let fixed = self.start.column(square.0).is_some();
         shape("#queen", square).set("fill", if fixed { RED } else { INK })

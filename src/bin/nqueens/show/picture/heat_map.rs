@@ -16,7 +16,7 @@ const MOST_SPELLED: u128 = 99_999;
 /// The room for the caption is at least this many squares wide.
 const NARROWEST: u32 = 9;
 
-/// `counts` has the rows from `first` on.
+/// Draws the heat map of `counts`, which has the rows from `first` on.
 pub fn draw(board: &Board, first: u32, counts: &[Vec<u128>]) -> String {
     let n = board.size();
     let rows = counts.len() as u32;

@@ -33,13 +33,11 @@ pub(super) fn write_one(options: &Options, columns: &[u32]) -> Result<()> {
     OutputFile::check(path)?.write(solutions::one(&drawing, &solution))
 }
 
-/// Writes none if one is refused.
+/// Writes the pictures that were asked for, or none if one is refused.
 pub(super) fn write(options: &Options, selection: &Selection) -> Result<()> {
-    let [solutions, animation, tree] = [&options.svg, &options.animate, &options.tree]
-        .map(|path| path.as_deref().map(OutputFile::check).transpose());
-    let solutions = solutions?;
-    let animation = animation?;
-    let tree = tree?;
+    let solutions = options.svg.as_deref().map(OutputFile::check).transpose()?;
+    let animation = options.animate.as_deref().map(OutputFile::check).transpose()?;
+    let tree = options.tree.as_deref().map(OutputFile::check).transpose()?;
     let paths = options.pictures().map(path::absolute).collect::<Result<Vec<_>, _>>()?;
     ensure!(
         (1..paths.len()).all(|index| !paths[..index].contains(&paths[index])),

@@ -26,7 +26,7 @@ enum Leaf {
 }
 
 struct Node {
-    /// The root has neither.
+    /// The index of the node's parent, and the queen that was added to it. The root has neither.
     parent_and_queen: Option<(usize, Square)>,
     depth: u32,
     leaf: Option<Leaf>,

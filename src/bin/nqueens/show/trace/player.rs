@@ -92,7 +92,8 @@ impl Player<'_> {
         self.play_kept_frames()
     }
 
-    /// One step too many must not close the player on someone who is stepping.
+    /// Stays open at the end of the search while it is paused. One step too many must not close the
+    /// player on someone who is stepping.
     fn finish(&mut self) -> Result<()> {
         self.search_ended = true;
         while self.paused {
@@ -105,7 +106,7 @@ impl Player<'_> {
         self.search_ended && self.current + 1 == self.frames.len()
     }
 
-    /// Returns when it is time for a frame after the newest.
+    /// Plays the frames that are kept, and returns when it is time for a new one.
     fn play_kept_frames(&mut self) -> Result<()> {
         loop {
             self.draw()?;

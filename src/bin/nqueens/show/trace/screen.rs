@@ -13,7 +13,8 @@ use crate::output::Stdout;
 /// Moves the cursor to the top left, and erases the screen from there.
 pub const REDRAW: &str = "\x1b[H\x1b[J";
 
-/// Unlike colour, this does not depend on `NO_COLOR` or `CLICOLOR_FORCE`.
+/// Whether standard output is a terminal that can be drawn over. Unlike colour, this does not
+/// depend on `NO_COLOR` or `CLICOLOR_FORCE`.
 pub fn can_redraw() -> bool {
     io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
@@ -22,7 +23,8 @@ pub fn can_read_keys() -> bool {
     io::stdin().is_terminal() && !is_background_job()
 }
 
-/// Such a job, as under `timeout`, is suspended if it asks for the keys. Only Linux tells.
+/// Whether the process runs in the background, as under `timeout`. It would be suspended if it
+/// asked for the keys. Only Linux tells.
 fn is_background_job() -> bool {
     let stat = fs::read_to_string("/proc/self/stat").unwrap_or_default();
     let after_name = stat.rsplit(')').next().unwrap_or_default();
