@@ -68,6 +68,7 @@ fn each_machine_has_a_row() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn an_estimate_has_a_range_and_suggests_shards() {
     let ran = run("estimate 15 -m recursive");
     assert!(ran.out.contains("core-") && !ran.out.contains("GPU"), "{ran:?}");
@@ -81,6 +82,7 @@ fn an_estimate_has_a_range_and_suggests_shards() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn an_estimate_on_a_shared_core_says_that_it_had_to_wait() {
     let ran = Folder::new().shell(
         "taskset -cp $(taskset -cp $$ | grep -o '[0-9]*$') $$ >/dev/null
@@ -91,6 +93,7 @@ fn an_estimate_on_a_shared_core_says_that_it_had_to_wait() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_pause_does_not_count_as_work() {
     let folder = Folder::new();
     let began = std::time::Instant::now();

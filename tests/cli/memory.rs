@@ -69,6 +69,7 @@ fn the_least_memory_gives_the_same_subtotals_as_plenty() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_bitmask_search_keeps_to_the_limit() {
     let count = "15 -m bitmask -t 512";
     assert!(real_peak(&format!("{count} --memory 14M")) <= 14 && real_peak(count) > 14);
@@ -79,6 +80,7 @@ fn the_bitmask_search_keeps_to_the_limit() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_finished_pieces_are_within_the_limit_too() {
     let count = "14 -m bitmask --split-rows 6 --checkpoint c";
     let least = needed(count);
@@ -87,6 +89,7 @@ fn the_finished_pieces_are_within_the_limit_too() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_count_and_its_estimate_name_the_memory_that_would_feed_all_threads() {
     for (count, limit) in [("18 -t 40", "30M"), ("14 -m bitmask -t 40", "8M")] {
         for command in [format!("{count} --time"), format!("estimate {count}")] {

@@ -20,6 +20,7 @@ fn stop(folder: &Folder, arguments: &str, signal: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_signal_stops_any_count_and_no_count_is_printed() {
     let cases = [
         ("32", "INT", 130),

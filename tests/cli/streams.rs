@@ -61,6 +61,7 @@ fn the_reader_of_a_named_pipe_gets_the_whole_file() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_signal_ends_the_wait_for_a_reader_and_the_results_are_kept() {
     let cases = [
         ("squares 8 --svg pipe.json", "</svg>"),

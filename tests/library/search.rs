@@ -208,6 +208,7 @@ fn the_textbook_searches_list_boards_that_are_larger_than_their_leaves() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn looking_ahead_loses_no_solution() {
     let mut rng = Rng::with_seed(5);
     for (n, open) in [(16, 16), (17, 17), (20, 18), (21, 18), (28, 20), (31, 19), (32, 20)] {

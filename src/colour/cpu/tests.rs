@@ -204,6 +204,7 @@ fn confirm_without_views(fixture: &str) {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn quick_large_pieces_are_the_same_without_views() {
     confirm_without_views(include_str!("../../../tests/fixtures/large-pieces-quick.txt"));
 }

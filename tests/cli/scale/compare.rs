@@ -164,6 +164,7 @@ fn a_rounded_single_run_gives_no_more_digits_than_it_has() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn ten_thousand_rows_are_compared_and_more_are_refused() {
     let folder = Folder::new();
     let csv = |rows| {

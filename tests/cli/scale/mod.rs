@@ -78,6 +78,7 @@ fn statistics_are_against_the_fewest_threads() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn files_follow_their_endings() {
     let folder = Folder::new();
     for (file, start) in
@@ -167,6 +168,7 @@ fn a_sweep_ends_with_one_summary_and_one_caveat() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn thread_counts_that_are_cut_to_the_same_number_share_a_row() {
     let ran = run("scale 8 -t 1,1024,4096 --runs 1 --warmup 0 -f json");
     let warned = ran.err.contains("allow only");
@@ -176,6 +178,7 @@ fn thread_counts_that_are_cut_to_the_same_number_share_a_row() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_part_of_the_standard_run_is_scored_as_counts_a_minute() {
     let folder = Folder::new();
     let out = folder.run("scale -t 1 --runs 1 --warmup 0 --output a.json").ok();

@@ -15,6 +15,7 @@ fn every_worker_makes_whole_rounds_without_an_error() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn the_record_has_the_verdict_the_machine_and_the_date() {
     let folder = Folder::new();
     let out = folder.run("stress --for 1ms -t 1 --output a.json").ok();
@@ -29,6 +30,7 @@ fn the_record_has_the_verdict_the_machine_and_the_date() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_test_that_was_stopped_has_not_passed() {
     let folder = Folder::new();
     let ran = folder.shell(
@@ -40,6 +42,7 @@ fn a_test_that_was_stopped_has_not_passed() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run calls it"]
 fn a_time_needs_a_unit() {
     for time in ["' 1MS 500us '", "0.0015s"] {
         let ran = run(&format!("stress --for {time} -t 1"));
