@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use nqueens::{MAX_SIZE, Method};
 
 use super::grid::Grid;
@@ -169,25 +169,25 @@ impl Options {
         if let Some(trace) = trace
             && format == Format::Csv
         {
-            return refuse(&format!("{trace} cannot be used with --format csv"));
+            bail!(Usage(format!("{trace} cannot be used with --format csv")));
         }
         if self.style.is_some() && !is_text {
-            return refuse("--style cannot be used with --format json or csv");
+            bail!(Usage("--style cannot be used with --format json or csv".into()));
         }
         if style == Style::Chess && n > 26 {
-            return refuse("--style chess has letters for sizes up to 26");
+            bail!(Usage("--style chess has letters for sizes up to 26".into()));
         }
         if style.is_drawn() && n > MOST_DRAWN {
-            return refuse(&format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}"));
+            bail!(Usage(format!("a board or a matrix is drawn for sizes up to {MOST_DRAWN}")));
         }
         if self.svg.is_some() && n > MAX_SIZE {
-            return refuse("--svg draws sizes up to 32");
+            bail!(Usage("--svg draws sizes up to 32".into()));
         }
         if self.attacks && style != Style::Board && self.animate.is_none() {
-            return refuse("--attacks needs --style board, --format json or --animate");
+            bail!(Usage("--attacks needs --style board, --format json or --animate".into()));
         }
         if text_needs_labels && !(is_text && style == Style::Board) {
-            return refuse("--labels needs --style board, or a picture");
+            bail!(Usage("--labels needs --style board, or a picture".into()));
         }
 
         let blocked =
@@ -204,8 +204,4 @@ impl Options {
     pub(super) fn delay(&self) -> Option<Duration> {
         self.delay.map(|milliseconds| Duration::from_millis(milliseconds.into()))
     }
-}
-
-fn refuse<T>(why: &str) -> Result<T> {
-    Err(Usage(why.into()).into())
 }
