@@ -1,4 +1,6 @@
 //! The states of one column set, lane by lane, on their way to a level or to the tails.
+//!
+//! A *layer* has one block of states from each lane. Once a block is sliced, one byte holds it.
 
 use crate::colour::plan::Diagonals;
 use crate::simd::{BLOCK, Block, LANES, LaneOps};
@@ -21,12 +23,9 @@ const PADDINGS: [Block; BLOCK + 1] = {
     paddings
 };
 
-/// The states that each lane has in one *layer*. Once they are sliced, one byte holds them.
-pub const LAYER: usize = 8;
-
 /// The most states in a lane. All lanes are emptied when one is full, so with half as many they are
 /// emptier, and n = 28 is up to 4% slower.
-pub const CAPACITY: usize = 64 * LAYER;
+pub const CAPACITY: usize = 64 * BLOCK;
 
 #[repr(C, align(64))]
 pub struct Lanes {
@@ -95,7 +94,7 @@ pub fn longer_than<T: PartialOrd>(lens: &[T; LANES], len: T) -> u32 {
 pub fn filled<const N: usize>(lens: &[u16; N], layer: usize) -> [u8; N] {
     let mut filled = [0; N];
     for (bits, len) in filled.iter_mut().zip(lens) {
-        *bits = !(u16::MAX << len.saturating_sub((layer * LAYER) as u16).min(LAYER as u16)) as u8;
+        *bits = !(u16::MAX << len.saturating_sub((layer * BLOCK) as u16).min(BLOCK as u16)) as u8;
     }
     filled
 }

@@ -10,10 +10,10 @@
 use super::completions::{Completion, Completions};
 use super::pass::{Pass, any_count};
 use crate::board::bits;
-use crate::colour::cpu::lanes::{CAPACITY, LAYER, filled};
+use crate::colour::cpu::lanes::{CAPACITY, filled};
 use crate::colour::cpu::table::Table;
 use crate::colour::plan::{HeadLayout, MAX_TRACKS};
-use crate::simd::{LaneOps, Vector, prefetch, slice_vectors};
+use crate::simd::{BLOCK, LaneOps, Vector, prefetch, slice_vectors};
 
 /// The most layers that are sliced at once. A state adds at most 2 to a count, and 2 × 8 × 8 fits a byte.
 const MOST_LAYERS: usize = 8;
@@ -75,7 +75,7 @@ pub fn count<I: LaneOps>(
     );
     // The rounds are of about one size.
     let longest = pass.lanes.longest();
-    let all = longest.div_ceil(LAYER);
+    let all = longest.div_ceil(BLOCK);
     let rounds = all.div_ceil(MOST_LAYERS);
     for round in 0..rounds {
         let first = round * all / rounds;
@@ -84,9 +84,9 @@ pub fn count<I: LaneOps>(
             #[inline(always)]
             || {
                 for (layer, taken) in (first..first + layers).zip(&mut slices.taken) {
-                    let at = layer % (CAPACITY / LAYER);
+                    let at = layer % (CAPACITY / BLOCK);
                     let states = |lane: usize| &pass.lanes.states[lane].as_chunks().0[at];
-                    let wanted = longest - layer * LAYER;
+                    let wanted = longest - layer * BLOCK;
                     slice_vectors(isa, states, wanted, pass.join.of_q.diagonals, taken);
                 }
             },
